@@ -1,0 +1,68 @@
+# Every target sets up its own environment in .venv. Variables: PORT, TARGET, ROBOT, FIRMWARE, and for `bench` PARTS.
+
+PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 python3.11,\
+  $(shell $(name) -c 'import sys; sys.version_info >= (3, 11) and print("$(name)")' 2>/dev/null)))
+ROSTER ?= firmware_src/game.toml
+BIN := .venv/bin
+TOOLS := $(CURDIR)/.tools
+# So that the first command is as quick as the rest: compile the modules, and make the parser's tables.
+WARM_UP := $(BIN)/python -m compileall -q compiler runtime host && $(BIN)/rcxpy check examples/beep.py
+export PATH := $(PATH):$(TOOLS)/bin
+
+# Quoted for the shell, so that a path may hold any character.
+option = $(if $(value $(2)),$(1) '$(subst ','\'',$(value $(2)))')
+WITH_PORT = $(call option,--port,PORT)
+WITH_TARGET = $(call option,--target,TARGET)
+WITH_ROBOT = $(call option,--robot,ROBOT)
+WITH_FIRMWARE = $(call option,--firmware,FIRMWARE)
+
+.PHONY: demo build flash play test lint check-install bench differential tools clean
+
+demo: .venv/installed
+	$(BIN)/rcxpy play $(ROSTER) --sim $(WITH_TARGET) $$($(BIN)/python tools/headless_flag.py)
+
+build: .venv/installed
+	$(BIN)/rcxpy build $(ROSTER) $(WITH_TARGET) $(WITH_ROBOT)
+
+flash: .venv/installed
+	$(BIN)/rcxpy flash $(ROSTER) $(WITH_PORT) $(WITH_TARGET) $(WITH_ROBOT) $(WITH_FIRMWARE) $(if $(RESUME),--resume)
+
+play: .venv/installed
+	$(BIN)/rcxpy play $(ROSTER) $(if $(filter sim,$(PORT)),--sim,$(WITH_PORT)) $(WITH_TARGET) $(call option,--dacta,DACTA)
+
+test: tools
+	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
+
+lint: .venv/developer
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+check-install: .venv/pyvenv.cfg
+	$(BIN)/python tools/check_install.py
+
+bench: tools
+	$(BIN)/python -m bench $(PARTS)
+
+differential: tools
+	$(BIN)/python -m tests.differential $(WITH_TARGET)
+
+tools: .venv/developer
+	$(BIN)/python tools/get_tools.py '$(TOOLS)'
+
+.venv/pyvenv.cfg:
+	$(if $(PYTHON),,$(error rcxpy needs Python 3.11 or newer. Install it, or name it with PYTHON=))
+	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
+
+.venv/installed: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(WARM_UP)
+	touch $@
+
+.venv/developer: pyproject.toml | .venv/pyvenv.cfg
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(WARM_UP)
+	touch .venv/installed $@
+
+clean:
+	rm -rf build dist .venv .tools

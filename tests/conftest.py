@@ -1,0 +1,57 @@
+"""What all tests share: outside tools, the three targets, and a home folder of their own."""
+
+import os
+import sys
+
+import pytest
+from hypothesis import settings
+
+from rcxc.targets import INSTALL_HINTS, Target, find_tool
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+HINTS = {**INSTALL_HINTS, "chromium": "install it (Debian: sudo apt install chromium)"}
+MISSING = "missing tool: "
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        for tool in mark.args:
+            if find_tool(tool) is None:
+                (pytest.fail if os.environ.get("CI") else pytest.skip)(MISSING + tool)
+
+
+def pytest_terminal_summary(terminalreporter):
+    reasons = [report.longrepr[2] for report in terminalreporter.stats.get("skipped", [])]
+    for tool, hint in HINTS.items():
+        if count := sum(reason.endswith(MISSING + tool) for reason in reasons):
+            terminalreporter.write_line(f"Skipped {count} tests that need {tool}: {hint}")
+
+
+@pytest.fixture(
+    scope="session",
+    params=[pytest.param(t, marks=[pytest.mark.needs(t.tool)] if t.tool else [], id=t.value) for t in Target],
+)
+def target(request):
+    """Runs a test once for each target."""
+    return request.param
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_home(tmp_path_factory):
+    """No test reads or changes the settings, scores or caches of whoever runs it."""
+    home = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("HOME", str(home))
+        for kind in ("CONFIG", "DATA", "CACHE", "STATE"):
+            patch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+        for name in ("RCX_PORT", "RCXTTY"):
+            patch.delenv(name, raising=False)
+        yield home
+
+
+@pytest.fixture(scope="session")
+def rcxpy():
+    """The start of a command line that runs rcxpy in a process of its own."""
+    return [sys.executable, "-m", "rcxhost"]
