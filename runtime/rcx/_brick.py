@@ -1,0 +1,57 @@
+"""The primitives that the API is written on. The compiler supplies them; see `rcxc.ir.primitives`.
+
+Under plain Python there is no brick, so each says what to run instead.
+"""
+
+import sys
+from typing import NoReturn
+
+
+def no_brick() -> NoReturn:
+    program = sys.argv[0] if sys.argv[0].endswith(".py") else "FILE"
+    raise SystemExit(
+        "This is a robot program: it needs a brick, so plain Python cannot run it.\n"
+        f"  On a virtual brick:  rcxpy run {program}\n"
+        f"  On a real brick:     rcxpy flash {program}"
+    )
+
+
+class Watch:
+    """A stopwatch; restart it before reading it."""
+
+
+# fmt: off
+def sensor_raw(port: int, /) -> int: no_brick()
+def sensor_boolean(port: int, /) -> int: no_brick()
+def sensor_value(port: int, /) -> int: no_brick()
+def battery() -> int: no_brick()
+def ticks() -> int: no_brick()
+def random(highest: int, /) -> int: no_brick()
+def message() -> int: no_brick()
+def heard(index: int, /) -> int: no_brick()
+
+def motor(mask: int, mode: int, power: int, /) -> None: no_brick()
+def set_sensor(port: int, kind: int, mode: int, /) -> None: no_brick()
+def clear_sensor(port: int, /) -> None: no_brick()
+def tone(hertz: int, ticks: int, /) -> None: no_brick()
+def sound(number: int, /) -> None: no_brick()
+def show(value: int, /) -> None: no_brick()
+def clear_display() -> None: no_brick()
+def seed(value: int, /) -> None: no_brick()
+def send_message(value: int, /) -> None: no_brick()
+def clear_message() -> None: no_brick()
+def clear_heard() -> None: no_brick()
+def load_packet(index: int, value: int, /) -> None: no_brick()
+def send_packet(length: int, /) -> None: no_brick()
+def ir_range(is_long: bool, /) -> None: no_brick()
+
+def wait(milliseconds: int, /) -> None: no_brick()
+def idle() -> None: no_brick()
+def restart(watch: Watch, /) -> None: no_brick()
+def elapsed(watch: Watch, /) -> int: no_brick()
+def elapsed_seconds(watch: Watch, /) -> int: no_brick()
+
+# Questions for the compiler, so that what is unused costs nothing.
+def is_constant(value: int, /) -> bool: no_brick()
+def is_mentioned(attribute: str, /) -> bool: no_brick()
+# fmt: on

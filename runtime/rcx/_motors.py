@@ -1,0 +1,85 @@
+"""Motors and lamps."""
+
+from enum import Enum
+from typing import Final
+
+from rcx import _brick
+from rcx._ports import Port
+
+_FORWARD: Final = 1
+_REVERSE: Final = 2
+_BRAKE: Final = 3
+_COAST: Final = 4
+_FULL_POWER: Final = 7
+_PERCENT_PER_LEVEL: Final = 13  # One division maps 1-100 onto the levels 0-7.
+
+
+class Direction(Enum):
+    """Which way a motor turns for positive power."""
+
+    CLOCKWISE = 0
+    COUNTERCLOCKWISE = 1
+
+
+class Motor:
+    """A motor or a lamp on port A, B or C.
+
+    If it turns the wrong way, give `positive_direction=Direction.COUNTERCLOCKWISE`.
+    """
+
+    def __init__(self, port: Port, positive_direction: Direction = Direction.CLOCKWISE) -> None:
+        if port not in (Port.A, Port.B, Port.C):
+            raise ValueError("a motor cannot go on a sensor's port", "use Port.A, Port.B or Port.C")
+        self._mask = port.value
+        self._positive = _FORWARD if positive_direction is Direction.CLOCKWISE else _REVERSE
+        self._negative = _REVERSE if positive_direction is Direction.CLOCKWISE else _FORWARD
+
+    def dc(self, duty: int) -> None:
+        """Run at `duty` percent of full power, -100 to 100, until told otherwise. 0 coasts.
+
+        The brick has eight levels of power. More than 100 counts as 100.
+        """
+        if duty > 0:
+            _brick.motor(self._mask, self._positive, duty // _PERCENT_PER_LEVEL)
+        elif duty < 0:
+            _brick.motor(self._mask, self._negative, duty // -_PERCENT_PER_LEVEL)
+        else:
+            self.stop()
+
+    def stop(self) -> None:
+        """Cut the power and let the motor coast."""
+        _brick.motor(self._mask, _COAST, _FULL_POWER)
+
+    def brake(self) -> None:
+        """Stop the motor quickly."""
+        _brick.motor(self._mask, _BRAKE, _FULL_POWER)
+
+
+class DriveBase:
+    """Two wheels, side by side."""
+
+    def __init__(self, left_motor: Motor, right_motor: Motor) -> None:
+        self._left = left_motor
+        self._right = right_motor
+
+    def dc(self, left: int, right: int) -> None:
+        """Give each wheel its own power, in percent."""
+        self._left.dc(left)
+        self._right.dc(right)
+
+    def drive(self, power: int, turn: int = 0) -> None:
+        """Drive at `power` percent, and steer right by `turn` percent, or left if that is negative.
+
+        `drive(0, 100)` spins on the spot.
+        """
+        self.dc(power + turn, power - turn)
+
+    def stop(self) -> None:
+        """Let both wheels coast."""
+        self._left.stop()
+        self._right.stop()
+
+    def brake(self) -> None:
+        """Stop both wheels quickly."""
+        self._left.brake()
+        self._right.brake()

@@ -1,0 +1,152 @@
+"""A robot's end of the game protocols: it keeps what the PC has said, and reports when it is asked."""
+
+from collections.abc import Callable
+from typing import Final
+
+from rcx import _brick, codes, ir, task, wait
+from rcx.codes import Condition, Move, Phase
+
+_STATUS_PLACE: Final = 1
+_HITS_PLACE: Final = 2
+_CONDITION_PLACE: Final = 3
+
+
+class GameLink:
+    """Make one, and call `serve` last of all. `classic` chooses the protocol, and needs leJOS."""
+
+    def __init__(self, number: int, classic: bool = False) -> None:
+        if not 1 <= number <= (codes.CLASSIC_ROBOTS if classic else codes.COMPACT_ROBOTS):
+            raise ValueError("there is no such robot number", "compact takes 1 to 8, and classic 1 to 4")
+        self._number = number
+        self._classic = classic
+        self._first_code = codes.first_code(number)
+
+        self.phase: int = Phase.ALONE
+        self.by_operator = False  # Whether the orders are the operator's, and not a player's.
+        self.power = codes.USUAL_POWER  # For a bug's wheels, in percent.
+        self.stun_time = codes.USUAL_STUN * 1000  # In milliseconds.
+        self._order = codes.FREE
+        self._hits = 0
+        self._has_news = False
+        self._hits_at_reset = 0
+        self._status = 0
+        self._life = 0
+
+        # The report is kept loaded, so that a request is answered at once.
+        _brick.load_packet(0, codes.REPORT)
+        self._start_afresh()
+        self._load_status()
+        ir.long_range()
+
+    @property
+    def playing(self) -> bool:
+        """Whether the robot may move: the game is on, or no PC has said otherwise."""
+        return self.phase >= Phase.PLAY
+
+    @property
+    def steered(self) -> bool:
+        """Whether a player or the operator has given a `move`."""
+        return self._order < codes.FREE
+
+    @property
+    def move(self) -> int:
+        """A `Move`, which is STOP when nobody steers."""
+        order = self._order
+        if order < codes.ACTION:
+            return order
+        return order - codes.ACTION if order < codes.FREE else Move.STOP
+
+    @property
+    def action(self) -> bool:
+        """Whether the action key is down, and to be obeyed."""
+        return codes.ACTION <= self._order < codes.FREE and (self.playing or self.by_operator)
+
+    def count_hit(self, urgent: bool = False) -> None:
+        """Add one to the hits that are reported. The PC hears of an `urgent` one right after a strike."""
+        self._hits = (self._hits + 1) & (codes.HIT_COUNTS - 1)
+        _brick.load_packet(_HITS_PLACE, self._hits - self._hits_at_reset + codes.FIRST_HIT_COUNT)
+        if urgent:
+            self._has_news = True
+
+    def report(self, condition: Condition) -> None:
+        """Set the condition that the operator sees."""
+        _brick.load_packet(_CONDITION_PLACE, self._life + condition)
+
+    def serve(self, obey: Callable[[], object]) -> None:
+        """Listen for ever, and call `obey` whenever the PC changes something, or falls silent."""
+
+        @task
+        def watchdog() -> None:
+            wait(codes.SILENCE)
+            self._order = codes.FREE
+            self.by_operator = False
+            self.phase = Phase.HOLD
+            self._load_status()
+            obey()
+
+        # LEGO's firmware keeps the last message from before the program started.
+        _brick.clear_message()
+        while True:
+            if self._receive():
+                obey()
+            watchdog.start()
+
+    def _receive(self) -> bool:
+        """Wait for a packet, and say whether there is something to obey."""
+        if self._classic:
+            while (code := _brick.heard(0)) == 0:
+                _brick.idle()
+            self._order = _brick.heard(self._number)
+            _brick.clear_heard()
+            self._take(code)
+            return True
+        while _brick.message() == 0:
+            _brick.idle()
+        code = _brick.message()
+        _brick.clear_message()
+        return self._take(code)
+
+    def _take(self, code: int) -> bool:
+        # On LEGO's firmware each test costs 5 ms, so orders come first and requests next.
+        if code < self._first_code + codes.ORDERS:
+            if code >= self._first_code and (order := code - self._first_code) != self._order:
+                self._order = order
+                return True
+        elif code == self._first_code + codes.REQUEST or (code == codes.CALL and self._has_news):
+            _brick.send_packet(codes.REPORT_LENGTH)
+            self._has_news = False
+        elif code >= codes.PHASE:
+            return self._take_setting(code)
+        elif code == self._first_code + codes.ACKNOWLEDGE:
+            self._status = codes.NUMBER_UNIT * (self._number - 1)
+            self._load_status()
+        return False
+
+    def _take_setting(self, code: int) -> bool:
+        if code < codes.OPERATOR:
+            if self.phase != code - codes.PHASE:
+                self.phase = code - codes.PHASE
+                if self.phase == Phase.RESET:
+                    self._start_afresh()
+                self._load_status()
+                return True
+        elif code < codes.POWER:
+            if self.by_operator != (code == codes.OPERATOR + self._number):
+                self.by_operator = not self.by_operator
+                return True
+        elif code < codes.STUN:
+            self.power = (code - codes.POWER + 1) * codes.POWER_STEP
+        elif code <= codes.STUN + codes.LONGEST_STUN:
+            self.stun_time = (code - codes.STUN) * 1000
+        return False
+
+    def _start_afresh(self) -> None:
+        """To the PC, a reset looks like a restart: a new life, with no hits."""
+        self._hits_at_reset = self._hits
+        self._life = codes.LIFE_UNIT * _brick.random(codes.LIVES - 1)
+        self._status = codes.NUMBER_UNIT * (self._number - 1) + codes.RESTARTED
+        _brick.load_packet(_HITS_PLACE, codes.FIRST_HIT_COUNT)
+        self.report(Condition.FINE)
+
+    def _load_status(self) -> None:
+        _brick.load_packet(_STATUS_PLACE, self.phase * codes.PHASE_UNIT + self._status)

@@ -1,0 +1,61 @@
+package rcx;
+
+/** The millisecond clock. It runs on from program to program and wraps, so only differences mean anything. */
+public final class Clock {
+    /** The pause in a polling loop: the time between two samples of the sensors. */
+    public static final int POLL = 3;
+    public static final int LONG_NAP = 30000;
+
+    private static final int LARGEST = 32767;
+    private static final int TICK = 10;
+
+    private static int ticks;
+    private static int lastTick;
+
+    public static int now() {
+        return (int) Firmware.currentTimeMillis();
+    }
+
+    /** Sleeps, but wakes early if the clock is about to wrap. */
+    public static void nap(int milliseconds) {
+        Firmware.sleep(milliseconds);
+    }
+
+    public static int after(int milliseconds) {
+        return milliseconds + now();
+    }
+
+    public static void sleep(int milliseconds) {
+        sleepUntil(after(milliseconds));
+    }
+
+    public static void sleepUntil(int time) {
+        int left;
+        while ((left = time - now()) > 0) {
+            nap(left);
+        }
+    }
+
+    public static int earlier(int time, int other) {
+        return time - other < 0 ? time : other;
+    }
+
+    public static int millisecondsSince(int time) {
+        return saturate(now() - time);
+    }
+
+    public static int secondsSince(int time) {
+        return saturate(((now() - time) >>> 1) / 500);
+    }
+
+    /** Counts 10 ms, modulo 32768. Dividing the clock itself would jump where it wraps. */
+    public static int ticks() {
+        int passed = (now() - lastTick) / TICK;
+        lastTick += passed * TICK;
+        return (ticks += passed) & LARGEST;
+    }
+
+    private static int saturate(int count) {
+        return count >>> 15 == 0 ? count : LARGEST;
+    }
+}

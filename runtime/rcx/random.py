@@ -1,0 +1,63 @@
+"""What `import random` gives a robot program: CPython's ranges, but not its sequences.
+
+Each brick draws its own sequence unless the program calls `seed`.
+"""
+
+from collections.abc import Sequence
+from typing import Final, TypeVar
+
+from rcx import _brick
+
+_Item = TypeVar("_Item")
+_LARGEST: Final = 32767
+
+
+def seed(a: int | None = None) -> None:
+    """Start the sequence that belongs to the number `a`. With no number, go on with the brick's own."""
+    if a is not None:
+        _brick.seed(a % (_LARGEST + 1) if _brick.is_constant(a) else a)
+
+
+def randint(a: int, b: int) -> int:
+    """A whole number from `a` to `b`, both included."""
+    if a > b:
+        raise ValueError("randint() has an empty range", "give the smaller number first")
+    if a >= 0 or b <= a + _LARGEST:
+        return a + _up_to(b - a)
+    # The width itself does not fit 16 bits, so draw a pair of numbers and then one of the two.
+    pair = _up_to((b >> 1) - (a >> 1))
+    number = ((a >> 1) + pair) * 2 + _brick.random(1)
+    return min(max(number, a), b)
+
+
+def randrange(start: int, stop: int | None = None, step: int = 1) -> int:
+    """One of the numbers in `range(start, stop, step)`, or in `range(start)` if there is no `stop`."""
+    low = 0 if stop is None else start
+    end = start if stop is None else stop
+    if step == 0 or (low >= end if step > 0 else low <= end):
+        raise ValueError("randrange() has an empty range", "give a range with at least one number in it")
+    if step == 1:
+        return randint(low, end - 1)
+    # Multiples of the step, so that no value on the way is wider than the ends.
+    size = abs(step)
+    offset = low % size
+    first = low if step > 0 else end + 1
+    last = end - 1 if step > 0 else low
+    lowest = first // size + (first % size > offset)
+    highest = last // size - (last % size < offset)
+    multiple = randint(lowest, highest)
+    return multiple * size + offset if multiple >= 0 else (multiple + 1) * size - (size - offset)
+
+
+def choice(seq: Sequence[_Item]) -> _Item:
+    """One item of a tuple or list."""
+    if len(seq) == 0:
+        raise ValueError("choice() has nothing to choose from", "give it at least one item")
+    return seq[_brick.random(len(seq) - 1)]
+
+
+def _up_to(highest: int) -> int:
+    if _brick.is_constant(highest):
+        return _brick.random(highest)
+    number = _brick.random(_LARGEST)
+    return number if highest == _LARGEST else number % (highest + 1)
