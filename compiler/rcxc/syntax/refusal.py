@@ -1,0 +1,40 @@
+"""How the parts of the parser say no, without knowing which file they are reading."""
+
+from typing import Protocol
+
+from rcxc.diagnostics import Diagnostic, Source, Span
+
+
+class Place(Protocol):
+    """A token or a node."""
+
+    @property
+    def lineno(self) -> int: ...
+    @property
+    def col_offset(self) -> int: ...
+    @property
+    def end_lineno(self) -> int | None: ...
+    @property
+    def end_col_offset(self) -> int | None: ...
+
+
+class Refusal(Exception):
+    """A fault in the text. With no place, it lies in all that was being read: a token or a grammar rule."""
+
+    def __init__(self, message: str, hint: str = "", place: Place | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.hint = hint
+        self.place = place
+
+    def diagnostic(self, source: Source) -> Diagnostic:
+        place = self.place
+        assert place is not None
+        end = (
+            place.end_col_offset if place.end_lineno == place.lineno else len(source.lines[place.lineno - 1])
+        )
+        return Diagnostic(Span(source, place.lineno, place.col_offset, end or 0), self.message, self.hint)
+
+
+class LimitRefusal(Refusal):
+    """The text is past a stated limit, so the rest of it is not read."""
