@@ -1,0 +1,215 @@
+"""The values that an expression can have, and whether evaluating it can go wrong."""
+
+from rcxc.ir import nodes as ir
+from rcxc.ir.arithmetic import BINARY
+from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, BinaryOp, Bounds, Relation, UnaryOp
+from rcxc.ir.primitives import Reading
+from rcxc.ir.walk import subexpressions
+
+FALSE = Bounds(0, 0)
+TRUE = Bounds(1, 1)
+TRUTH = Bounds(0, 1)
+BYTE = Bounds(0, 255)
+NOT_NEGATIVE = Bounds(0, INT_MAX)
+WORD_BITS = 16
+
+# Callers ask about every node of a tree, again and again. Hashing a node would walk it, so these go by
+# identity, and each entry holds on to its node so that no other can take its id.
+_remembered: dict[int, tuple[ir.Expr, Bounds]] = {}
+_MAX_REMEMBERED = 20_000
+
+_READINGS = {
+    Reading.SENSOR_RAW: Bounds(0, 1023),
+    Reading.SENSOR_BOOLEAN: TRUTH,
+    Reading.BATTERY: NOT_NEGATIVE,
+    Reading.TICKS: NOT_NEGATIVE,
+    Reading.MESSAGE: BYTE,
+    Reading.HEARD: BYTE,
+}
+
+
+def bounds(expr: ir.Expr) -> Bounds:
+    """The range of an expression in a correct program, from what the optimiser left on its loads."""
+    if isinstance(expr, ir.Load):
+        return expr.bounds
+    if isinstance(expr, ir.Const):
+        return Bounds(expr.value, expr.value)
+    if (entry := _remembered.get(id(expr))) is None:
+        if len(_remembered) >= _MAX_REMEMBERED:
+            _remembered.clear()
+        entry = _remembered[id(expr)] = expr, _worked_out(expr)
+    return entry[1]
+
+
+def _worked_out(expr: ir.Expr) -> Bounds:
+    match expr:
+        case ir.Binary():
+            return result_bounds(expr, bounds(expr.left), bounds(expr.right))
+        case ir.Compare() | ir.Logical() | ir.Unary(op=UnaryOp.NOT):
+            return TRUTH
+        case ir.Unary():
+            return clamp(unary_bounds(expr.op, bounds(expr.operand)))
+        case ir.Element():
+            return expr.bounds
+        case ir.Select():
+            return join(bounds(expr.then), bounds(expr.otherwise))
+        case ir.Read(reading=Reading.RANDOM):
+            return Bounds(0, expr.argument)
+        case ir.Read():
+            return _READINGS.get(expr.reading, ANY_INT)
+        case ir.Elapsed():
+            return NOT_NEGATIVE
+    return ANY_INT
+
+
+def result_bounds(expr: ir.Binary, left: Bounds, right: Bounds) -> Bounds:
+    """The range of an operation in a correct program, from those of its operands."""
+    is_local = isinstance(expr.left, ir.Load) and not expr.left.var.is_global  # So both loads agree.
+    if expr.op is BinaryOp.MULTIPLY and is_local and expr.left == expr.right:
+        left = right = unary_bounds(UnaryOp.ABS, left)
+    return clamp(binary_bounds(expr.op, left, right))
+
+
+def may_overflow(expr: ir.Expr) -> bool:
+    """Whether this operation itself, not one inside it, might leave 16 bits."""
+    if isinstance(expr, ir.Binary):
+        return not contains(ANY_INT, binary_bounds(expr.op, bounds(expr.left), bounds(expr.right)))
+    if isinstance(expr, ir.Unary):
+        return not contains(ANY_INT, unary_bounds(expr.op, bounds(expr.operand)))
+    return False
+
+
+def may_fault(expr: ir.Expr) -> bool:
+    """Whether this operation itself might meet a zero divisor, a bad index or a negative shift count."""
+    if isinstance(expr, ir.Element):
+        return not is_valid_index(expr.sequence, expr.index)
+    if isinstance(expr, ir.Binary):
+        if expr.op is BinaryOp.FLOOR_DIVIDE or expr.op is BinaryOp.MODULO:
+            return contains(bounds(expr.right), FALSE)
+        if expr.op is BinaryOp.SHIFT_LEFT or expr.op is BinaryOp.SHIFT_RIGHT:
+            return bounds(expr.right).low < 0
+    return False
+
+
+def can_drop(expr: ir.Expr) -> bool:
+    """Whether an expression whose value is not needed may go unevaluated."""
+    return not any(may_fault(part) or part == _LOOK_FOR_PACKET for part in subexpressions(expr))
+
+
+_LOOK_FOR_PACKET = ir.Read(Reading.HEARD, 0)
+
+
+def length(sequence: ir.Array | ir.Table) -> int:
+    return sequence.length if isinstance(sequence, ir.Array) else len(sequence.values)
+
+
+def is_valid_index(sequence: ir.Array | ir.Table, index: ir.Expr) -> bool:
+    low, high = bounds(index)
+    return -length(sequence) <= low and high < length(sequence)
+
+
+def contains(outer: Bounds, inner: Bounds) -> bool:
+    return outer.low <= inner.low and inner.high <= outer.high
+
+
+def join(first: Bounds, second: Bounds) -> Bounds:
+    if first.low <= second.low and second.high <= first.high:
+        return first
+    return Bounds(min(first.low, second.low), max(first.high, second.high))
+
+
+def meet(first: Bounds, second: Bounds) -> Bounds | None:
+    """The values in both, if there are any."""
+    if second.low <= first.low and first.high <= second.high:
+        return first
+    low, high = max(first.low, second.low), min(first.high, second.high)
+    return Bounds(low, high) if low <= high else None
+
+
+def clamp(exact: Bounds) -> Bounds:
+    """Cut a range to 16 bits, but never to one value: folding that would hide the overflow."""
+    low, high = exact
+    if low >= INT_MIN and high <= INT_MAX:
+        return exact
+    return ANY_INT if low >= INT_MAX or high <= INT_MIN else Bounds(max(low, INT_MIN), min(high, INT_MAX))
+
+
+def unary_bounds(op: UnaryOp, operand: Bounds) -> Bounds:
+    """The exact range, which may exceed 16 bits."""
+    low, high = operand
+    match op:
+        case UnaryOp.NEGATE:
+            return Bounds(-high, -low)
+        case UnaryOp.INVERT:
+            return Bounds(~high, ~low)
+        case UnaryOp.ABS:
+            return Bounds(max(low, -high, 0), max(-low, high))
+        case UnaryOp.NOT:
+            return compare_bounds(Relation.EQUAL, operand, FALSE)
+
+
+def binary_bounds(op: BinaryOp, left: Bounds, right: Bounds) -> Bounds:
+    """The range of the results that are defined, which may exceed 16 bits."""
+    match op:
+        case BinaryOp.ADD:
+            return Bounds(left.low + right.low, left.high + right.high)
+        case BinaryOp.SUBTRACT:
+            return Bounds(left.low - right.high, left.high - right.low)
+        case BinaryOp.MULTIPLY | BinaryOp.MIN | BinaryOp.MAX:
+            return _corners(op, left, right)
+        case BinaryOp.FLOOR_DIVIDE:
+            divisors = [d for d in (*right, -1, 1) if d and right.low <= d <= right.high]
+            return _corners(op, left, tuple(divisors))
+        case BinaryOp.SHIFT_LEFT | BinaryOp.SHIFT_RIGHT:
+            counts = tuple(min(max(count, 0), WORD_BITS) for count in right) if right.high >= 0 else ()
+            return _corners(op, left, counts)
+        case BinaryOp.MODULO:
+            return _remainder(left, right)
+        case BinaryOp.AND | BinaryOp.OR | BinaryOp.XOR:
+            return _bitwise(op, left, right)
+
+
+def compare_bounds(relation: Relation, left: Bounds, right: Bounds) -> Bounds:
+    """`TRUE`, `FALSE`, or `TRUTH` if the ranges do not decide."""
+    match relation:
+        case Relation.LESS:
+            always, never = left.high < right.low, left.low >= right.high
+        case Relation.LESS_EQUAL:
+            always, never = left.high <= right.low, left.low > right.high
+        case Relation.GREATER:
+            always, never = left.low > right.high, left.high <= right.low
+        case Relation.GREATER_EQUAL:
+            always, never = left.low >= right.high, left.high < right.low
+        case Relation.EQUAL | Relation.NOT_EQUAL:
+            always = left.low == left.high == right.low == right.high
+            never = left.high < right.low or right.high < left.low
+            if relation is Relation.NOT_EQUAL:
+                always, never = never, always
+    return TRUE if always else FALSE if never else TRUTH
+
+
+def _corners(op: BinaryOp, left: Bounds, rights: tuple[int, ...]) -> Bounds:
+    compute = BINARY[op]
+    results = [compute(a, b) for a in left for b in rights]
+    return Bounds(min(results), max(results)) if results else ANY_INT
+
+
+def _remainder(left: Bounds, right: Bounds) -> Bounds:
+    if right == FALSE:
+        return ANY_INT
+    if right.low == right.high and left.low // right.low == left.high // right.low:
+        return Bounds(left.low % right.low, left.high % right.low)
+    high = max(right.high - 1, 0)
+    return Bounds(min(right.low + 1, 0), min(high, left.high) if left.low >= 0 else high)
+
+
+def _bitwise(op: BinaryOp, left: Bounds, right: Bounds) -> Bounds:
+    if left.low == left.high and right.low == right.high:
+        return _corners(op, left, right)
+    ones = (1 << max(max(end, ~end).bit_length() for end in (*left, *right))) - 1
+    if op is BinaryOp.AND:
+        masks = [side.high for side in (left, right) if side.low >= 0]
+        return Bounds(0, min(masks)) if masks else Bounds(~ones, max(left.high, right.high))
+    if left.low < 0 or right.low < 0:
+        return Bounds(~ones, ones)
+    return Bounds(max(left.low, right.low) if op is BinaryOp.OR else 0, min(ones, left.high + right.high))

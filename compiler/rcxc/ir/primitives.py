@@ -1,0 +1,46 @@
+"""All that the IR can ask of a brick. The `rcx` API is written on top of these, in the subset.
+
+Each has a function of the same name, in lower case, in `rcx._brick`. Ports count from 0.
+"""
+
+from enum import Enum, IntEnum, auto
+
+
+class Reading(Enum):
+    SENSOR_RAW = auto()  # (port): 0-1023.
+    SENSOR_BOOLEAN = auto()  # (port): 0 or 1, with the ROM's hysteresis.
+    SENSOR_VALUE = auto()  # (port): as the port's mode converts it.
+    BATTERY = auto()  # Millivolts.
+    TICKS = auto()  # A free-running count of 10 ms, modulo 32768.
+    RANDOM = auto()  # (n): 0..n, for n up to 32767. The back end seeds it, differently on each brick.
+    MESSAGE = auto()  # The newest one-byte message, or 0.
+    # (i): data byte i, 0-4, of the newest `05` packet. Reading byte 0 looks for a new packet, and gives 0
+    # if none has come since CLEAR_HEARD. Only leJOS can do this.
+    HEARD = auto()
+
+
+class Effect(Enum):
+    """Arguments in capitals are always constants."""
+
+    MOTOR = auto()  # (MASK, MODE, power): A is 1, B 2, C 4. Power is never negative; above 7 means 7.
+    SET_SENSOR = auto()  # (PORT, TYPE, MODE), in the ROM's numbers. Powers the sensor if its type needs it.
+    CLEAR_SENSOR = auto()  # (PORT): the converted value becomes 0.
+    TONE = auto()  # (hertz, ticks): queue a tone of 1-255 times 10 ms. It does not block.
+    SOUND = auto()  # (NUMBER): queue system sound 0-5.
+    PRINT = auto()  # (value): the program's output.
+    SHOW = auto()  # (value): on the display, and not output.
+    CLEAR_DISPLAY = auto()
+    SEED = auto()  # (value)
+    SEND_MESSAGE = auto()  # (value): its low byte. It does not block, and may be lost if one is on its way.
+    CLEAR_MESSAGE = auto()
+    CLEAR_HEARD = auto()
+    LOAD_PACKET = auto()  # (INDEX, value): its low byte goes to place 0-5 of the packet; 0 is the opcode.
+    SEND_PACKET = auto()  # (LENGTH): send that many bytes in the standard framing. They stay loaded.
+    IR_RANGE = auto()  # (IS_LONG)
+
+
+class MotorMode(IntEnum):
+    FORWARD = 1
+    REVERSE = 2
+    BRAKE = 3
+    COAST = 4

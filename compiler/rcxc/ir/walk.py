@@ -1,0 +1,83 @@
+"""Visiting the parts of an IR tree."""
+
+from collections.abc import Iterator
+
+from rcxc.ir import nodes as ir
+
+
+def operands(expr: ir.Expr) -> tuple[ir.Expr, ...]:
+    """The expressions directly inside this one, in the order of evaluation."""
+    match expr:
+        case ir.Binary() | ir.Compare() | ir.Logical():
+            return expr.left, expr.right
+        case ir.Unary():
+            return (expr.operand,)
+        case ir.Element():
+            return (expr.index,)
+        case ir.Select():
+            return expr.condition, expr.then, expr.otherwise
+    return ()
+
+
+def subexpressions(expr: ir.Expr) -> Iterator[ir.Expr]:
+    """This expression and all inside it."""
+    pending = [expr]
+    while pending:
+        current = pending.pop()
+        yield current
+        pending.extend(reversed(operands(current)))
+
+
+def expressions(stmt: ir.Stmt) -> tuple[ir.Expr, ...]:
+    """The expressions that a statement evaluates itself, in order; not those of statements inside it."""
+    match stmt:
+        case ir.Assign() | ir.Fill():
+            return (stmt.value,)
+        case ir.If() | ir.Loop():
+            return (stmt.condition,)
+        case ir.Do() | ir.Call():
+            return stmt.arguments
+        case ir.Store():
+            return stmt.value, stmt.index
+        case ir.Wait():
+            return (stmt.milliseconds,)
+        case ir.Return():
+            return stmt.values
+    return ()
+
+
+def bodies(stmt: ir.Stmt) -> tuple[ir.Body, ...]:
+    match stmt:
+        case ir.If():
+            return stmt.then, stmt.otherwise
+        case ir.Loop():
+            return stmt.body, stmt.step
+        case ir.Block():
+            return (stmt.body,)
+    return ()
+
+
+def statements(body: ir.Body) -> Iterator[ir.Stmt]:
+    """Every statement at any depth, in the order of the text. Calls are not followed."""
+    pending = list(reversed(body))
+    while pending:
+        stmt = pending.pop()
+        yield stmt
+        for inner in reversed(bodies(stmt)):
+            pending.extend(reversed(inner))
+
+
+def routines(program: ir.Program) -> list[ir.Function | ir.Task]:
+    return [*program.functions, *program.tasks]
+
+
+def callees(body: ir.Body) -> list[ir.Function]:
+    """Every function that running this body can enter, directly or not."""
+    found: dict[ir.Function, None] = {}
+    pending = [body]
+    while pending:
+        for stmt in statements(pending.pop()):
+            if isinstance(stmt, ir.Call) and stmt.function not in found:
+                found[stmt.function] = None
+                pending.append(stmt.function.body)
+    return list(found)
