@@ -1,0 +1,147 @@
+"""What to write instead, for things that newcomers and Pybricks users really type."""
+
+import builtins
+import sys
+from collections.abc import Container, Iterable
+from itertools import islice
+
+import rcx
+from rcxc.diagnostics import did_you_mean
+
+BUILTIN_NAMES = frozenset(
+    {
+        *("abs", "min", "max", "len", "sum", "divmod", "int", "bool", "range", "enumerate", "print"),
+        *("reversed", "isinstance", "round", "float", "pow", "tuple", "list", "object", "super"),
+        *("property", "staticmethod", "classmethod", "__name__"),
+    }
+)
+
+NO_STRINGS = "the brick has no strings: use numbers, or an Enum for a set of names"
+NO_FRACTIONS = "the brick has only whole numbers: scale up and use //, as in x * 3 // 4, or int() a constant"
+FIXED_LISTS = "a list has a fixed length: make it with [0] * 8, and keep a count of the places in use"
+
+_CANDIDATES = 300  # For a suggestion; each costs a comparison of spellings.
+
+_WAIT = "use wait(milliseconds), after 'from rcx import wait'"
+_TIMED = (
+    "an RCX motor cannot measure its angle: use dc(percent), then wait(ms) or a RotationSensor, then brake()"
+)
+_SPEED = "an RCX motor cannot measure its speed: use dc(percent), from -100 to 100"
+_DRIVE = "the brick cannot measure distance: use drive(power, turn), then wait(ms), then brake()"
+_HUB = "there is no hub object: import speaker, display, battery and ir from rcx"
+_NUMBERS_ONLY = "the display shows one number: use display.number(n) or print(n)"
+_REFLECTION = "the RCX's light sensor gives one level: use reflection(), 0-100, or raw()"
+_TASKS = "put @task above a function, and call its start()"
+_LOOP = "write a 'for' loop"
+
+
+def _each(names: str, hint: str) -> dict[str, str]:
+    return dict.fromkeys(names.split(), hint)
+
+
+_NAMES = {
+    **_each("sleep delay sleep_ms Wait", _WAIT),
+    **_each("str repr chr ord format hex bin", NO_STRINGS),
+    **_each("dict set frozenset bytes bytearray", "use a tuple, or a list of fixed length"),
+    **_each("any all zip map filter sorted iter next", _LOOP),
+    **_each("input open", "a brick has no keyboard or files: read a sensor, or ir.receive()"),
+    **_each("exit quit", "a program ends when all its tasks have: leave the loop with 'break' or 'return'"),
+    **_each("EV3Brick PrimeHub InventorHub TechnicHub CityHub MoveHub hub", _HUB),
+    **_each("multitask run_task Thread", _TASKS),
+    **_each("ColorSensor ColorDistanceSensor", "use LightSensor"),
+    **_each("UltrasonicSensor InfraredSensor ForceSensor", "use TouchSensor or LightSensor"),
+    **_each("randint randrange choice seed", "import it from random"),
+    **_each("Enum IntEnum auto", "import it from enum"),
+    **{port.name: f"write Port.{port.name}" for port in rcx.Port},
+    "DCMotor": "use Motor",
+    "Stop": "call stop() to coast or brake() to brake",
+    "random": "write 'import random' at the top of the file",
+    "time": f"{_WAIT}; StopWatch measures time",
+    "true": "Python writes True",
+    "false": "Python writes False",
+    "null": "Python writes None",
+    "self": "only a method has 'self', as its first parameter",
+}
+
+_MODULES = {
+    **_each("time utime datetime", f"instead of time.sleep(seconds), {_WAIT}; StopWatch measures time"),
+    **_each("threading _thread asyncio uasyncio multiprocessing", _TASKS),
+    **_each(
+        "pybricks ev3dev ev3dev2 spike mindstorms", "import from rcx, as in 'from rcx import Motor, Port'"
+    ),
+    **_each("math umath numpy", "abs, min, max, // and ** are built in; put other functions in a tuple"),
+    "sys": _NAMES["exit"],
+    "urandom": "write 'import random'",
+    "dataclasses": "write a plain class with an __init__",
+    "abc": "write a plain base class",
+}
+
+_ATTRIBUTES = {
+    "Motor": {
+        **_each("run_angle run_target run_until_stalled track_target", _TIMED),
+        **_each("run speed on forward backward set_power", _SPEED),
+        **_each("angle reset_angle", "an RCX motor cannot measure its angle: use a RotationSensor"),
+        **_each("off coast float", "use stop()"),
+        "run_time": "use dc(percent), then wait(ms), then brake()",
+        "hold": "use brake()",
+    },
+    "DriveBase": _each("straight turn curve arc distance angle settings", _DRIVE),
+    "LightSensor": _each("ambient color rgb hsv value read", _REFLECTION),
+    "TouchSensor": _each("is_pressed touched value read force", "use pressed()"),
+    "Display": {**_each("text print char draw_text icon show", _NUMBERS_ONLY), "clear": "use off()"},
+    "Speaker": _each("say play_notes play_file tone", "use beep(frequency, duration)"),
+    "Port": {
+        **_each("D E F", "the RCX has three motor ports: Port.A, Port.B and Port.C"),
+        "S4": "the RCX has three sensor ports: Port.S1, Port.S2 and Port.S3",
+    },
+    "random": {
+        **_each("random uniform gauss", "the brick has only whole numbers: use random.randint(low, high)"),
+        **_each("shuffle sample choices", "draw with random.randrange(n) in a loop"),
+    },
+    "enum": _each("Flag IntFlag StrEnum", "use IntEnum or Enum"),
+    "typing": _each("NamedTuple TypedDict", "write a plain class with an __init__"),
+    "rcx": _NAMES,
+}
+
+READINGS = {
+    "TouchSensor": "pressed()",
+    "LightSensor": "reflection()",
+    "RotationSensor": "angle()",
+    "TemperatureSensor": "temperature()",
+    "StopWatch": "time()",
+    "Battery": "voltage()",
+}
+
+_CALLS = {"DriveBase": "the brick cannot measure distance, so write DriveBase(left_motor, right_motor)"}
+
+
+def unknown_name(name: str, known: Iterable[str], members: Container[str]) -> tuple[str, str]:
+    if name in members:
+        return f"'{name}' is not defined", f"a method reaches its object through self: write self.{name}"
+    if name in rcx.__all__:
+        return f"'{name}' is not defined", f"import it: from rcx import {name}"
+    if name in vars(builtins):
+        return f"'{name}' is not supported on the brick", _NAMES.get(name, "docs/language.md lists what is")
+    hint = _NAMES.get(name) or did_you_mean(name, [*islice(known, _CANDIDATES), *BUILTIN_NAMES, *rcx.__all__])
+    return f"'{name}' is not defined", hint or "give it a value before this line"
+
+
+def unknown_module(name: str, known: Iterable[str]) -> tuple[str, str]:
+    top = name.partition(".")[0]
+    allowed = "a robot can import rcx, random, enum, typing and your own files beside it"
+    if top in _MODULES or top in sys.stdlib_module_names:
+        return f"the module '{name}' is not supported on the brick", _MODULES.get(top, allowed)
+    return f"there is no module '{name}'", did_you_mean(name, known) or allowed
+
+
+def unknown_attribute(owners: Iterable[str], name: str, known: Iterable[str]) -> str:
+    for owner in owners:
+        if hint := _ATTRIBUTES.get(owner, {}).get(name):
+            return hint
+    public = sorted({known_name for known_name in known if not known_name.startswith("_")})
+    listed = f"it has {', '.join(public)}" if 0 < len(public) <= 16 else "check the spelling"
+    return did_you_mean(name, public[:_CANDIDATES]) or listed
+
+
+def wrong_call(name: str) -> str:
+    return _CALLS.get(name, "")

@@ -1,0 +1,1 @@
+"""What can be read from the text alone: modules, scopes, and what lies outside the subset."""

@@ -1,0 +1,81 @@
+"""Assignment to names, fields and items, and unpacking."""
+
+import ast
+from functools import partial
+
+from rcxc.diagnostics import error_at
+from rcxc.frontend import advice
+from rcxc.frontend.evaluate import attributes, definitions, expressions, operators, sequences, variables
+from rcxc.frontend.evaluate.numbers import in_order, settle
+from rcxc.frontend.state.context import Context
+from rcxc.frontend.state.values import Items, Value
+
+
+def assign(cx: Context, target: ast.expr, value: Value) -> None:
+    span = cx.span(target)
+    match target:
+        case ast.Name():
+            value = definitions.resolve_auto(cx, value, span)
+            variables.store(cx, variables.cell_named(cx, target.id), value, span)
+        case ast.Attribute():
+            value, owner = in_order(
+                cx, span, [lambda: value, partial(expressions.evaluate, cx, target.value)]
+            )
+            attributes.set_(cx, owner, target.attr, value, expressions.attribute_span(cx, target))
+        case ast.Subscript():
+            operands = [
+                partial(expressions.evaluate, cx, node) for node in (target.value, _index_of(cx, target))
+            ]
+            value, container, place = in_order(cx, span, [lambda: value, *operands])
+            sequences.store_item(cx, container, place, value, span)
+        case ast.Tuple() | ast.List():
+            _unpack(cx, target, value)
+        case _:
+            raise error_at(span, "a starred target would be a new list", advice.FIXED_LISTS)
+
+
+def update(cx: Context, node: ast.AugAssign) -> None:
+    """`x += 1` and its like: the target's parts are evaluated once."""
+    target, span = node.target, cx.span(node)
+
+    def updated(old: Value) -> Value:
+        old, change = in_order(cx, span, [lambda: old, partial(expressions.evaluate, cx, node.value)])
+        return operators.apply(cx, node.op, old, change, span)
+
+    match target:
+        case ast.Name():
+            assign(cx, target, updated(variables.load_name(cx, target.id, cx.span(target))))
+        case ast.Attribute():
+            owner = settle(cx, expressions.evaluate(cx, target.value), span)
+            where = expressions.attribute_span(cx, target)
+            attributes.set_(
+                cx, owner, target.attr, updated(attributes.get(cx, owner, target.attr, where)), where
+            )
+        case ast.Subscript():
+            parts = expressions.evaluate_all(cx, [target.value, _index_of(cx, target)], span)
+            container, place = (settle(cx, part, span) for part in parts)
+            value = updated(sequences.index(cx, container, place, cx.span(target)))
+            sequences.store_item(cx, container, place, value, cx.span(target))
+
+
+def _index_of(cx: Context, target: ast.Subscript) -> ast.expr:
+    if isinstance(target.slice, ast.Slice):
+        raise error_at(
+            cx.span(target), "assigning to a slice is not supported", "assign each item in a 'for' loop"
+        )
+    return target.slice
+
+
+def _unpack(cx: Context, target: ast.Tuple | ast.List, value: Value) -> None:
+    span = cx.span(target)
+    items = sequences.items_of(cx, value, span)
+    if len(items) != len(target.elts) and not any(isinstance(node, ast.Starred) for node in target.elts):
+        raise error_at(
+            span,
+            f"there are {len(target.elts)} names here, for {len(items)} values",
+            "give one name for each value",
+        )
+    settled = sequences.items_of(cx, settle(cx, Items(items), span), span)
+    starred = [node for node in target.elts if isinstance(node, ast.Starred)]
+    for node, item in [(starred[0], value)] if starred else zip(target.elts, settled, strict=True):
+        assign(cx, node, item)

@@ -1,0 +1,247 @@
+"""What follows a dot: fields, methods, properties, and the names in classes and modules."""
+
+import ast
+
+from rcxc.diagnostics import Span, error_at
+from rcxc.frontend import advice
+from rcxc.frontend.analysis.modules import Origin
+from rcxc.frontend.evaluate import calls, imports, sequences, switching, variables
+from rcxc.frontend.evaluate.arguments import Arguments
+from rcxc.frontend.evaluate.branches import distribute
+from rcxc.frontend.evaluate.numbers import hint_for_number, settle
+from rcxc.frontend.state.context import AlreadyReportedError, Context
+from rcxc.frontend.state.flow import Cell
+from rcxc.frontend.state.shapes import as_number
+from rcxc.frontend.state.values import (
+    Builtin,
+    Choice,
+    Class,
+    Constant,
+    Descriptor,
+    Function,
+    Instance,
+    Items,
+    Member,
+    Method,
+    Module,
+    Number,
+    NumberList,
+    Super,
+    TaskValue,
+    Value,
+    describe,
+    function_name,
+)
+
+TASK_METHODS = ("start", "stop", "running")
+
+
+def get(cx: Context, owner: Value, name: str, span: Span) -> Value:
+    if isinstance(owner, Choice):
+        owner = switching.without_none(cx, owner, span)
+        return distribute(cx, [owner], span, lambda option: get(cx, option, name, span))
+    found = find(cx, owner, name, span)
+    if found is None:
+        raise _missing(cx, owner, name, span)
+    return found
+
+
+def find(cx: Context, owner: Value, name: str, span: Span) -> Value | None:
+    match owner:
+        case Instance():
+            if name in owner.fields and cx.flow.get(owner.fields[name]) is not None:
+                return variables.load(cx, owner.fields[name], span)
+            found = _through_class(cx, owner.owner.lineage(), owner, name, span)
+            if found and name in cx.assigned_attributes:
+                variables.pass_over(cx, field_cell(cx, owner, name))
+            return found
+        case Class():
+            return owner.members.get(name) or _through_class(cx, owner.lineage(), owner, name, span)
+        case Module():
+            return imports.name_in(cx, owner, name, span)
+        case Super():
+            found = _through_class(cx, owner.after.lineage()[1:], owner.receiver, name, span)
+            return found or (Builtin("object.__init__") if name == "__init__" else None)
+        case Member() if name in ("value", "name"):
+            return owner.value if name == "value" else Constant(owner.name)
+        case Number(kind=Class() as enum) if name == "value":
+            return _value_of_member(cx, owner, enum, span)
+        case Member(owner=enum) | Number(kind=Class() as enum):
+            return _through_class(cx, enum.lineage(), owner, name, span)
+        case TaskValue() if name in TASK_METHODS:
+            return Builtin(f"task.{name}", owner)
+        case Descriptor(decorator="property") if name == "setter":
+            return Builtin("property.setter", owner)
+    return None
+
+
+def set_(cx: Context, owner: Value, name: str, value: Value, span: Span) -> None:
+    match owner:
+        case Choice():
+            settled = settle(cx, value, span)
+            owner = switching.without_none(cx, owner, span)
+            distribute(cx, [owner], span, lambda option: set_(cx, option, name, settled, span))
+        case Instance():
+            _set_field(cx, owner, name, value, span)
+        case Class(scope=scope, is_enum=False) | Module(scope=scope) if (
+            scope and scope.file.origin is not Origin.CORE
+        ):
+            if isinstance(owner, Class) and name not in cx.changed_class_attributes:
+                hint = f"name the class itself: {owner.name}.{name}"
+                raise error_at(span, "a class attribute cannot be assigned through another name", hint)
+            variables.store(cx, variables.cell_in(cx, scope, name), value, span)
+        case _:
+            raise error_at(
+                span, f"'{name}' cannot be assigned on {describe(owner)}", "use a variable of your own"
+            )
+
+
+def class_cell(cx: Context, lineage: list[Class], name: str) -> Cell | None:
+    for scope in (cls.scope for cls in lineage if cls.scope):
+        if variables.is_bound(cx, scope, name):
+            return scope.cells[name]
+        if name in cx.changed_class_attributes:
+            variables.pass_over(cx, variables.cell_in(cx, scope, name))
+    return None
+
+
+def changing_fields(cls: Class) -> set[str]:
+    """The fields that this class's own methods assign after construction."""
+    scopes = [base.scope for base in cls.lineage() if base.scope]
+    nodes = [(scope, scope.facts.node) for scope in scopes]
+    return {
+        n
+        for scope, node in nodes
+        if isinstance(node, ast.ClassDef)
+        for n in scope.file.facts.changed_fields[node]
+    }
+
+
+def field_cell(cx: Context, instance: Instance, name: str) -> Cell:
+    if name not in instance.fields:
+        is_volatile = name in changing_fields(instance.owner) or (
+            name in cx.changed_attributes and not _is_core(instance.owner)
+        )
+        instance.fields[name] = Cell(f"{instance.name}.{name}", instance.home, is_volatile=is_volatile)
+    return instance.fields[name]
+
+
+def _is_core(cls: Class) -> bool:
+    return cls.scope is not None and cls.scope.file.origin is Origin.CORE
+
+
+def _set_field(cx: Context, instance: Instance, name: str, value: Value, span: Span) -> None:
+    cell = class_cell(cx, instance.owner.lineage(), name)
+    declared = variables.load(cx, cell, span) if cell else None
+    if isinstance(declared, Descriptor) and declared.decorator == "property":
+        if declared.setter is None:
+            raise error_at(span, f"the property '{name}' has no setter", f"add a method under @{name}.setter")
+        calls.call(cx, declared.setter, Arguments([instance, value]), span)
+    elif _is_core(instance.owner) and cx.file.origin is Origin.USER:
+        hint = f"call it: {name}(...)" if declared else "keep the value in a variable of your own"
+        raise error_at(span, f"'{name}' cannot be assigned on {describe(instance)}", hint)
+    else:
+        variables.store(cx, field_cell(cx, instance, name), value, span)
+
+
+def _through_class(cx: Context, lineage: list[Class], receiver: Value, name: str, span: Span) -> Value | None:
+    cell = class_cell(cx, lineage, name)
+    if cell is None:
+        return None
+    found = variables.load(cx, cell, span)
+    match found:
+        case Descriptor(decorator="staticmethod"):
+            return found.function
+        case Descriptor(decorator="classmethod"):
+            return Method(found.function, receiver.owner if isinstance(receiver, Instance | Member) else
+                          receiver if isinstance(receiver, Class) else lineage[0])  # fmt: skip
+        case _ if isinstance(receiver, Class):
+            return found
+        case Function():
+            return Method(found, receiver)
+        case Descriptor():
+            return calls.call(cx, found.function, Arguments([receiver]), span)
+        case TaskValue(target=Function() as function) if (
+            function.node.args.args + function.node.args.posonlyargs
+        ):
+            return TaskValue(Method(function, receiver), found.serial)
+    return found
+
+
+def _value_of_member(cx: Context, member: Number, enum: Class, span: Span) -> Value:
+    members = enum.distinct_members()
+    if all(each.value == Constant(each.code) for each in members):
+        return Number(member.expr, is_settled=member.is_settled)
+    # Otherwise the members are numbered in order.
+    values = tuple(each.value for each in members)
+    return sequences.pick(cx, values, Number(member.expr), span, is_checked=True)
+
+
+def _skipped_constructor(cls: Class, field: str) -> Class | None:
+    """The base whose `__init__` assigns this field, if another `__init__` stands in front of it."""
+    constructors = [
+        (base, node)
+        for base in cls.lineage()
+        if base.scope and isinstance(base.scope.facts.node, ast.ClassDef)
+        for node in base.scope.facts.node.body
+        if isinstance(node, ast.FunctionDef) and node.name == "__init__"
+    ]
+    for base, node in constructors[1:]:
+        if any(isinstance(inner, ast.Attribute) and inner.attr == field for inner in ast.walk(node)):
+            return base
+    return None
+
+
+def _missing(cx: Context, owner: Value, name: str, span: Span) -> Exception:
+    known: list[str] = []
+    match owner:
+        case (
+            Instance(owner=cls)
+            | Member(owner=cls)
+            | Number(kind=Class() as cls)
+            | Super(after=cls)
+            | (Class() as cls)
+        ):
+            known += [n for base in cls.lineage() if base.scope for n in base.scope.cells]
+            known += list(owner.fields) if isinstance(owner, Instance) else []
+            hint = advice.unknown_attribute(
+                [base.name for base in cls.lineage() if _is_core(base)], name, known
+            )
+            if name in changing_fields(cls) or name in known:
+                hint = f"give it a first value in __init__, as in self.{name} = 0"
+            if isinstance(owner, Instance) and (base := _skipped_constructor(cls, name)):
+                hint = f"{base.name}'s __init__ assigns it: call super().__init__(...) in that of {cls.name}"
+            return error_at(span, f"{cls.name} has no attribute '{name}'", hint)
+        case Module(is_loading=True):
+            message = f"'{name}' is not yet defined in {owner.name}, because the modules import each other"
+            return error_at(span, message, "move what they share to a third file")
+        case Module() if owner.scope and name in owner.scope.facts.bindings and cx.failures:
+            return AlreadyReportedError()
+        case Module():
+            shown = owner.name.removeprefix("rcx.")
+            hint = advice.unknown_attribute([shown], name, imports.public_names(cx, owner))
+            return error_at(span, f"the module {shown} has no '{name}'", hint)
+        case NumberList() | Items(is_list=True) if name in (
+            "append",
+            "extend",
+            "insert",
+            "pop",
+            "remove",
+            "clear",
+        ):
+            return error_at(
+                span, f"'{name}' is not supported, since lists cannot grow or shrink", advice.FIXED_LISTS
+            )
+        case NumberList() | Items():
+            return error_at(span, f"'{name}' is not supported on {describe(owner)}", "write a 'for' loop")
+        case TaskValue():
+            hint = advice.unknown_attribute([], name, TASK_METHODS)
+        case Function() | Method() if name in TASK_METHODS:
+            hint = f"to run it as a task, write @task above 'def {function_name(owner)}'"
+        case _:
+            hint = (
+                hint_for_number(owner)
+                if function_name(owner) or not as_number(owner)
+                else "leave out the dot"
+            )
+    return error_at(span, f"this is {describe(owner)}, which has no attribute '{name}'", hint)

@@ -1,0 +1,214 @@
+"""Paths that part and meet again: two-way branches, dispatch on a `Choice`, and jumps."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from rcxc.diagnostics import Span
+from rcxc.frontend.evaluate.numbers import expr_of, is_zero_or_one, settle
+from rcxc.frontend.state.context import Context, Exit, Jump, UnreachableError
+from rcxc.frontend.state.flow import Changes
+from rcxc.frontend.state.shapes import Keep, as_number, common_hole, fill, join_kinds, split
+from rcxc.frontend.state.values import NONE, Choice, Number, Plain, Value
+from rcxc.ir import nodes as ir
+
+LINEAR_DISPATCH = 4  # With more options, halving takes fewer tests.
+CHEAP_WRITES = 4  # So many entries of the undo log cost as much to copy as one item.
+
+Action = Callable[[], Value | None]
+
+
+class Condition(NamedTuple):
+    """A test, and what `:=` in it has certainly assigned once the outcome is known."""
+
+    expr: ir.Expr
+    if_true: Changes
+    if_false: Changes
+
+
+@dataclass
+class Arm:
+    body: list[ir.Stmt]
+    value: Value
+    changes: Changes | None  # None if it never comes back.
+
+
+def branch(cx: Context, condition: ir.Expr, span: Span, then: Action, otherwise: Action) -> Value:
+    if isinstance(condition, ir.Const):
+        return (then if condition.value else otherwise)() or NONE
+    return join_two(cx, condition, span, fork(cx, [then, otherwise]))
+
+
+def join_two(cx: Context, condition: ir.Expr, span: Span, arms: list[Arm]) -> Value:
+    if numbers := _plain_numbers(arms):
+        return Number(
+            _select(condition, *(number.expr for number in numbers)), join_kinds([n.kind for n in numbers])
+        )
+    value = _common_value(cx, arms, span)
+    cx.emit(ir.If(condition, tuple(arms[0].body), tuple(arms[1].body), span))
+    return _if_reached(cx, value)
+
+
+def choose(cx: Context, choice: Choice, span: Span, action: Callable[[Value], Value | None]) -> Value:
+    """Do the same to each option, for the brick to pick the one that applies."""
+    cx.step(span, len(choice.options))
+    selector = settle(cx, choice.selector, span)
+    index = expr_of(cx, selector, span)
+    arms = fork(cx, [partial(action, option) for option in choice.options])
+    values = tuple(arm.value for arm in arms)
+    if not any(arm.body for arm in arms) and all(split(value, Keep.ALL)[1] == [] for value in values):
+        if len(set(values)) == 1:
+            return values[0]
+        return table_lookup(values, index, "table", span) or Choice(selector, values)
+    value = _common_value(cx, arms, span)
+    cx.body += _dispatch(index, arms, 0, span)
+    return _if_reached(cx, value)
+
+
+def distribute(
+    cx: Context, values: Sequence[Value], span: Span, action: Callable[..., Value | None]
+) -> Value:
+    """Call `action` with these values, once for each combination of their options."""
+    place = next((place for place, value in enumerate(values) if isinstance(value, Choice)), None)
+    if place is None:
+        return action(*values) or NONE
+    settled = [settle(cx, value, span) for value in values]
+    choice = settled[place]
+    assert isinstance(choice, Choice)
+    return choose(
+        cx,
+        choice,
+        span,
+        lambda option: distribute(cx, [*settled[:place], option, *settled[place + 1 :]], span, action),
+    )
+
+
+def table_lookup(values: tuple[Value, ...], index: ir.Expr, name: str, span: Span) -> Number | None:
+    """`values[index]`, if they are constants that the brick can hold."""
+    numbers = [number for value in values if (number := as_number(value))]
+    codes = tuple(number.expr.value for number in numbers if isinstance(number.expr, ir.Const))
+    if len(codes) < len(values) or common_hole(values) is None:
+        return None
+    return Number(ir.Element(ir.Table(name, codes), index, span), join_kinds([n.kind for n in numbers]))
+
+
+def fork(cx: Context, actions: Sequence[Action]) -> list[Arm]:
+    """Run each action from the present state, and go on from where they meet."""
+    checkpoint = cx.flow.checkpoint()
+    arms = []
+    for action in actions:
+        with cx.conditionally(), cx.capture() as body:
+            try:
+                value = action() or NONE
+            except UnreachableError:
+                value = NONE
+        arms.append(Arm(body, value, cx.flow.changes_since(checkpoint) if cx.flow.is_reachable else None))
+        cx.flow.undo(checkpoint)
+    cx.flow.merge(checkpoint, [arm.changes for arm in arms if arm.changes is not None])
+    return arms
+
+
+def jump(cx: Context, exit: Exit, span: Span) -> None:
+    if exit.certainty != cx.certainty:
+        cx.look_through(cx.flow.writes_since(exit.checkpoint) // CHEAP_WRITES, span)
+        cx.jumps.append(Jump(exit, cx.flow.changes_since(exit.checkpoint)))
+    cx.body.append(exit.jump(exit.label, span))
+    cx.flow.is_reachable = False
+
+
+def take_jumps(cx: Context, exit: Exit) -> list[Jump]:
+    taken = [jump for jump in cx.jumps if jump.exit is exit]
+    if taken:
+        cx.jumps[:] = [jump for jump in cx.jumps if jump.exit is not exit]
+    return taken
+
+
+def land(cx: Context, exit: Exit) -> bool:
+    """Join the paths that jumped here with the present one. The result says whether any did."""
+    paths = [jump.changes for jump in take_jumps(cx, exit)]
+    if not paths:
+        return False
+    if cx.flow.is_reachable:
+        paths.append(cx.flow.changes_since(exit.checkpoint))
+    cx.flow.undo(exit.checkpoint)
+    cx.flow.merge(exit.checkpoint, paths)
+    return True
+
+
+@contextmanager
+def block(cx: Context, name: str, span: Span) -> Iterator[Exit]:
+    """Code that may be left early. It becomes a `Block` only if that depends on the run."""
+    exit = Exit(ir.Label(name), cx.flow.checkpoint(), cx.certainty)
+    try:
+        with cx.capture() as body:
+            try:
+                yield exit
+            except UnreachableError:
+                cx.flow.is_reachable = False
+    except Exception:
+        take_jumps(cx, exit)
+        raise
+    ends_with_jump = bool(body) and isinstance(body[-1], ir.Break) and body[-1].label is exit.label
+    if ends_with_jump:
+        body.pop()
+    if land(cx, exit):
+        cx.body.append(ir.Block(exit.label, tuple(body), span))
+    else:
+        cx.body += body
+        cx.flow.is_reachable |= ends_with_jump
+
+
+def _if_reached(cx: Context, value: Value) -> Value:
+    if not cx.flow.is_reachable:
+        raise UnreachableError
+    return value
+
+
+def _plain_numbers(arms: list[Arm]) -> list[Number]:
+    if any(arm.body for arm in arms) or common_hole(tuple(arm.value for arm in arms)) is None:
+        return []
+    return [number for arm in arms if (number := as_number(arm.value))]
+
+
+def _select(condition: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir.Expr:
+    if otherwise == ir.Const(0) and is_zero_or_one(then):
+        return ir.Logical(True, condition, then)
+    if then == ir.Const(1) and is_zero_or_one(otherwise):
+        return ir.Logical(False, condition, otherwise)
+    return ir.Select(condition, then, otherwise)
+
+
+def _common_value(cx: Context, arms: list[Arm], span: Span) -> Value:
+    """One value for all the arms; each gets the statements that fill it in."""
+    live = [arm for arm in arms if arm.changes is not None]
+    pieces = [split(arm.value, Keep.TABLES) for arm in live]
+    if not live:
+        return NONE
+    is_uniform = all(shape == pieces[0][0] for shape, _ in pieces)
+    variables = [ir.Var("value", span) for _ in pieces[0][1]] if is_uniform else [ir.Var("choice", span)]
+    for place, (arm, (_, numbers)) in enumerate(zip(live, pieces, strict=True)):
+        with cx.capture() as ending:
+            if not is_uniform:
+                arm.value = settle(cx, arm.value, span)
+                numbers = [Number(ir.Const(place), Plain.INT)]
+            for variable, number in zip(variables, numbers, strict=True):
+                cx.assign(variable, number, span)
+        arm.body += ending
+    if is_uniform:
+        return fill(pieces[0][0], map(cx.load, variables))
+    cx.routine.is_private = True
+    return Choice(cx.load(variables[0]), tuple(arm.value for arm in live))
+
+
+def _dispatch(index: ir.Expr, arms: list[Arm], first: int, span: Span) -> ir.Body:
+    if len(arms) == 1:
+        return tuple(arms[0].body)
+    half = 1 if len(arms) <= LINEAR_DISPATCH else len(arms) // 2
+    relation, bound = (ir.Relation.EQUAL, first) if half == 1 else (ir.Relation.LESS, first + half)
+    then, otherwise = (
+        _dispatch(index, arms[:half], first, span),
+        _dispatch(index, arms[half:], first + half, span),
+    )
+    return (ir.If(ir.Compare(relation, index, ir.Const(bound)), then, otherwise, span),)

@@ -1,0 +1,169 @@
+"""Calls: what is being called, and with what."""
+
+import ast
+from functools import partial
+
+from rcxc.diagnostics import Span, error_at
+from rcxc.frontend.analysis import subset
+from rcxc.frontend.evaluate import (
+    attributes,
+    builtins,
+    comparisons,
+    expressions,
+    functions,
+    sequences,
+    switching,
+    variables,
+)
+from rcxc.frontend.evaluate.arguments import Arguments, bind
+from rcxc.frontend.evaluate.branches import distribute
+from rcxc.frontend.evaluate.numbers import chain, expr_of, in_order, is_literal, negation, settle
+from rcxc.frontend.state.context import AlreadyReportedError, Context
+from rcxc.frontend.state.shapes import as_number
+from rcxc.frontend.state.values import (
+    NONE,
+    Builtin,
+    Choice,
+    Class,
+    Constant,
+    Function,
+    Instance,
+    Items,
+    Member,
+    Method,
+    Number,
+    TaskValue,
+    Value,
+    describe,
+    function_name,
+)
+from rcxc.ir import nodes as ir
+
+
+def evaluate_call(cx: Context, node: ast.Call) -> Value:
+    span = cx.span(node)
+    if any(subset.refusal(keyword) for keyword in node.keywords):
+        raise AlreadyReportedError
+    names = [keyword.arg or "" for keyword in node.keywords]
+    if len(set(names)) < len(names):
+        raise error_at(span, "an argument is named twice", "give each only once")
+    callee, positional, *named = in_order(
+        cx,
+        span,
+        [
+            partial(expressions.evaluate, cx, node.func),
+            lambda: Items(tuple(expressions.evaluate_all(cx, node.args, span))),
+            *(partial(expressions.evaluate, cx, keyword.value) for keyword in node.keywords),
+        ],
+    )
+    nodes: dict[int | str, ast.expr] = {
+        name: keyword.value for name, keyword in zip(names, node.keywords, strict=True)
+    }
+    if not any(isinstance(argument, ast.Starred) for argument in node.args):
+        nodes.update(enumerate(node.args))
+    arguments = Arguments(
+        list(sequences.items_of(cx, positional, span)), dict(zip(names, named, strict=True)), nodes
+    )
+    if isinstance(callee, TaskValue):
+        name = function_name(callee.target)
+        raise error_at(
+            span, f"'{name}' is a task, so it cannot be called", f"start it: {ast.unparse(node.func)}.start()"
+        )
+    if isinstance(callee, Function) and isinstance(node.func, ast.Attribute):
+        _check_receiver(callee, arguments, span)
+    return call(cx, callee, arguments, span)
+
+
+def _check_receiver(method: Function, arguments: Arguments, span: Span) -> None:
+    """`Motor.dc(50)`, or `watch.time()` after `watch = StopWatch`."""
+    cls, first = method.scope.defines, next(iter(arguments.positional), NONE)
+    needs_self = [parameter.arg for parameter in method.node.args.args[:1]] == ["self"]
+    if cls and not cls.is_enum and needs_self and not isinstance(first, Instance | Choice):
+        message = f"{function_name(method)}() is called on the class {cls.name}, and not on an object"
+        raise error_at(span, message, f"make an object first, with brackets: {cls.name}(...)")
+
+
+def call(cx: Context, callee: Value, arguments: Arguments, span: Span) -> Value:
+    match callee:
+        case Function():
+            return functions.invoke(cx, callee, bind(cx, callee, arguments, span), span)
+        case Method():
+            return call(cx, callee.function, arguments.after(callee.receiver), span)
+        case Builtin():
+            return builtins.call(cx, callee, arguments, span)
+        case Class(is_enum=True):
+            if len(arguments.positional) != 1 or arguments.keywords or not callee.members:
+                raise error_at(
+                    span,
+                    f"{callee.name}() takes one value",
+                    "define an enum with 'class', and name its members",
+                )
+            return distribute(cx, arguments.positional, span, partial(_member_with_value, cx, callee, span))
+        case Class():
+            return _construct(cx, callee, arguments, span)
+        case Choice():
+            settled = Arguments(
+                [settle(cx, value, span) for value in arguments.positional],
+                {name: settle(cx, value, span) for name, value in arguments.keywords.items()},
+                arguments.nodes,
+            )
+            callee = switching.without_none(cx, callee, span)
+            return distribute(cx, [callee], span, lambda option: call(cx, option, settled, span))
+        case Instance() if method := attributes.find(cx, callee, "__call__", span):
+            return call(cx, method, arguments, span)
+    hint = "leave out the brackets; or, if a variable has taken a function's name, rename the variable"
+    if isinstance(callee, TaskValue | Instance):
+        hint = "call its start()" if isinstance(callee, TaskValue) else "add a dot and one of its methods"
+    raise error_at(span, f"this is {describe(callee)}, which cannot be called", hint)
+
+
+def _construct(cx: Context, cls: Class, arguments: Arguments, span: Span) -> Instance:
+    cx.need_brick()
+    cx.routine.is_private = True
+    instance = Instance(cls, cx.home(), cls.name)
+    # `self.count += 1` may start from the class's value, so the object needs a copy from the beginning.
+    for name in sorted(
+        (attributes.changing_fields(cls) | cx.changed_attributes) - cx.changed_class_attributes
+    ):
+        cell = attributes.class_cell(cx, cls.lineage(), name)
+        if cell and as_number(default := variables.load(cx, cell, span)):
+            variables.store(cx, attributes.field_cell(cx, instance, name), default, span)
+    if constructor := attributes.find(cx, instance, "__init__", span):
+        call(cx, constructor, arguments, span)
+    elif arguments.positional or arguments.keywords:
+        raise error_at(
+            span,
+            f"{cls.name}() takes no arguments",
+            "give the class an __init__, with two underscores on each side",
+        )
+    for cell in instance.fields.values():
+        variables.freeze(cx, cell)
+    return instance
+
+
+def _member_with_value(cx: Context, enum: Class, span: Span, value: Value) -> Value:
+    members = enum.distinct_members()
+    if isinstance(value, Member | Number) and getattr(value, "owner", getattr(value, "kind", None)) is enum:
+        return value
+    if not isinstance(value, Number):
+        for member in members:
+            if comparisons.equal(cx, member.value, value, span) == ir.Const(1):
+                return member
+        message, hint = f"{enum.name} has no member with this value", "use the value of one of its members"
+        raise cx.fault(ir.Fault.BAD_VALUE, span, message, hint, is_literal(value))
+    if any(member.value != Constant(member.code) for member in members):
+        raise error_at(
+            span, f"the values of {enum.name} are not all small whole numbers", "index a tuple of its members"
+        )
+    number = settle(cx, value, span)
+    codes = sorted(member.code for member in members)
+    if codes[-1] - codes[0] < len(codes):
+        ends = ((ir.Relation.GREATER_EQUAL, codes[0]), (ir.Relation.LESS_EQUAL, codes[-1]))
+        is_member = chain(
+            True, [comparisons.order(cx, relation, number, Constant(end), span) for relation, end in ends]
+        )
+    else:
+        is_member = chain(False, [comparisons.equal(cx, number, Constant(code), span) for code in codes])
+    failure = ir.Fail(ir.Fault.BAD_VALUE, span, f"{enum.name} has no member with this value")
+    cx.emit(ir.If(negation(is_member, span), (failure,), (), span))
+    return Number(expr_of(cx, number, span), enum, is_settled=True)

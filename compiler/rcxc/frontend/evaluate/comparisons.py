@@ -1,0 +1,217 @@
+"""Truth, equality, order, identity and membership. Each gives an IR condition, constant where it can."""
+
+import ast
+from math import ceil, floor
+
+from rcxc.diagnostics import Span, error_at
+from rcxc.frontend.evaluate import sequences
+from rcxc.frontend.evaluate.branches import distribute
+from rcxc.frontend.evaluate.numbers import (
+    chain,
+    expr_of,
+    hint_for_number,
+    is_numeric,
+    negation,
+    numeric,
+    reading_of,
+    settle,
+    truth_value,
+)
+from rcxc.frontend.state.context import Context, setup_needed
+from rcxc.frontend.state.shapes import as_number, common_hole
+from rcxc.frontend.state.values import (
+    Constant,
+    Items,
+    Member,
+    Number,
+    NumberList,
+    Plain,
+    Range,
+    Value,
+    describe,
+    function_name,
+)
+from rcxc.ir import arithmetic
+from rcxc.ir import nodes as ir
+from rcxc.ir.nodes import Relation
+
+_ORDER: dict[type[ast.cmpop], Relation] = {
+    ast.Lt: Relation.LESS,
+    ast.LtE: Relation.LESS_EQUAL,
+    ast.Gt: Relation.GREATER,
+    ast.GtE: Relation.GREATER_EQUAL,
+}
+_MIRRORED = {
+    Relation.LESS: Relation.GREATER,
+    Relation.LESS_EQUAL: Relation.GREATER_EQUAL,
+    Relation.GREATER: Relation.LESS,
+    Relation.GREATER_EQUAL: Relation.LESS_EQUAL,
+    Relation.EQUAL: Relation.EQUAL,
+}
+
+
+def truth(cx: Context, value: Value, span: Span) -> ir.Expr:
+    def of_option(option: Value) -> Value:
+        match option:
+            case Number() if is_numeric(option):
+                return option
+            case Constant():
+                return Constant(bool(option.value))
+            case Member() if option.owner.is_int_enum:
+                return Constant(bool(option.code))
+            case Items():
+                return Constant(bool(option.items))
+            case Range():
+                return Constant(bool(sequences.constant_range(cx, option, span)))
+        return Constant(True)
+
+    return expr_of(cx, distribute(cx, [value], span, of_option), span)
+
+
+def compare(cx: Context, op: ast.cmpop, left: Value, right: Value, span: Span) -> ir.Expr:
+    def of_options(left: Value, right: Value) -> Value:
+        match op:
+            case ast.Eq() | ast.NotEq():
+                if is_numeric(left) != is_numeric(right):
+                    _check_comparable(left, right, span)
+                return truth_value(equal(cx, left, right, span))
+            case ast.Is() | ast.IsNot():
+                return truth_value(_identical(cx, left, right, span))
+            case ast.In() | ast.NotIn():
+                return truth_value(_contains(cx, right, settle(cx, left, span), span))
+        return truth_value(order(cx, _ORDER[type(op)], left, right, span))
+
+    result = expr_of(cx, distribute(cx, [left, right], span, of_options), span)
+    if not isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn):
+        return result
+    if isinstance(result, ir.Compare) and result.relation is Relation.EQUAL:
+        return ir.Compare(Relation.NOT_EQUAL, result.left, result.right)
+    return negation(result, span)
+
+
+def order(cx: Context, relation: Relation, left: Value, right: Value, span: Span) -> ir.Expr:
+    if isinstance(left, Items) and isinstance(right, Items):
+        return _order_tuples(cx, relation, left, right, span)
+    first, second = numeric(left), numeric(right)
+    if first is not None and second is not None:
+        return ir.Const(int(arithmetic.RELATIONS[relation](first, second)))  # type: ignore[arg-type]
+    if first is not None and not as_number(left):
+        return order(cx, _MIRRORED[relation], right, left, span)
+    if second is None or as_number(right):
+        return ir.Compare(relation, expr_of(cx, left, span), expr_of(cx, right, span))
+    # Against a float or a large constant there is always a whole bound that means the same.
+    number = expr_of(cx, left, span)
+    if not ir.INT_MIN <= second <= ir.INT_MAX or (relation is Relation.EQUAL and second % 1):
+        return ir.Const(int(arithmetic.RELATIONS[relation](0, second)))  # type: ignore[arg-type]
+    rounded = ceil(second) if relation in (Relation.LESS, Relation.GREATER_EQUAL) else floor(second)
+    return ir.Compare(relation, number, ir.Const(rounded))
+
+
+def equal(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
+    if is_numeric(left) and is_numeric(right):
+        return order(cx, Relation.EQUAL, left, right, span)
+    if isinstance(left, Number) or isinstance(right, Number):
+        first, second = as_number(left), as_number(right)
+        if first and second and common_hole((left, right)):
+            return ir.Compare(Relation.EQUAL, first.expr, second.expr)
+    elif isinstance(left, Items | NumberList) and isinstance(right, Items | NumberList):
+        lefts, rights = (sequences.items_of(cx, settle(cx, value, span), span) for value in (left, right))
+        if len(lefts) == len(rights) and _is_list(left) == _is_list(right):
+            return chain(True, [_same_item(cx, *pair, span) for pair in zip(lefts, rights, strict=True)])
+    elif isinstance(left, Range) and isinstance(right, Range):
+        return ir.Const(
+            int(sequences.constant_range(cx, left, span) == sequences.constant_range(cx, right, span))
+        )
+    else:
+        return ir.Const(int(left == right))
+    return ir.Const(0)
+
+
+def _same_item(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
+    cx.step(span)
+    same = distribute(
+        cx, [left, right], span, lambda first, second: truth_value(equal(cx, first, second, span))
+    )
+    return expr_of(cx, same, span)
+
+
+def _is_list(value: Items | NumberList) -> bool:
+    return isinstance(value, NumberList) or value.is_list
+
+
+def _check_comparable(left: Value, right: Value, span: Span) -> None:
+    other = right if is_numeric(left) else left
+    if function_name(other) or reading_of(other):
+        message = f"this compares {describe(other)} with a number, which is never equal"
+        raise error_at(span, message, hint_for_number(other))
+
+
+def _order_tuples(cx: Context, relation: Relation, left: Items, right: Items, span: Span) -> ir.Expr:
+    lefts, rights = (sequences.items_of(cx, settle(cx, value, span), span) for value in (left, right))
+    result: ir.Expr = ir.Const(int(arithmetic.RELATIONS[relation](len(lefts), len(rights))))
+    for first, second in reversed(list(zip(lefts, rights, strict=False))):
+        same, decided = _same_item(cx, first, second, span), order(cx, relation, first, second, span)
+        result = (
+            (result if same.value else decided)
+            if isinstance(same, ir.Const)
+            else ir.Select(same, result, decided)
+        )
+    return result
+
+
+def _identical(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
+    if isinstance(left, Items) and isinstance(right, Items):
+        raise error_at(span, "'is' does not work on tuples here", "use ==")
+    if not (is_numeric(left) and is_numeric(right)):
+        return (
+            ir.Const(0)
+            if isinstance(left, NumberList) and left is not right
+            else equal(cx, left, right, span)
+        )
+    kinds = [number.kind if (number := as_number(value)) else Plain.INT for value in (left, right)]
+    cx.rely_on_kind(left)
+    cx.rely_on_kind(right)
+    if kinds[0] is not kinds[1] and not any(
+        isinstance(v, Number) and v.kind is Plain.INT for v in (left, right)
+    ):
+        return ir.Const(0)
+    if Plain.INT in kinds:
+        raise setup_needed(span, "'is' cannot be relied on for a number", "use ==, or keep to True and False")
+    return equal(cx, left, right, span)
+
+
+def _contains(cx: Context, container: Value, item: Value, span: Span) -> ir.Expr:
+    if isinstance(container, Range) and is_numeric(item):
+        return _in_range(cx, container, item, span)
+    if isinstance(container, NumberList) and container.array.length > sequences.SHORT_LIST:
+        found = ir.Var("found", span)
+        cx.assign(found, Number(ir.Const(0), Plain.BOOL), span)
+        with sequences.each_element(cx, container, 0, span) as element:
+            cx.emit(ir.If(equal(cx, element, item, span), (ir.Assign(found, ir.Const(1), span),), (), span))
+        return ir.Load(found)
+    if not isinstance(container, Items | NumberList):
+        raise error_at(
+            span, f"'in' cannot look inside {describe(container)}", "use a tuple, as in x in (1, 2, 3)"
+        )
+    members = sequences.items_of(cx, settle(cx, container, span), span)
+    return chain(False, [_same_item(cx, item, member, span) for member in members])
+
+
+def _in_range(cx: Context, numbers: Range, item: Value, span: Span) -> ir.Expr:
+    if numeric(numbers.step) == 1:
+        above = order(cx, Relation.GREATER_EQUAL, item, numbers.start, span)
+        return chain(True, [above, order(cx, Relation.LESS, item, numbers.stop, span)])
+    known = sequences.constant_range(cx, numbers, span)
+    if not isinstance(item, Number) or not known:
+        return ir.Const(int(numeric(item) in known))
+    low, high = sorted((known[0], known[-1]))
+    size = expr_of(cx, Constant(abs(known.step)), span)
+    remainder = ir.Binary(ir.BinaryOp.MODULO, item.expr, size, span)
+    return chain(
+        True,
+        [
+            order(cx, Relation.GREATER_EQUAL, item, Constant(low), span),
+            order(cx, Relation.LESS_EQUAL, item, Constant(high), span),
+            ir.Compare(Relation.EQUAL, remainder, ir.Const(low % abs(known.step))),
+        ],
+    )

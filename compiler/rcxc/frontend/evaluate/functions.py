@@ -1,0 +1,317 @@
+"""Running a function's body, in one of three ways.
+
+- Folded: with constant arguments and no effects, the call is replaced by its result.
+- Specialised: one IR function for each combination of build-time arguments. This is the usual way.
+- Expanded in place: for the API, and for code that makes objects or needs its arguments at build time.
+"""
+
+import ast
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
+from rcxc.frontend import limits
+from rcxc.frontend.analysis.modules import Origin
+from rcxc.frontend.evaluate import expressions, statements, switching, variables
+from rcxc.frontend.evaluate.branches import block, jump, take_jumps
+from rcxc.frontend.evaluate.numbers import misfit_in
+from rcxc.frontend.state.context import (
+    AlreadyReportedError,
+    CallKey,
+    Context,
+    Exit,
+    Frame,
+    Jump,
+    LimitError,
+    NotConstantError,
+    Specialisation,
+    UnreachableError,
+    setup_needed,
+)
+from rcxc.frontend.state.flow import Binding, Cell, Routine, Scope
+from rcxc.frontend.state.shapes import Keep, fill, is_plain_data, join_kinds, split
+from rcxc.frontend.state.values import NONE, Constant, Function, Instance, Value, describe, is_static
+from rcxc.ir import nodes as ir
+from rcxc.ir import walk
+from rcxc.ir.arithmetic import fits
+
+Values = dict[str, Value]
+
+
+def invoke(cx: Context, function: Function, values: Values, span: Span) -> Value:
+    key = function, tuple(split(value, Keep.TUPLES)[0] for value in values.values())
+    failures = cx.failures
+    with _active(cx, key, span):
+        result = _invoke(cx, key, values, span)
+    if cx.failures > failures:
+        raise AlreadyReportedError
+    return result
+
+
+def _invoke(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
+    function, node = key[0], key[0].node
+    file = function.scope.file
+    if (
+        cx.folding_since is not None
+        or file.origin is Origin.CORE
+        or isinstance(node, ast.Lambda)
+        or node.name == "__init__"
+        or file.facts.scopes[node].has_raise
+        or key in cx.expand_only
+        or (cx.expands_all_setup and cx.is_setup)
+    ):
+        return expand(cx, function, values, span)
+    if (folded := _fold(cx, function, values, span)) is not None:
+        return folded
+    if file.facts.scopes[node].scales_time and _waits_long(cx, function, values, span):
+        return expand(cx, function, values, span)
+
+    def expanded(_: Exception) -> Value:
+        cx.expand_only.add(key)
+        return expand(cx, function, values, span)
+
+    return cx.attempt(lambda: _call(cx, key, values, span), expanded)
+
+
+@contextmanager
+def _active(cx: Context, key: CallKey, span: Span) -> Iterator[None]:
+    name = key[0].name
+    if key in cx.active_calls:
+        hint = "write a 'while' loop instead: the brick has no stack"
+        raise error_at(
+            span, f"recursion is not supported: '{name}' is called while it is still running", hint
+        )
+    if len(cx.active_calls) >= limits.CALL_DEPTH:
+        cx.need_brick()
+        message = f"calls are nested more than {limits.CALL_DEPTH} deep"
+        raise LimitError(Diagnostic(cx.frame.user_call or span, message, "replace any recursion with a loop"))
+    cx.active_calls.append(key)
+    try:
+        yield
+    except NotConstantError:
+        cx.unfoldable.add(key[0].node)
+        raise
+    finally:
+        cx.active_calls.pop()
+
+
+def _frame(cx: Context, function: Function, span: Span) -> Frame:
+    file = function.scope.file
+    frame = Frame(Scope(file, file.facts.scopes[function.node], function.scope, cx.home()), function)
+    if file.origin is not Origin.USER:
+        # The API takes the line of whoever calls it, library or not; errors go on to the user's.
+        is_outermost = cx.file.origin is Origin.USER
+        frame.site = span
+        frame.user_call = span if is_outermost else cx.frame.user_call
+        frame.entry = cx.certainty if is_outermost else cx.frame.entry
+    return frame
+
+
+def _run(cx: Context, node: ast.FunctionDef | ast.Lambda, on_return: Callable[[Value, Span], None]) -> bool:
+    """The result says whether control can run off the end."""
+    cx.frame.on_return = on_return
+    if isinstance(node, ast.Lambda):
+        on_return(expressions.evaluate(cx, node.body), cx.span(node))
+        return False
+    statements.run_body(cx, node.body)
+    if runs_off := cx.flow.is_reachable:
+        on_return(NONE, cx.span(node))
+    return runs_off
+
+
+def expand(cx: Context, function: Function, values: Values, span: Span) -> Value:
+    frame = _frame(cx, function, span)
+    result = Cell("(result)", frame.scope.home)
+    certain: list[Value] = []
+    returned: list[tuple[Value, Span]] = []
+    failures = cx.failures
+    with cx.inside(frame):
+        for name, value in values.items():
+            variables.bind_parameter(cx, variables.cell_in(cx, frame.scope, name), value, span)
+        with block(cx, function.name.rpartition(".")[2], span) as exit:
+
+            def on_return(value: Value, where: Span) -> None:
+                if exit.certainty == cx.certainty:
+                    certain.append(value)
+                else:
+                    variables.store(cx, result, value, where)
+                    returned.append((split(value, Keep.TABLES)[0], where))
+                jump(cx, exit, where)
+
+            runs_off = _run(cx, function.node, on_return)
+        if cx.failures > failures:
+            raise AlreadyReportedError
+        if not cx.flow.is_reachable:
+            raise UnreachableError
+        if certain:
+            return certain[0]
+        if runs_off or not isinstance(cx.flow.get(result), Binding):
+            cx.lacked_tags |= not runs_off and all(switching.can_tag(result, shape) for shape, _ in returned)
+            _check_returns(cx, function, returned, runs_off)
+        return variables.load(cx, result, span)
+
+
+def _check_returns(
+    cx: Context, function: Function, returned: list[tuple[Value, Span]], runs_off: bool
+) -> None:
+    first, first_span = returned[0]
+    for other, span in returned:
+        if other == first:
+            continue
+        if misfit := misfit_in(cx, first, first_span) or misfit_in(cx, other, span):
+            raise misfit
+        name = function.name.rpartition(".")[2]
+        if runs_off and first != NONE:
+            hint = "end it with a 'return' for the case that is left"
+            raise error_at(returned[-1][1], f"'{name}' returns a value on only some paths", hint)
+        if NONE in (first, other):
+            message = f"'{name}' returns a value on only some paths"
+            hint = "return a value on every path; a number such as -1 can stand for 'nothing'"
+        else:
+            second = "another" if describe(first) == describe(other) else describe(other)
+            message = f"'{name}' returns {describe(first)} on line {first_span.line}, and {second} here"
+            hint = "return one sort of value on every path; for objects, return an index into a tuple"
+        raise setup_needed(first_span if first == NONE else span, message, hint)
+
+
+def _fold(cx: Context, function: Function, values: Values, span: Span) -> Value | None:
+    node = function.node
+    is_affordable = node not in cx.unfoldable and cx.folding_steps < limits.FOLDING_STEPS
+    if not (is_affordable and all(map(is_static, values.values()))) or _may_forget_to_return(node):
+        return None
+    roll_back, first_step = cx.savepoint(), cx.steps
+    cx.folding_since, cx.step_limit = cx.flow.checkpoint(), cx.steps + limits.FOLDING_STEPS_PER_CALL
+    try:
+        # Whatever is wrong here is found again, and reported, on the way that is taken instead.
+        with suppress(NotConstantError, CompileError, AlreadyReportedError, UnreachableError):
+            result = expand(cx, function, values, span)
+            if is_static(result):
+                return Constant(result.value, is_literal=False) if isinstance(result, Constant) else result
+    finally:
+        cx.folding_since, cx.step_limit = None, limits.STEPS
+        cx.folding_steps += cx.steps - first_step
+        cx.steps = first_step
+        roll_back()
+    cx.unfoldable.add(node)
+    return None
+
+
+def _waits_long(cx: Context, function: Function, values: Values, span: Span) -> bool:
+    """Whether constant arguments make a wait too long for 16 bits, as `pause(minutes=2)` would."""
+    if not any(isinstance(value, Constant) for value in values.values()):
+        return False
+    roll_back = cx.savepoint()
+    with cx.capture() as body, suppress(UnreachableError):
+        expand(cx, function, values, span)
+    roll_back()
+    return any(
+        (
+            isinstance(stmt, ir.Wait)
+            and isinstance(stmt.milliseconds, ir.Const)
+            and not fits(stmt.milliseconds.value)
+        )
+        for stmt in walk.statements(tuple(body))
+    )
+
+
+def _may_forget_to_return(node: ast.FunctionDef | ast.Lambda) -> bool:
+    """Folding follows one path, which would hide this mistake."""
+
+    def always_returns(body: list[ast.stmt]) -> bool:
+        match body[-1] if body else None:
+            case ast.If() as last:
+                return always_returns(last.body) and always_returns(last.orelse)
+            case ast.Match() as last:
+                is_total = isinstance(last.cases[-1].pattern, ast.MatchAs)
+                return is_total and all(always_returns(case.body) for case in last.cases)
+            case last:
+                return isinstance(last, ast.Return)
+
+    return isinstance(node, ast.FunctionDef) and not always_returns(node.body)
+
+
+def _call(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
+    candidates = cx.specialisations.setdefault(key, [])
+    found = next((candidate for candidate in candidates if _still_applies(cx, candidate.routine)), None)
+    if found is None:
+        candidates.append(found := _specialise(cx, key, values, span))
+    if found.has_errors:
+        raise AlreadyReportedError
+    _take_on(cx, found.routine)
+    numbers = [number for value in values.values() for number in split(value, Keep.TUPLES)[1]]
+    for parameter, number in zip(found.function.parameters, numbers, strict=True):
+        cx.note_kind(parameter, number.kind)
+    results = tuple(ir.Var("result", span) for _ in found.kinds)
+    cx.kinds.update(zip(results, found.kinds, strict=True))
+    cx.emit(ir.Call(found.function, tuple(number.expr for number in numbers), results, span))
+    if found.result is None:
+        # Never reached, but it tells every back end that nothing follows.
+        cx.emit(ir.Loop(ir.Label("never"), ir.Const(1), (), (), span))
+        cx.flow.is_reachable = False
+        raise UnreachableError
+    return fill(found.result, map(cx.load, results))
+
+
+def _still_applies(cx: Context, routine: Routine) -> bool:
+    if routine.is_private and routine.task is not cx.routine.task:
+        return False
+    return all(cx.flow.has_shape(cell, shape) for cell, shape in routine.reads.items())
+
+
+def _take_on(cx: Context, callee: Routine) -> None:
+    """The caller relies on, and changes, whatever its callee does."""
+    caller = cx.routine
+    caller.is_private |= callee.is_private
+    caller.rely_on(callee)
+    for cell in callee.writes:
+        cx.flow.forget_exact(cell)
+        if cell.home.routine is not caller:
+            caller.writes.add(cell)
+
+
+def _specialise(cx: Context, key: CallKey, values: Values, span: Span) -> Specialisation:
+    function = key[0]
+    routine = Routine(cx.routine.task, is_function=True)
+    failures = cx.failures
+    parameters: list[ir.Var] = []
+    with cx.writing(routine) as body, cx.inside(frame := _frame(cx, function, span)):
+        where = cx.span(function.node)
+        frame.entry = cx.certainty
+        for name, value in values.items():
+            shape, numbers = split(value, Keep.TUPLES)
+            own = [ir.Var(name, where) for _ in numbers]
+            cx.kinds.update(zip(own, (number.kind for number in numbers), strict=True))
+            parameters += own
+            cell = variables.cell_in(cx, frame.scope, name)
+            variables.bind_parameter(cx, cell, fill(shape, map(cx.load, own)), where, may_change=True)
+        exit = Exit(ir.Label("return"), cx.flow.checkpoint(), None)
+
+        def on_return(value: Value, where: Span) -> None:
+            shape, numbers = split(value, Keep.TABLES)
+            if not is_plain_data(shape):
+                raise setup_needed(where, f"{describe(value)} cannot be returned here", "return a number")
+            cx.jumps.append(Jump(exit, {}, (shape, numbers, where)))
+            cx.emit(ir.Return(tuple(number.expr for number in numbers), where))
+            cx.flow.is_reachable = False
+
+        runs_off = _run(cx, function.node, on_return)
+        returns = [taken.returned for taken in take_jumps(cx, exit) if taken.returned]
+        if returns and cx.failures == failures:
+            _check_returns(cx, function, [(shape, where) for shape, _, where in returns], runs_off)
+    if runs_off:
+        body.pop()
+    is_sound = bool(returns) and cx.failures == failures
+    columns = zip(*(numbers for _, numbers, _ in returns), strict=True) if is_sound else ()
+    kinds = [join_kinds([number.kind for number in column]) for column in columns]
+    compiled = ir.Function(routine_name(function, values), where, tuple(parameters), len(kinds), tuple(body))
+    return Specialisation(
+        compiled, routine, returns[0][0] if returns else None, kinds, cx.failures > failures
+    )
+
+
+def routine_name(function: Function, values: Values) -> str:
+    """A method is named after its object, which tells its copies apart."""
+    receiver = next(iter(values.values()), None)
+    if function.scope.defines and isinstance(receiver, Instance):
+        return f"{receiver.name}.{function.name.rpartition('.')[2]}"
+    return function.name

@@ -1,0 +1,219 @@
+"""`while` and `for`: as a loop on the brick where that works, and unrolled where it does not."""
+
+import ast
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from rcxc.diagnostics import CompileError, Span
+from rcxc.frontend import limits
+from rcxc.frontend.analysis.scopes import last_name
+from rcxc.frontend.evaluate import assignment, counting, expressions, sequences, statements, variables
+from rcxc.frontend.evaluate.branches import Condition, block, distribute, land, take_jumps
+from rcxc.frontend.evaluate.numbers import negation, settle
+from rcxc.frontend.state.context import (
+    AlreadyReportedError,
+    Context,
+    Exit,
+    SetupNeededError,
+    UnreachableError,
+)
+from rcxc.frontend.state.flow import Binding, Changes, Unusable, blurred, join
+from rcxc.frontend.state.values import Choice, Value
+from rcxc.ir import nodes as ir
+
+LoopNode = ast.While | ast.For
+
+
+@dataclass
+class _Plan:
+    test: Callable[[], Condition]
+    begin_pass: Callable[[], None]
+    step: ir.Body
+    runs_at_least_once: bool
+
+
+def run_while(cx: Context, node: ast.While) -> None:
+    def passes(need: Exception | None) -> Iterator[Callable[[], None]]:
+        for _ in range(limits.UNROLLED_ITERATIONS if need else limits.FOLDING_STEPS_PER_CALL):
+            test = expressions.condition(cx, node.test).expr
+            if test == ir.Const(0):
+                return
+            if not isinstance(test, ir.Const):
+                break
+            yield lambda: None
+        cx.need_brick()
+        assert need is not None
+        raise need
+
+    if cx.folding_since is not None:
+        return _unroll(cx, node, passes(None))
+    first = _first_test(cx, node.test)
+    if first == 0:
+        return statements.run_body(cx, node.orelse)
+    plan = _Plan(partial(expressions.condition_or_guess, cx, node.test), lambda: None, (), first is not None)
+    if first is None or isinstance(node.test, ast.Constant):
+        return _loop(cx, node, plan)
+    cx.attempt(partial(_loop, cx, node, plan), lambda need: _unroll(cx, node, passes(need)))
+
+
+def run_for(cx: Context, node: ast.For) -> None:
+    span = cx.span(node.iter)
+    iterable = settle(cx, expressions.evaluate(cx, node.iter), span)
+    if isinstance(iterable, Choice):
+        distribute(cx, [iterable], span, partial(_run_over, cx, node, span))
+    else:
+        _run_over(cx, node, span, iterable)
+
+
+def _run_over(cx: Context, node: ast.For, span: Span, iterable: Value) -> None:
+    def unrolled(_: Exception | None = None) -> None:
+        items = sequences.items_of(cx, iterable, span)
+        _unroll(cx, node, (partial(assignment.assign, cx, node.target, item) for item in items))
+
+    def counted() -> None:
+        name = node.target.id if isinstance(node.target, ast.Name) else "index"
+        counter = counting.count_over(cx, iterable, name, last_name(node.iter) or "table", span)
+
+        def begin_pass() -> None:
+            assignment.assign(cx, node.target, counter.item())
+
+        _loop(
+            cx, node, _Plan(lambda: Condition(counter.more, {}, {}), begin_pass, counter.step, bool(length))
+        )
+
+    length = counting.known_length(cx, iterable, span)
+    if cx.folding_since is not None or length == 0 or not counting.can_count(iterable):
+        unrolled()
+    elif length is None or length > limits.UNROLLED_ITERATIONS:
+        counted()
+    else:
+        cx.attempt(counted, unrolled)
+
+
+def _first_test(cx: Context, test: ast.expr) -> int | None:
+    """The test's value on the way in, if that is known and can be found without effects."""
+    if any(isinstance(node, ast.NamedExpr) for node in ast.walk(test)):
+        return None
+    roll_back, diagnostics = cx.savepoint(), len(cx.diagnostics)
+    try:
+        with cx.capture() as effects:
+            first = expressions.condition(cx, test).expr
+    except (CompileError, AlreadyReportedError, UnreachableError) as error:
+        if isinstance(error, SetupNeededError) and cx.fallbacks:
+            raise
+        return None
+    finally:
+        roll_back()
+        cx.diagnostics[diagnostics:] = [d for d in cx.diagnostics[diagnostics:] if d.severity == "error"]
+    return int(first.value != 0) if isinstance(first, ir.Const) and not effects else None
+
+
+def _unroll(cx: Context, node: LoopNode, passes: Iterable[Callable[[], None]]) -> None:
+    span, failures = cx.span(node), cx.failures
+    with block(cx, "loop", span) as leave:
+        for begin_pass in passes:
+            with block(cx, "turn", span) as again:
+                begin_pass()
+                _run_body(cx, node, leave, again)
+            if not cx.flow.is_reachable or cx.failures > failures:
+                break
+        statements.run_body(cx, node.orelse)
+
+
+def _run_body(cx: Context, node: LoopNode, leave: Exit, again: Exit) -> None:
+    cx.frame.loops.append((leave, again))
+    try:
+        statements.run_body(cx, node.body)
+    finally:
+        cx.frame.loops.pop()
+
+
+def _loop(cx: Context, node: LoopNode, plan: _Plan) -> None:
+    """Assume what each variable holds at the top of a pass, and try again until the end of a pass agrees."""
+    for name in sorted(cx.file.facts.loop_names[node]):
+        cx.flow.forget_exact(variables.cell_named(cx, name))
+    while True:
+        roll_back = cx.savepoint()
+        corrections = _try_loop(cx, node, plan)
+        if not corrections:
+            return
+        roll_back()
+        cx.flow.apply(corrections)
+
+
+def _try_loop(cx: Context, node: LoopNode, plan: _Plan) -> Changes:
+    span, label, top = cx.span(node), ir.Label("loop"), cx.flow.checkpoint()
+    leave = Exit(ir.Label("search") if node.orelse else label, top, None)
+    again = Exit(label, top, None, ir.Continue)
+    earlier_jumps = len(cx.jumps)
+    try:
+        with cx.conditionally(top.serial):
+            with cx.capture() as testing:
+                test = plan.test()
+            at_end = cx.flow.changes_since(top) | test.if_false
+            with cx.capture() as body:
+                cx.flow.apply(test.if_true)
+                plan.begin_pass()
+                _run_body(cx, node, leave, again)
+            land(cx, again)
+    except Exception:
+        for exit in (leave, again):
+            take_jumps(cx, exit)
+        raise
+    comes_round = cx.flow.is_reachable
+    next_pass = cx.flow.changes_since(top) if comes_round else {}
+    cx.flow.undo(top)
+    if corrections := _corrections(cx, next_pass, top.serial):
+        return corrections
+
+    cx.look_through(sum(cell.is_volatile for cell in next_pass) * (len(cx.jumps) - earlier_jumps), span)
+    for cell, state in next_pass.items():
+        if cell.home.serial < top.serial:
+            cx.flow.set(cell, blurred(join([cx.flow.get(cell), state])))
+            for jump in cx.jumps[earlier_jumps:] if cell.is_volatile else ():
+                if not jump.returned:
+                    jump.changes[cell] = blurred(jump.changes.get(cell) or cx.flow.get(cell) or state)
+        if plan.runs_at_least_once and cell not in at_end:
+            at_end[cell] = blurred(state)
+    leave.checkpoint = cx.flow.checkpoint()._replace(serial=top.serial)
+
+    # A loop that is sure to be entered and never comes round can be left only by a jump.
+    is_endless = (
+        test.expr.value != 0
+        if isinstance(test.expr, ir.Const)
+        else plan.runs_at_least_once and not comes_round
+    )
+    if testing and not is_endless:
+        testing.append(ir.If(negation(test.expr, span), (ir.Break(label, span),), (), span))
+    loop = ir.Loop(
+        label, ir.Const(1) if testing or is_endless else test.expr, (*testing, *body), plan.step, span
+    )
+    cx.flow.apply(at_end)
+    cx.flow.is_reachable = not is_endless
+    with cx.capture() as otherwise:
+        statements.run_body(cx, node.orelse)
+    if land(cx, leave) and node.orelse:
+        cx.emit(ir.Block(leave.label, (loop, *otherwise), span))
+    else:
+        cx.body += [loop, *otherwise]
+    return {}
+
+
+def _corrections(cx: Context, next_pass: Changes, serial: int) -> Changes:
+    corrections: Changes = {}
+    for cell, state in next_pass.items():
+        assumed = cx.flow.get(cell)
+        if cell.home.serial > serial:
+            continue
+        joined = join([assumed, state])
+        if isinstance(assumed, Binding):
+            if (
+                isinstance(joined, Unusable)
+                or joined.shape != assumed.shape
+                or (joined.exact != assumed.exact and not cell.is_volatile)
+            ):
+                corrections[cell] = joined
+        elif assumed is None and cell.was_passed_over:
+            corrections[cell] = joined
+    return corrections

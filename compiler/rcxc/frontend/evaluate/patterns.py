@@ -1,0 +1,127 @@
+"""`match`, as a chain of tests."""
+
+import ast
+from functools import partial
+
+from rcxc.diagnostics import Span, error_at
+from rcxc.frontend.analysis import subset
+from rcxc.frontend.evaluate import comparisons, expressions, sequences, statements, variables
+from rcxc.frontend.evaluate.branches import Condition, branch, distribute
+from rcxc.frontend.evaluate.numbers import settle
+from rcxc.frontend.state.context import AlreadyReportedError, Context
+from rcxc.frontend.state.values import (
+    FALSE,
+    TRUE,
+    Choice,
+    Class,
+    Constant,
+    Items,
+    Number,
+    NumberList,
+    Plain,
+    Value,
+)
+from rcxc.ir import nodes as ir
+
+_ALWAYS, _NEVER = Condition(ir.Const(1), {}, {}), Condition(ir.Const(0), {}, {})
+
+
+def run_match(cx: Context, node: ast.Match) -> None:
+    span = cx.span(node)
+    for case in node.cases[:-1]:
+        if isinstance(case.pattern, ast.MatchAs) and not (case.pattern.pattern or case.guard):
+            hint = "a bare name takes any value: use a dotted one, such as Mode.FAST, or move this case last"
+            raise error_at(
+                cx.span(case.pattern), "this case matches everything, so those after it never run", hint
+            )
+    subject = settle(cx, expressions.evaluate(cx, node.subject), span)
+    has_sequences = any(isinstance(case.pattern, ast.MatchSequence) for case in node.cases)
+    if isinstance(subject, Choice) and has_sequences:
+        distribute(cx, [subject], span, lambda option: _run_cases(cx, option, node.cases, None))
+    else:
+        _run_cases(cx, subject, node.cases, _possible_values(subject))
+
+
+def _possible_values(subject: Value) -> set[Value] | None:
+    match subject:
+        case Number(kind=Class() as enum):
+            return set(enum.distinct_members())
+        case Number(kind=Plain.BOOL):
+            return {TRUE, FALSE}
+    return None
+
+
+def _run_cases(cx: Context, subject: Value, cases: list[ast.match_case], left: set[Value] | None) -> None:
+    if not cases:
+        return
+    case, span = cases[0], cx.span(cases[0].pattern)
+    test = _test(cx, subject, case.pattern)
+    if case.guard:
+        test = expressions.combine(
+            cx, True, test, partial(expressions.condition_or_guess, cx, case.guard), span
+        )
+    elif left is not None:
+        left = left - _values_named(cx, case.pattern)
+    if left == set() and len(cases) == 1:
+        # Every member has its case, so nothing falls through.
+        cx.rely_on_kind(subject)
+        test = test._replace(expr=ir.Const(1))
+
+    def otherwise() -> None:
+        cx.flow.apply(test.if_false)
+        _run_cases(cx, subject, cases[1:], left)
+
+    branch(cx, test.expr, span, partial(statements.run_body, cx, case.body, test.if_true), otherwise)
+
+
+def _values_named(cx: Context, pattern: ast.pattern) -> set[Value]:
+    match pattern:
+        case ast.MatchValue():
+            return {expressions.evaluate(cx, pattern.value)}
+        case ast.MatchSingleton():
+            return {Constant(pattern.value)}
+        case ast.MatchOr():
+            return {value for option in pattern.patterns for value in _values_named(cx, option)}
+    return set()
+
+
+def _test(cx: Context, subject: Value, pattern: ast.pattern) -> Condition:
+    span = cx.span(pattern)
+    if subset.refusal(pattern):
+        raise AlreadyReportedError
+    match pattern:
+        case ast.MatchValue():
+            wanted = expressions.evaluate(cx, pattern.value)
+            return Condition(comparisons.compare(cx, ast.Eq(), subject, wanted, span), {}, {})
+        case ast.MatchSingleton():
+            return Condition(
+                comparisons.compare(cx, ast.Is(), subject, Constant(pattern.value), span), {}, {}
+            )
+        case ast.MatchOr():
+            return _each(cx, False, [(subject, option) for option in pattern.patterns], span)
+        case ast.MatchSequence():
+            if any(subset.refusal(inner) for inner in pattern.patterns):
+                raise AlreadyReportedError
+            items = sequences.items_of(cx, subject, span) if isinstance(subject, Items | NumberList) else None
+            if items is None or len(items) != len(pattern.patterns):
+                return _NEVER
+            return _each(cx, True, list(zip(items, pattern.patterns, strict=True)), span)
+    assert isinstance(pattern, ast.MatchAs)
+    test = _test(cx, subject, pattern.pattern) if pattern.pattern else _ALWAYS
+    return (
+        expressions.combine(cx, True, test, partial(_capture, cx, pattern.name, subject, span), span)
+        if pattern.name
+        else test
+    )
+
+
+def _capture(cx: Context, name: str, subject: Value, span: Span) -> Condition:
+    variables.store(cx, variables.cell_named(cx, name), subject, span)
+    return _ALWAYS
+
+
+def _each(cx: Context, is_and: bool, pairs: list[tuple[Value, ast.pattern]], span: Span) -> Condition:
+    result = _ALWAYS if is_and else _NEVER
+    for subject, pattern in pairs:
+        result = expressions.combine(cx, is_and, result, partial(_test, cx, subject, pattern), span)
+    return result

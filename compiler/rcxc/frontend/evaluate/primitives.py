@@ -1,0 +1,86 @@
+"""The functions of `rcx._brick`."""
+
+from functools import partial
+
+from rcxc.diagnostics import Span, error_at
+from rcxc.frontend.evaluate.branches import distribute
+from rcxc.frontend.evaluate.numbers import expr_of, numeric, whole_constant
+from rcxc.frontend.state.context import Context
+from rcxc.frontend.state.values import Constant, Number, Value, is_static
+from rcxc.ir import nodes as ir
+from rcxc.ir.primitives import Effect, Reading
+
+LONGEST_WAIT = 24 * 60 * 60 * 1000
+
+# How many of an effect's arguments, from the front, are constants.
+_CONSTANT_ARGUMENTS = {
+    Effect.MOTOR: 2,
+    Effect.SET_SENSOR: 3,
+    Effect.CLEAR_SENSOR: 1,
+    Effect.SOUND: 1,
+    Effect.LOAD_PACKET: 1,
+    Effect.SEND_PACKET: 1,
+    Effect.IR_RANGE: 1,
+}
+_OTHERS = ("Watch", "wait", "idle", "restart", "elapsed", "elapsed_seconds", "is_constant", "is_mentioned")
+NAMES = frozenset({*_OTHERS, *(primitive.name.lower() for primitive in (*Reading, *Effect))})
+
+
+def call(cx: Context, name: str, values: list[Value], span: Span) -> Value:
+    return distribute(cx, values, span, partial(_call, cx, name, span))
+
+
+def _call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
+    match name, values:
+        case "is_constant", (value,):
+            return Constant(is_static(value))
+        case "is_mentioned", (Constant(value=str() as attribute),):
+            return Constant(attribute in cx.mentioned)
+        case "Watch", ():
+            cx.need_brick()
+            cx.routine.is_private = True
+            return ir.Watch("watch", span)
+        case "restart", (ir.Watch() as watch,):
+            cx.emit(ir.Restart(watch, span))
+        case "elapsed" | "elapsed_seconds", (ir.Watch() as watch,):
+            return Number(ir.Elapsed(watch, name == "elapsed_seconds"))
+        case "idle", ():
+            cx.emit(ir.Idle(span))
+        case "wait", (time,):
+            _wait(cx, time, span)
+        case _ if name.upper() in Reading.__members__:
+            return Number(ir.Read(Reading[name.upper()], *(_constant(cx, value, span) for value in values)))
+        case _:
+            _do(cx, Effect[name.upper()], values, span)
+    return None
+
+
+def _constant(cx: Context, value: Value, span: Span) -> int:
+    return whole_constant(cx, value, span, "this port or setting")
+
+
+def _wait(cx: Context, time: Value, span: Span) -> None:
+    constant = numeric(time)
+    if not isinstance(constant, int):
+        cx.emit(ir.Wait(expr_of(cx, time, span), span))
+    elif constant > LONGEST_WAIT:
+        raise error_at(
+            span, "a wait may last a day at most", "the time is in milliseconds; for ever is 'while True'"
+        )
+    elif constant > 0:
+        cx.emit(ir.Wait(ir.Const(int(constant)), span))
+
+
+def _do(cx: Context, effect: Effect, values: tuple[Value, ...], span: Span) -> None:
+    constants = [_constant(cx, value, span) for value in values[: _CONSTANT_ARGUMENTS.get(effect, 0)]]
+    if effect is Effect.SET_SENSOR:
+        port, kind, _ = constants
+        first_kind, first_span = cx.sensors.setdefault(port, (kind, span))
+        if first_kind != kind:
+            raise error_at(
+                span,
+                f"Port.S{port + 1} has another kind of sensor already, from line {first_span.line}",
+                "give each sensor a port of its own; raw() reads any sensor",
+            )
+    others = (expr_of(cx, value, span) for value in values[len(constants) :])
+    cx.emit(ir.Do(effect, (*map(ir.Const, constants), *others), span))

@@ -1,0 +1,272 @@
+"""Tuples, lists and ranges: making them, and getting at their items."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from rcxc.diagnostics import Span, error_at
+from rcxc.frontend import advice, limits
+from rcxc.frontend.evaluate import operators, variables
+from rcxc.frontend.evaluate.branches import choose, distribute, table_lookup
+from rcxc.frontend.evaluate.numbers import (
+    expr_of,
+    hint_for_number,
+    is_literal,
+    is_numeric,
+    not_a_number,
+    numeric,
+    settle,
+    whole_constant,
+)
+from rcxc.frontend.state.context import Context, setup_needed
+from rcxc.frontend.state.shapes import as_number, common_hole, hole_for
+from rcxc.frontend.state.values import (
+    Backwards,
+    Choice,
+    Class,
+    Constant,
+    Items,
+    Number,
+    Numbered,
+    NumberList,
+    Range,
+    Value,
+    describe,
+    function_name,
+)
+from rcxc.ir import nodes as ir
+
+SHORT_LIST = 3  # Up to this length, code for each element is smaller than a loop.
+
+
+def check_length(count: int, span: Span) -> None:
+    if count > limits.SEQUENCE_ITEMS:
+        raise error_at(
+            span,
+            f"this is too long: a list or tuple may have {limits.SEQUENCE_ITEMS} items at most",
+            "keep a running total or the last few values, not all of them",
+        )
+
+
+def make_tuple(items: Sequence[Value], span: Span, is_list: bool = False) -> Items:
+    result = Items(tuple(items), is_list)
+    check_length(result.size, span)
+    return result
+
+
+def make_list(cx: Context, items: Sequence[Value], span: Span) -> Value:
+    if not items:
+        raise error_at(
+            span, "an empty list could never hold anything, since lists cannot grow", advice.FIXED_LISTS
+        )
+    hole = common_hole(tuple(items))
+    if hole is None:
+        return make_tuple(items, span, is_list=True)
+    result = NumberList(ir.Array(variables.UNNAMED, span, len(items)), hole, cx.home())
+    cx.routine.is_private = True
+    if len(set(items)) == 1:
+        cx.emit(ir.Fill(result.array, _element_expr(cx, result, items[0], span), span))
+    else:
+        cx.step(span, len(items))
+        for place, item in enumerate(items):
+            cx.emit(ir.Store(result.array, ir.Const(place), _element_expr(cx, result, item, span), span))
+    return result
+
+
+def repeat(cx: Context, items: Sequence[Value], times: Value, span: Span) -> list[Value]:
+    count = max(0, whole_constant(cx, times, span, "the length of a list or tuple")) if items else 0
+    check_length(len(items) * count, span)
+    cx.look_through(len(items) * count, span)
+    return [settle(cx, item, span) for item in items] * count
+
+
+def combine(cx: Context, op: ast.operator, left: Value, right: Value, span: Span) -> Value:
+    tuples = [value for value in (left, right) if isinstance(value, Items) and not value.is_list]
+    if isinstance(op, ast.Add) and len(tuples) == 2:
+        return make_tuple(items_of(cx, left, span) + items_of(cx, right, span), span)
+    if isinstance(op, ast.Mult) and len(tuples) == 1:
+        return make_tuple(repeat(cx, tuples[0].items, right if tuples[0] is left else left, span), span)
+    if isinstance(op, ast.Add | ast.Mult) and not tuples:
+        raise error_at(span, "growing a list is not supported on the brick", advice.FIXED_LISTS)
+    raise error_at(
+        span,
+        f"this operator does not work on {describe(left)} and {describe(right)}",
+        "work on one item at a time",
+    )
+
+
+def constant_range(cx: Context, numbers: Range, span: Span) -> range:
+    ends = (
+        whole_constant(cx, end, span, "this range") for end in (numbers.start, numbers.stop, numbers.step)
+    )
+    return range(*ends)
+
+
+def range_length(numbers: range) -> int:
+    """`len` refuses ranges beyond the machine's word."""
+    return (numbers[-1] - numbers[0]) // numbers.step + 1 if numbers else 0
+
+
+def length_of(cx: Context, value: Value, span: Span) -> int:
+    match value:
+        case NumberList():
+            return value.array.length
+        case Range():
+            return range_length(constant_range(cx, value, span))
+    return len(items_of(cx, value, span))
+
+
+def items_of(cx: Context, value: Value, span: Span) -> tuple[Value, ...]:
+    items = _items_of(cx, value, span)
+    cx.look_through(len(items), span)
+    return items
+
+
+def _items_of(cx: Context, value: Value, span: Span) -> tuple[Value, ...]:
+    match value:
+        case Items():
+            return value.items
+        case NumberList():
+            return tuple(element(cx, value, ir.Const(place), span) for place in range(value.array.length))
+        case Backwards():
+            return items_of(cx, value.iterable, span)[::-1]
+        case Range():
+            numbers = constant_range(cx, value, span)
+            check_length(range_length(numbers), span)
+            return tuple(Constant(number, is_literal=False) for number in numbers)
+        case Numbered():
+            start = settle(cx, value.start, span)
+            return tuple(
+                Items((operators.binary(cx, ir.BinaryOp.ADD, start, Constant(place), span), item))
+                for place, item in enumerate(items_of(cx, value.iterable, span))
+            )
+        case Class(is_enum=True):
+            return value.distinct_members()
+        case Choice():
+            lengths = {length_of(cx, option, span) for option in value.options}
+            if len(lengths) > 1:
+                raise setup_needed(span, "these rows differ in length", "give every row the same length")
+            row = settle(cx, value, span)
+            return tuple(
+                settle(cx, index(cx, row, Constant(place), span), span) for place in range(lengths.pop())
+            )
+    raise not_a_sequence(value, span)
+
+
+def not_a_sequence(value: Value, span: Span) -> Exception:
+    if is_numeric(value):
+        hint = "only a tuple or a list has items; to count up to a number, use range()"
+    elif function_name(value) or isinstance(value, Constant):
+        hint = hint_for_number(value)
+    else:
+        hint = "use a tuple, a list or a range"
+    return error_at(span, f"this is {describe(value)}, which has no items", hint)
+
+
+def element(cx: Context, numbers: NumberList, place: ir.Expr, span: Span) -> Number:
+    return Number(ir.Element(numbers.array, place, span), cx.kind_of(numbers.array))
+
+
+@contextmanager
+def each_element(cx: Context, numbers: NumberList, first: int, span: Span) -> Iterator[Number]:
+    """A loop on the brick around what is emitted inside."""
+    place = ir.Var("index", span)
+    cx.emit(ir.Assign(place, ir.Const(first), span))
+    with cx.capture() as body:
+        yield element(cx, numbers, ir.Load(place), span)
+    more = ir.Compare(ir.Relation.LESS, ir.Load(place), ir.Const(numbers.array.length))
+    step = ir.Assign(place, ir.Binary(ir.BinaryOp.ADD, ir.Load(place), ir.Const(1), span), span)
+    cx.emit(ir.Loop(ir.Label("items"), more, tuple(body), (step,), span))
+
+
+def index(cx: Context, container: Value, place: Value, span: Span, name: str = "table") -> Value:
+    def of_options(container: Value, place: Value) -> Value:
+        if not isinstance(container, Items | NumberList | Range):
+            raise not_a_sequence(container, span)
+        length = length_of(cx, container, span)
+        known = _checked_index(cx, place, length, span)
+        if isinstance(container, NumberList):
+            return element(
+                cx, container, expr_of(cx, place, span) if known is None else ir.Const(known), span
+            )
+        # Every item is computed, in order, whichever is picked.
+        items = items_of(cx, settle(cx, container, span), span)
+        if known is not None:
+            return items[known]
+        return table_lookup(items, expr_of(cx, place, span), name, span) or pick(cx, items, place, span)
+
+    return distribute(cx, [container, place], span, of_options)
+
+
+def pick(cx: Context, items: tuple[Value, ...], place: Value, span: Span, is_checked: bool = False) -> Value:
+    """`items[place]` for things that no table can hold."""
+    if not is_checked:
+        given, length, zero = expr_of(cx, settle(cx, place, span), span), ir.Const(len(items)), ir.Const(0)
+        from_end = ir.Binary(ir.BinaryOp.ADD, given, length, span)
+        place = settle(
+            cx, Number(ir.Select(ir.Compare(ir.Relation.LESS, given, zero), from_end, given)), span
+        )
+        checked = expr_of(cx, place, span)
+        below, above = (
+            ir.Compare(ir.Relation.LESS, checked, zero),
+            ir.Compare(ir.Relation.GREATER_EQUAL, checked, length),
+        )
+        cx.emit(ir.If(ir.Logical(False, below, above), (ir.Fail(ir.Fault.BAD_INDEX, span),), (), span))
+    cx.routine.is_private = True
+    choice = Choice(settle(cx, place, span), items)
+    return choose(cx, choice, span, lambda item: item) if common_hole(items) else choice
+
+
+def take_slice(cx: Context, container: Value, bounds: list[Value], span: Span) -> Value:
+    start, stop, step = (
+        None if end == Constant(None) else whole_constant(cx, end, span, "a slice") for end in bounds
+    )
+    if step == 0:
+        raise error_at(span, "a slice cannot have a step of 0", "leave the step out")
+    items = items_of(cx, container, span)[start:stop:step]
+    if isinstance(container, NumberList):
+        return make_list(cx, items, span)
+    return Items(items, isinstance(container, Items) and container.is_list)
+
+
+def store_item(cx: Context, container: Value, place: Value, value: Value, span: Span) -> None:
+    def of_options(container: Value, place: Value) -> None:
+        if isinstance(container, Items):
+            if not container.is_list:
+                raise error_at(span, "a tuple cannot be changed", "make it a list, with square brackets")
+            for item in container.items:
+                if numeric(item) is not None:
+                    expr_of(cx, item, span)
+            raise error_at(
+                span, "only a list of numbers can be changed", "keep a list of indices into this one"
+            )
+        if not isinstance(container, NumberList):
+            raise not_a_sequence(container, span)
+        known = _checked_index(cx, place, container.array.length, span)
+        where = expr_of(cx, place, span) if known is None else ir.Const(known)
+        cx.emit(ir.Store(container.array, where, _element_expr(cx, container, value, span), span))
+
+    if isinstance(container, Choice):
+        value = settle(cx, value, span)
+    distribute(cx, [container, place], span, of_options)
+
+
+def _element_expr(cx: Context, numbers: NumberList, value: Value, span: Span) -> ir.Expr:
+    number = as_number(value)
+    if number is None:
+        raise not_a_number(cx, value, span)
+    if hole_for(number.kind) != numbers.hole:
+        message = f"each item of this list is {describe(numbers.hole)}, so it cannot hold {describe(value)}"
+        raise error_at(span, message, "fill the list with that sort of value from the start")
+    cx.note_kind(numbers.array, number.kind)
+    return number.expr
+
+
+def _checked_index(cx: Context, place: Value, length: int, span: Span) -> int | None:
+    """A constant index, counted from the front; `None` if it is known only on the brick."""
+    known = 0 if isinstance(place, Number) else whole_constant(cx, place, span, "an index")
+    if not -length <= known < length:
+        hint = f"the first item is 0, and the last {length - 1}" if length else "there are no items"
+        message = f"index {known} is out of range for {length} items"
+        raise cx.fault(ir.Fault.BAD_INDEX, span, message, hint, is_literal(place))
+    return None if isinstance(place, Number) else known % length

@@ -1,0 +1,153 @@
+"""Statements."""
+
+import ast
+from functools import partial
+
+from rcxc.diagnostics import CompileError, Diagnostic, error_at
+from rcxc.frontend.analysis import subset
+from rcxc.frontend.analysis.modules import Origin
+from rcxc.frontend.evaluate import (
+    assignment,
+    defines,
+    definitions,
+    expressions,
+    imports,
+    loops,
+    patterns,
+    variables,
+)
+from rcxc.frontend.evaluate.branches import branch, jump
+from rcxc.frontend.evaluate.numbers import negation, settle
+from rcxc.frontend.state.context import AlreadyReportedError, Context, UnreachableError
+from rcxc.frontend.state.flow import Changes, Trouble, Unusable
+from rcxc.frontend.state.values import NONE, Builtin, TaskValue, function_name
+from rcxc.ir import nodes as ir
+
+
+def run_body(cx: Context, body: list[ast.stmt], certain: Changes | None = None) -> None:
+    cx.flow.apply(certain or {})
+    for node in body:
+        if not cx.flow.is_reachable:
+            break
+        try:
+            _run(cx, node)
+        except UnreachableError:
+            cx.flow.is_reachable = False
+        except (CompileError, AlreadyReportedError) as error:
+            cx.recover(error)
+            _spoil_targets(cx, node)
+
+
+def _run(cx: Context, node: ast.stmt) -> None:
+    span = cx.span(node)
+    cx.step(span)
+    if isinstance(node, ast.Raise) and cx.file.origin is not Origin.USER:
+        return _library_error(cx, node)
+    if subset.refusal(node):
+        raise AlreadyReportedError
+    match node:
+        case ast.Expr():
+            _evaluate_for_effect(cx, node.value)
+        case ast.Assign():
+            _refuse_kept_iterator(cx, node)
+            value = expressions.evaluate(cx, node.value)
+            value = definitions.resolve_auto(
+                cx, settle(cx, value, span) if len(node.targets) > 1 else value, span
+            )
+            for target in node.targets:
+                assignment.assign(cx, target, value)
+        case ast.AnnAssign() if node.value:
+            assignment.assign(cx, node.target, defines.value_of(cx, node, node.value))
+        case ast.AugAssign():
+            assignment.update(cx, node)
+        case ast.If():
+            test = expressions.condition_or_guess(cx, node.test)
+            then, otherwise = (node.body, test.if_true), (node.orelse, test.if_false)
+            branch(cx, test.expr, span, partial(run_body, cx, *then), partial(run_body, cx, *otherwise))
+        case ast.While():
+            loops.run_while(cx, node)
+        case ast.For():
+            loops.run_for(cx, node)
+        case ast.Match():
+            patterns.run_match(cx, node)
+        case ast.Return() if cx.frame.on_return:
+            cx.frame.on_return(expressions.evaluate(cx, node.value) if node.value else NONE, span)
+        case ast.Break() | ast.Continue() if cx.frame.loops:
+            jump(cx, cx.frame.loops[-1][isinstance(node, ast.Continue)], span)
+        case ast.Return() | ast.Break() | ast.Continue():
+            raise AlreadyReportedError
+        case ast.FunctionDef() | ast.ClassDef():
+            definitions.define(cx, node)
+        case ast.Import() | ast.ImportFrom():
+            imports.run_import(cx, node)
+        case ast.Assert():
+            _assert(cx, node)
+
+
+def _refuse_kept_iterator(cx: Context, node: ast.Assign) -> None:
+    """CPython's is used up by the first loop over it, and ours would not be."""
+    match node:
+        case ast.Assign(
+            targets=[ast.Name() | ast.Attribute(), *_],
+            value=ast.Call(func=ast.Name(id="enumerate" | "reversed" as name)),
+        ) if isinstance(variables.load_name(cx, name, cx.span(node)), Builtin):
+            hint = f"write {name}(...) in the 'for' itself, or put tuple() round it"
+            raise error_at(cx.span(node), "iterators in variables are not supported on the brick", hint)
+
+
+def _evaluate_for_effect(cx: Context, node: ast.expr) -> None:
+    value, span = expressions.evaluate(cx, node), cx.span(node)
+    if isinstance(node, ast.Name | ast.Attribute) and (function_name(value) or isinstance(value, TaskValue)):
+        ending = ".start()" if isinstance(value, TaskValue) else "()"
+        raise error_at(
+            span, "this does nothing, because it is not called", f"write {ast.unparse(node)}{ending}"
+        )
+    if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq):
+        cx.diagnostics.append(
+            Diagnostic(span, "this comparison has no effect", "to assign, write one =", "warning")
+        )
+    settle(cx, value, span)  # It may fail.
+
+
+def _assert(cx: Context, node: ast.Assert) -> None:
+    span, test = cx.span(node), expressions.condition(cx, node.test)
+    detail = node.msg.value if isinstance(node.msg, ast.Constant) and isinstance(node.msg.value, str) else ""
+    if test.expr == ir.Const(0) and cx.is_setup and _is_about_finals(cx, node.test):
+        raise error_at(
+            span, "this assertion fails" + (f": {detail}" if detail else ""), "change the constant"
+        )
+    branch(
+        cx, negation(test.expr, span), span, partial(cx.fail, ir.Fault.ASSERTION, span, detail), lambda: None
+    )
+    cx.flow.apply(test.if_true)
+
+
+def _is_about_finals(cx: Context, test: ast.expr) -> bool:
+    names = [node.id for node in ast.walk(test) if isinstance(node, ast.Name)]
+    return bool(names) and all(variables.cell_named(cx, name).is_final for name in names)
+
+
+def _library_error(cx: Context, node: ast.Raise) -> None:
+    """`raise ValueError(cause, hint)`: a build error if the call is sure to get here, else a failure."""
+    arguments = node.exc.args if isinstance(node.exc, ast.Call) else []
+    cause, hint, *_ = [*(str(part.value) for part in arguments if isinstance(part, ast.Constant)), "", ""]
+    if cx.certainty == cx.frame.entry:
+        raise error_at(cx.span(node), cause, hint)
+    cx.fail(ir.Fault.BAD_VALUE, cx.span(node), cause)
+
+
+def _spoil_targets(cx: Context, node: ast.stmt) -> None:
+    """What a failed statement would have assigned must not cause errors of its own."""
+    pending: list[ast.AST] = [node]
+    while pending:
+        match inner := pending.pop():
+            case ast.Name(ctx=ast.Store()):
+                name = inner.id
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                name = inner.name
+            case ast.alias():
+                name = inner.asname or inner.name.partition(".")[0]
+            case _:
+                pending += [] if isinstance(inner, ast.Lambda) else ast.iter_child_nodes(inner)
+                continue
+        cx.flow.set(variables.cell_named(cx, name), Unusable(Trouble.REPORTED))

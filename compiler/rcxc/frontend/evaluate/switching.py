@@ -1,0 +1,89 @@
+"""Variables that switch between objects while the program runs.
+
+Each assignment also gives the variable's tag a number, and where paths meet the variable becomes a `Choice`.
+"""
+
+from rcxc.diagnostics import Span
+from rcxc.frontend.evaluate.branches import distribute
+from rcxc.frontend.evaluate.numbers import expr_of, settle
+from rcxc.frontend.state.context import Context
+from rcxc.frontend.state.flow import Binding, Cell, Home, Tag
+from rcxc.frontend.state.values import (
+    NONE,
+    Builtin,
+    Choice,
+    Constant,
+    Function,
+    Instance,
+    Method,
+    Number,
+    NumberList,
+    TaskValue,
+    Value,
+    options_of,
+)
+from rcxc.ir import nodes as ir
+
+
+class MoreOptionsError(Exception):
+    """The task being written gives a cell another object, so it must be written again to expect that."""
+
+    def __init__(self, cell: Cell, binding: Binding) -> None:
+        self.cell, self.binding = cell, binding
+
+
+def can_tag(cell: Cell, value: Value) -> bool:
+    return not cell.is_once and all(_outlasts(option, cell.home) for option in options_of(value))
+
+
+def _outlasts(value: Value, home: Home) -> bool:
+    """With no heap, a line that runs again makes its object in the same storage, which spoils the old one."""
+    match value:
+        case Instance(home=own) | NumberList(home=own) | Function(home=own):
+            return own.serial < home.serial or (own.routine is home.routine and own.loop == home.loop)
+        case Method():
+            return isinstance(value.receiver, Instance) and _outlasts(value.receiver, home)
+        case TaskValue():
+            return _outlasts(value.target, home)
+        case Builtin():
+            return value.receiver is None or _outlasts(value.receiver, home)
+    return value == NONE
+
+
+def write(cx: Context, cell: Cell, value: Value, span: Span) -> Binding:
+    tag = cell.tag = cell.tag or Tag(ir.Var(cell.name, span))
+    options = options_of(value)
+    cx.step(span, len(options))
+    for option in options:
+        tag.codes.setdefault(option, len(tag.codes))
+    code = distribute(cx, [value], span, lambda option: Constant(tag.codes[option]))
+    cx.assign(tag.var, Number(expr_of(cx, code, span)), span)
+    # Other routines are written for all that the cell might hold, so their view must not narrow.
+    state, is_shared = cx.flow.get(cell), cell.home.routine is not cx.routine or cell in cx.read_by_tasks
+    earlier = [state.shape] if is_shared and isinstance(state, Binding) and state.tag else []
+    return Binding(tag.shape_for(value, *earlier), (), None, span, tag)
+
+
+def read(cx: Context, tag: Tag, shape: Value, span: Span) -> Value:
+    if not isinstance(shape, Choice):
+        return shape
+    codes = [tag.codes[option] for option in shape.options]
+    selector: ir.Expr = ir.Load(tag.var)
+    if codes[-1] >= len(codes):
+        places = tuple(sum(code < other for code in codes) for other in range(codes[-1] + 1))
+        selector = ir.Element(ir.Table("choice", places), selector, span)
+    return Choice(Number(selector), shape.options)
+
+
+def without_none(cx: Context, choice: Choice, span: Span) -> Value:
+    """For a use that `None` would fail: the program has usually tested for it, so only the brick can tell."""
+    others = tuple(option for option in choice.options if option != NONE)
+    if len(others) != len(choice.options) - 1:
+        return choice
+    selector, place = expr_of(cx, settle(cx, choice.selector, span), span), choice.options.index(NONE)
+    failure = ir.Fail(ir.Fault.BAD_VALUE, cx.frame.user_call or span, "this is None")
+    cx.emit(ir.If(ir.Compare(ir.Relation.EQUAL, selector, ir.Const(place)), (failure,), (), span))
+    if len(others) == 1:
+        return others[0]
+    gap = ir.Compare(ir.Relation.GREATER, selector, ir.Const(place)) if place else ir.Const(1)
+    return Choice(Number(ir.Binary(ir.BinaryOp.SUBTRACT, selector, gap, span)), others)

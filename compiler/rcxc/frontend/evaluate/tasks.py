@@ -1,0 +1,97 @@
+"""Tasks. Each is compiled where it is first started, since only then is it known what it will see."""
+
+from contextlib import suppress
+
+from rcxc.diagnostics import Span, error_at
+from rcxc.frontend.analysis.scopes import parameters_of
+from rcxc.frontend.evaluate import functions, variables
+from rcxc.frontend.evaluate.arguments import Arguments, bind
+from rcxc.frontend.evaluate.numbers import truth_value
+from rcxc.frontend.evaluate.switching import MoreOptionsError
+from rcxc.frontend.state.context import AlreadyReportedError, Context, UnreachableError
+from rcxc.frontend.state.flow import Routine
+from rcxc.frontend.state.values import Function, Method, TaskValue, Value, describe, is_static
+from rcxc.ir import nodes as ir
+
+
+def make(cx: Context, span: Span, target: Value) -> Value:
+    if not (isinstance(target, Function | Method) and is_static(target)):
+        raise error_at(
+            span, f"task() needs a function, but is given {describe(target)}", "write @task above 'def'"
+        )
+    function = target.function if isinstance(target, Method) else target
+    needed = [p.arg for p in parameters_of(function.node) if p.arg not in function.defaults]
+    if len(needed) > bool(function.scope.defines):
+        hint = "share values through variables, or make it a method and use fields"
+        raise error_at(span, f"a task cannot have parameters such as '{needed[-1]}'", hint)
+    return TaskValue(target, cx.flow.next_serial())
+
+
+def start(cx: Context, span: Span, value: TaskValue) -> None:
+    task, flag = _entry(cx, value, span)
+    _set_flag(cx, flag, 1, span)
+    cx.emit(ir.Start(task, span))
+    while task not in cx.started:
+        try:
+            _compile(cx, value, task, flag, span)
+        except MoreOptionsError as more:
+            variables.set_tagged(cx, more.cell, more.binding)
+    for cell, shape in cx.started[task].reads.items():
+        if not cx.flow.has_shape(cell, shape):
+            present = variables.load(cx, cell, span)
+            raise variables.changed_behind_task(cell, shape, present, span)
+    cx.routine.rely_on(cx.started[task])
+
+
+def stop(cx: Context, span: Span, value: TaskValue) -> None:
+    task, flag = _entry(cx, value, span)
+    # Before, since a task may stop itself; and after, since one that is just starting sets the flag too.
+    _set_flag(cx, flag, 0, span)
+    cx.emit(ir.Stop(task, span))
+    _set_flag(cx, flag, 0, span)
+
+
+def running(cx: Context, span: Span, value: TaskValue) -> Value:
+    _, flag = _entry(cx, value, span)
+    assert flag is not None
+    return truth_value(ir.Load(flag))
+
+
+def _entry(cx: Context, value: TaskValue, span: Span) -> tuple[ir.Task, ir.Var | None]:
+    cx.need_brick()
+    if value not in cx.tasks:
+        function, values = _call_of(cx, value, span)
+        name, where = functions.routine_name(function, values), function.scope.file.span(function.node)
+        flag = ir.Var(f"{name}.running", where, is_global=True) if "running" in cx.mentioned else None
+        cx.tasks[value] = ir.Task(name, where), flag
+    return cx.tasks[value]
+
+
+def _call_of(cx: Context, value: TaskValue, span: Span) -> tuple[Function, dict[str, Value]]:
+    target = value.target
+    function, receivers = (target.function, [target.receiver]) if isinstance(target, Method) else (target, [])
+    return function, bind(cx, function, Arguments(receivers), span)
+
+
+def _set_flag(cx: Context, flag: ir.Var | None, value: int, span: Span) -> None:
+    if flag is not None:
+        cx.emit(ir.Assign(flag, ir.Const(value), span))
+
+
+def _compile(cx: Context, value: TaskValue, task: ir.Task, flag: ir.Var | None, span: Span) -> None:
+    routine = cx.started[task] = Routine(task)
+    saved = cx.active_calls, cx.fallbacks
+    cx.active_calls, cx.fallbacks = [], 0
+    try:
+        with cx.writing(routine) as body, suppress(UnreachableError, AlreadyReportedError):
+            _set_flag(cx, flag, 1, task.span)
+            functions.expand(cx, *_call_of(cx, value, span), task.span)
+            _set_flag(cx, flag, 0, task.span)
+    except BaseException:
+        del cx.started[task]
+        raise
+    finally:
+        cx.active_calls, cx.fallbacks = saved
+    task.body = tuple(body)
+    cx.read_by_tasks.update(routine.reads)
+    cx.written_by_tasks.update(routine.writes)

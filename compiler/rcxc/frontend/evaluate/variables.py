@@ -1,0 +1,280 @@
+"""Reading and writing variables and fields."""
+
+from dataclasses import replace
+
+from rcxc.diagnostics import Span, error_at
+from rcxc.frontend import advice
+from rcxc.frontend.analysis.modules import Origin
+from rcxc.frontend.evaluate import sequences, switching
+from rcxc.frontend.evaluate.numbers import misfit_in, not_a_number, numeric, settle
+from rcxc.frontend.state.context import AlreadyReportedError, Context, setup_needed
+from rcxc.frontend.state.flow import Binding, Cell, Scope, Trouble, Unusable
+from rcxc.frontend.state.shapes import SMALL_TUPLE, Keep, as_number, fill, is_plain_data, split
+from rcxc.frontend.state.values import (
+    Builtin,
+    Choice,
+    Constant,
+    Hole,
+    Instance,
+    Items,
+    NumberList,
+    Value,
+    describe,
+    is_static,
+)
+from rcxc.ir import nodes as ir
+
+UNNAMED = "list"
+
+
+def cell_in(cx: Context, scope: Scope, name: str) -> Cell:
+    if name not in scope.cells:
+        facts = scope.facts
+        is_module = (
+            scope.parent is None and scope.file.origin is not Origin.CORE and scope.file.name != "__main__"
+        )
+        from_outside = (
+            cx.changed_class_attributes if scope.defines else cx.changed_attributes if is_module else ()
+        )
+        is_final = scope.parent is None and name in scope.file.facts.finals
+        is_volatile = name in facts.changed_from_inside or name in from_outside
+        is_once = is_final or (facts.bindings[name] <= 1 and not is_volatile)
+        shown = f"{scope.defines.name}.{name}" if scope.defines else name
+        scope.cells[name] = Cell(shown, scope.home, is_once, is_volatile and not is_final, is_final)
+    return scope.cells[name]
+
+
+def scope_of(cx: Context, name: str) -> Scope:
+    scope = cx.frame.scope
+    home = scope.facts.home_of(name)
+    while scope.facts is not home and scope.parent is not None:
+        scope = scope.parent
+    return scope
+
+
+def cell_named(cx: Context, name: str) -> Cell:
+    return cell_in(cx, scope_of(cx, name), name)
+
+
+def load_name(cx: Context, name: str, span: Span) -> Value:
+    scope = scope_of(cx, name)
+    # Until a class or a module has assigned a name, the one further out shows through.
+    if scope.defines and not is_bound(cx, scope, name):
+        while scope.parent is not None:
+            scope = scope.parent
+    if scope.parent is None and not is_bound(cx, scope, name):
+        if name in advice.BUILTIN_NAMES:
+            if name in scope.facts.bindings:
+                pass_over(cx, cell_in(cx, scope, name))
+            return Constant(scope.file.name) if name == "__name__" else Builtin(name)
+        if name not in scope.facts.bindings:
+            own = cx.frame.scope.facts
+            known, members = [*own.bindings, *scope.cells], cx.file.facts.members_of_self(own)
+            raise error_at(span, *advice.unknown_name(name, known, members))
+    cell = cell_in(cx, scope, name)
+    outer = scope.facts.enclosing.home_of(name) if scope.facts.enclosing else None
+    if (
+        outer
+        and name in outer.bindings
+        and not isinstance(cx.flow.get(cell), Binding)
+        and _is_unsure(cx, cell)
+    ):
+        keyword = "global" if outer.enclosing is None else "nonlocal"
+        raise error_at(
+            span,
+            f"'{name}' may have no value here: assigning it anywhere in this function makes it local",
+            f"to use the one outside, write '{keyword} {name}' at the start of the function",
+        )
+    return load(cx, cell, span)
+
+
+def is_bound(cx: Context, scope: Scope, name: str) -> bool:
+    return name in scope.cells and cx.flow.get(scope.cells[name]) is not None
+
+
+def pass_over(cx: Context, cell: Cell) -> None:
+    """The code being written is right only for as long as this cell stays unassigned."""
+    cell.was_passed_over = True
+    if cell.home.routine is not cx.routine:
+        cx.routine.reads[cell] = None
+
+
+def load(cx: Context, cell: Cell, span: Span) -> Value:
+    state = cx.flow.get(cell)
+    if not isinstance(state, Binding):
+        raise _unusable(cx, cell, state, span)
+    if cell.home.routine is not cx.routine:
+        if not cell.is_permanent:
+            cx.routine.reads[cell] = state.shape
+    elif state.exact is not None and _can_follow(cx, cell):
+        return state.exact
+    if state.tag:
+        return switching.read(cx, state.tag, state.shape, span)
+    is_settled = cell.is_once or cell.is_permanent
+    return fill(state.shape, (cx.load(variable, is_settled) for variable in state.variables))
+
+
+def store(cx: Context, cell: Cell, value: Value, span: Span) -> None:
+    value = _prepared(cx, cell, value, span)
+    if cx.folding_since is not None:
+        if cell.home.serial < cx.folding_since.serial:
+            cx.need_brick()
+        cx.flow.set(cell, Binding(value, (), None, span))
+        return
+    if cx.tags_objects and switching.can_tag(cell, value):
+        return set_tagged(cx, cell, switching.write(cx, cell, value, span))
+    keep = Keep.ALL if cell.is_once else Keep.TABLES
+    shape, numbers = split(value, keep)
+    if len(numbers) > 1:
+        cx.step(span, len(numbers))
+        numbers = split(settle(cx, value, span), keep)[1]
+    _check_reshaping(cx, cell, shape, span)
+    if shape not in cell.storage:
+        names = [cell.name] if len(numbers) == 1 else [f"{cell.name}.{n}" for n in range(len(numbers))]
+        cell.storage[shape] = tuple(ir.Var(name, span) for name in names)
+        cx.tuple_parts.update(cell.storage[shape] if len(numbers) > 1 else ())
+    for variable, number in zip(cell.storage[shape], numbers, strict=True):
+        cx.assign(variable, number, span)
+    is_known = bool(numbers) and is_static(value) and _can_follow(cx, cell)
+    cx.flow.set(cell, Binding(shape, cell.storage[shape], value if is_known else None, span))
+    cell.is_permanent = cell.is_once and cx.is_setup
+
+
+def set_tagged(cx: Context, cell: Cell, binding: Binding) -> None:
+    state = cx.flow.get(cell)
+    is_in_other_task = cell.home.routine is not cx.routine and not cx.routine.is_function
+    if is_in_other_task and isinstance(state, Binding) and state.tag and state.shape != binding.shape:
+        raise switching.MoreOptionsError(cell, binding)
+    _check_reshaping(cx, cell, binding.shape, binding.span)
+    cx.flow.set(cell, binding)
+
+
+def bind_parameter(cx: Context, cell: Cell, value: Value, span: Span, may_change: bool = False) -> None:
+    """Like `store`, but with no copy where the argument's own variables will do."""
+    shape, numbers = split(value, Keep.ALL)
+    variables = tuple(n.expr.var for n in numbers if n.is_settled and isinstance(n.expr, ir.Load))
+    if len(variables) == len(numbers) and (cell.is_once or (may_change and isinstance(shape, Hole))):
+        cell.storage[shape] = variables
+        cx.flow.set(cell, Binding(shape, variables, None, span))
+    else:
+        store(cx, cell, value, span)
+
+
+def freeze(cx: Context, cell: Cell) -> None:
+    """A field that only the constructor assigns is now as good as a constant."""
+    state = cx.flow.get(cell)
+    if isinstance(state, Binding) and not cell.is_volatile:
+        cell.is_permanent = True
+        if state.exact is not None:
+            cx.flow.set(cell, Binding(state.exact, (), None, state.span))
+
+
+def _can_follow(cx: Context, cell: Cell) -> bool:
+    """Whether every change to the cell passes before our eyes, in order."""
+    if cell.home.routine is not cx.routine:
+        return False
+    return not cell.is_volatile or (cell.home.serial > cx.loop and cell not in cx.written_by_tasks)
+
+
+def _prepared(cx: Context, cell: Cell, value: Value, span: Span) -> Value:
+    match value:
+        case Constant() if not cell.is_final:
+            if numeric(value) is None or as_number(value):
+                return Constant(value.value, is_literal=False)
+            if isinstance(value.value, int) and not (value.is_literal or cell.is_once) and cx.depth:
+                raise not_a_number(cx, value, span)
+            return replace(value, origin=value.origin or span)
+        case NumberList() if value.array.name == UNNAMED:
+            value.array.name = cell.name
+        case Instance() if value.name == value.owner.name and not cell.name.startswith("("):
+            value.name = cell.name
+            _rename_fields(value)
+        case Choice(options=(Items(size=size), *_)) if not cell.is_once and size <= SMALL_TUPLE:
+            # A row of a table, in a variable that may hold other tuples of numbers too.
+            shapes = {split(option, Keep.TABLES)[0] for option in value.options}
+            if len(shapes) == 1 and is_plain_data(shapes.pop()):
+                return Items(sequences.items_of(cx, value, span))
+    return value
+
+
+def _rename_fields(instance: Instance) -> None:
+    for name, cell in instance.fields.items():
+        old, cell.name = cell.name, f"{instance.name}.{name}"
+        for shape, variables in cell.storage.items():
+            for storage in (shape.array,) if isinstance(shape, NumberList) else variables:
+                if storage.name.startswith(old):
+                    storage.name = cell.name + storage.name.removeprefix(old)
+
+
+def _check_reshaping(cx: Context, cell: Cell, shape: Value, span: Span) -> None:
+    state = cx.flow.get(cell)
+    if state == Unusable(Trouble.REPORTED) and cell.home.routine is not cx.routine:
+        raise AlreadyReportedError
+    if cell.is_permanent:
+        raise error_at(span, f"'{cell.name}' cannot be assigned again", "use another name")
+    is_foreign = cell.home.routine is not cx.routine
+    if cell in cx.read_by_tasks and cx.read_by_tasks[cell] != shape:
+        raise changed_behind_task(cell, cx.read_by_tasks[cell], shape, span)
+    if isinstance(state, Binding):
+        if state.shape != shape and is_foreign:
+            if not cx.routine.is_function:
+                cx.lacked_tags |= switching.can_tag(cell, shape)
+                raise changed_behind_task(cell, state.shape, shape, span)
+            raise _conflict(cx, cell, (state, Binding(shape, (), None, span)), span)
+    elif is_foreign and cx.routine.is_function:
+        raise setup_needed(span, f"'{cell.name}' gets its first value here", "give it one at the top level")
+    if is_foreign:
+        cx.routine.reads[cell] = shape
+        cx.routine.writes.add(cell)
+
+
+def changed_behind_task(cell: Cell, first: Value | None, second: Value | None, span: Span) -> Exception:
+    before, after = ("no value" if shape is None else describe(shape) for shape in (first, second))
+    message = f"'{cell.name}' cannot change from {before} to {'another' if before == after else after}"
+    hint = _conflict_hint([first, second]) if first and second else "assign it before the task is started"
+    return setup_needed(span, f"{message}, since a task shares it", hint)
+
+
+def _is_unsure(cx: Context, cell: Cell) -> bool:
+    return cx.flow.get(cell) in (None, Unusable(Trouble.UNSURE))
+
+
+def _unusable(cx: Context, cell: Cell, state: Unusable | None, span: Span) -> Exception:
+    if state is None:
+        is_outside_task = cx.routine.task is not cell.home.routine.task
+        when = "the task is started" if is_outside_task else "this line runs"
+        return error_at(span, f"'{cell.name}' has no value yet", f"define or assign it before {when}")
+    if state.trouble is Trouble.REPORTED:
+        return AlreadyReportedError()
+    if state.trouble is Trouble.CONFLICT:
+        return _conflict(cx, cell, state.candidates, span)
+    where = "before the 'if' or the loop that assigns it"
+    if "." in cell.name and not cell.was_passed_over:
+        where = "in __init__"
+    return setup_needed(span, f"'{cell.name}' may be unassigned here", f"give it a first value {where}")
+
+
+def _conflict(cx: Context, cell: Cell, candidates: tuple[Binding, ...], span: Span) -> Exception:
+    for candidate in candidates:
+        if misfit := misfit_in(cx, candidate.shape, span):
+            return misfit
+    first, second = (describe(candidate.shape) for candidate in candidates)
+    cx.lacked_tags |= all(switching.can_tag(cell, candidate.shape) for candidate in candidates)
+    return setup_needed(
+        span,
+        f"'{cell.name}' cannot change from {first} (line {candidates[0].span.line}) to "
+        f"{'another' if first == second else second} (line {candidates[1].span.line}) while the program runs",
+        _conflict_hint([candidate.shape for candidate in candidates]),
+    )
+
+
+def _conflict_hint(shapes: list[Value | None]) -> str:
+    if any(isinstance(shape, Hole) for shape in shapes):
+        return "keep to one sort of value; a number such as -1 can stand for 'nothing'"
+    if any(isinstance(shape, NumberList) for shape in shapes):
+        return "keep the same list, and assign its items in a loop"
+    if any(isinstance(shape, Constant) and isinstance(shape.value, str) for shape in shapes):
+        return advice.NO_STRINGS
+    return (
+        "make them all at the start, in a tuple, and change an index into it; or change one object's fields"
+    )

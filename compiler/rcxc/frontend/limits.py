@@ -1,0 +1,20 @@
+"""How much the front end takes on. Past these it refuses at once; docs/language.md lists them."""
+
+CONSTANT_BITS = 4096
+SEQUENCE_ITEMS = 4096  # Of a list, or of a tuple together with those inside it.
+CHAIN_LENGTH = 256  # Operands of one `and`, `or` or comparison; cases of one `match`.
+MODULES = 200
+CALL_DEPTH = 100
+BASE_CLASSES = 30  # One above another.
+NESTING = 600  # Of the IR, after calls have been expanded.
+OPERATIONS = 12_000  # Left for the brick: far more than any can hold, and few enough to optimise quickly.
+UNROLLED_ITERATIONS = 256
+STEPS = 70_000  # Statements and expressions evaluated, counting each expansion.
+ITEMS_PER_STEP = 8  # Of the items and variables that are only copied or looked through.
+
+# Calls with constant arguments are worked out at build time while that stays this cheap.
+FOLDING_STEPS_PER_CALL = 3000
+FOLDING_STEPS = 20_000
+
+ERRORS = 20  # Shown in one run.
+PYTHON_RECURSION = 20_000

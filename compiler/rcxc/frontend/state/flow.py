@@ -1,0 +1,190 @@
+"""Variables and fields, and what each holds at the present point of the program."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from rcxc.diagnostics import Span
+from rcxc.frontend.analysis.modules import File
+from rcxc.frontend.analysis.scopes import ScopeFacts
+from rcxc.frontend.state.values import Choice, Class, Hole, Value, options_of
+from rcxc.ir import nodes as ir
+
+
+@dataclass(eq=False)
+class Routine:
+    """The IR function or task being written, and what it has to do with the cells of others."""
+
+    task: ir.Task
+    is_function: bool = False
+    # The shapes that it relies on; `None` where it relies on a cell being unassigned.
+    reads: dict[Cell, Value | None] = field(default_factory=dict)
+    writes: set[Cell] = field(default_factory=set)
+    # It may lend its own storage to a callee. That makes the storage global, so tasks cannot share the code.
+    is_private: bool = False
+
+    def rely_on(self, other: Routine) -> None:
+        self.reads.update(
+            (cell, shape) for cell, shape in other.reads.items() if cell.home.routine is not self
+        )
+
+
+class Home(NamedTuple):
+    """When and where a scope or an object came to be."""
+
+    serial: int
+    routine: Routine
+    loop: int  # The serial of the run-time loop around it, or 0.
+
+
+@dataclass(eq=False)
+class Cell:
+    name: str
+    home: Home
+    is_once: bool = False  # Assigned a single time, so a constant in it needs no storage.
+    is_volatile: bool = False  # Other functions may assign it.
+    is_final: bool = False
+    is_permanent: bool = False  # What it holds now, it holds everywhere.
+    was_passed_over: bool = False  # A look-up found it unassigned, and went on to a class or a built-in.
+    storage: dict[Value, tuple[ir.Var, ...]] = field(default_factory=dict)  # For each shape.
+    tag: Tag | None = None
+
+
+@dataclass(eq=False)
+class Tag:
+    """Records on the brick which of several objects a cell holds."""
+
+    var: ir.Var
+    codes: dict[Value, int] = field(default_factory=dict)
+
+    def shape_for(self, *values: Value) -> Value:
+        """The shape of a cell that may hold any of these."""
+        options = sorted(
+            {option for value in values for option in options_of(value)}, key=self.codes.__getitem__
+        )
+        return options[0] if len(options) == 1 else Choice(Hole(), tuple(options))
+
+
+@dataclass(eq=False)
+class Scope:
+    file: File
+    facts: ScopeFacts
+    parent: Scope | None
+    home: Home
+    cells: dict[str, Cell] = field(default_factory=dict)
+    defines: Class | None = None  # For the body of a class.
+
+
+class Binding(NamedTuple):
+    shape: Value
+    variables: tuple[ir.Var, ...]
+    exact: Value | None  # What the variables are known to hold.
+    span: Span
+    tag: Tag | None = None
+
+
+class Trouble(Enum):
+    UNSURE = auto()  # It may be unassigned.
+    CONFLICT = auto()  # It holds different sorts of thing on different paths.
+    REPORTED = auto()  # Its assignment was an error.
+
+
+class Unusable(NamedTuple):
+    trouble: Trouble
+    candidates: tuple[Binding, ...] = ()
+
+
+State = Binding | Unusable
+Changes = dict[Cell, State]
+
+
+class Checkpoint(NamedTuple):
+    position: int
+    serial: int
+
+
+class Flow:
+    """One table with an undo log, so that a branch costs what it changes and not what exists."""
+
+    def __init__(self) -> None:
+        self.is_reachable = True
+        self._states: Changes = {}
+        self._log: list[tuple[Cell, State | None]] = []
+        self._serial = 0
+
+    def next_serial(self) -> int:
+        self._serial += 1
+        return self._serial
+
+    def get(self, cell: Cell) -> State | None:
+        return self._states.get(cell)
+
+    def has_shape(self, cell: Cell, shape: Value | None) -> bool:
+        state = self._states.get(cell)
+        return state.shape == shape if isinstance(state, Binding) else state is None and shape is None
+
+    def set(self, cell: Cell, state: State) -> None:
+        self._log.append((cell, self._states.get(cell)))
+        self._states[cell] = state
+
+    def apply(self, changes: Changes) -> None:
+        for cell, state in changes.items():
+            self.set(cell, state)
+
+    def forget_exact(self, cell: Cell) -> None:
+        state = self._states.get(cell)
+        if isinstance(state, Binding) and state.exact is not None:
+            self.set(cell, blurred(state))
+
+    def checkpoint(self) -> Checkpoint:
+        return Checkpoint(len(self._log), self.next_serial())
+
+    def writes_since(self, checkpoint: Checkpoint) -> int:
+        return len(self._log) - checkpoint.position
+
+    def changes_since(self, checkpoint: Checkpoint) -> Changes:
+        return {cell: self._states[cell] for cell, _ in self._log[checkpoint.position :]}
+
+    def undo(self, checkpoint: Checkpoint) -> None:
+        while len(self._log) > checkpoint.position:
+            cell, before = self._log.pop()
+            if before is None:
+                del self._states[cell]
+            else:
+                self._states[cell] = before
+        self.is_reachable = True
+
+    def merge(self, checkpoint: Checkpoint, paths: list[Changes]) -> None:
+        """Continue from where these paths meet. Each is relative to the present state."""
+        self.is_reachable = bool(paths)
+        found: dict[Cell, list[State | None]] = {}
+        for path in paths:
+            for cell, state in path.items():
+                found.setdefault(cell, []).append(state)
+        for cell, states in found.items():
+            # What came to be on one path cannot be reached from another, so it is not "unassigned" there.
+            if len(states) < len(paths) and cell.home.serial < checkpoint.serial:
+                states.append(self._states.get(cell))
+            self.set(cell, join(states))
+
+
+def blurred(state: State) -> State:
+    return state._replace(exact=None) if isinstance(state, Binding) else state
+
+
+def join(states: list[State | None]) -> State:
+    unusable = [state for state in states if isinstance(state, Unusable)]
+    if unusable:
+        return max(unusable, key=lambda state: state.trouble.value)
+    bindings = [state for state in states if isinstance(state, Binding)]
+    if len(bindings) < len(states):
+        return Unusable(Trouble.UNSURE)
+    first = bindings[0]
+    if first.tag and all(other.tag is first.tag for other in bindings):
+        return first._replace(shape=first.tag.shape_for(*(other.shape for other in bindings)))
+    for other in bindings:
+        if other.shape != first.shape:
+            return Unusable(Trouble.CONFLICT, (first, other))
+    return first if all(other.exact == first.exact for other in bindings) else blurred(first)

@@ -1,0 +1,90 @@
+"""Taking a value apart into a shape, known at build time, and the numbers that fill its holes."""
+
+from collections.abc import Iterator
+from enum import IntEnum
+
+from rcxc.frontend.state.values import (
+    Class,
+    Constant,
+    Hole,
+    Items,
+    Kind,
+    Member,
+    Number,
+    Plain,
+    Value,
+    is_static,
+    parts,
+    with_parts,
+)
+from rcxc.ir import nodes as ir
+from rcxc.ir.arithmetic import fits
+
+SMALL_TUPLE = 16
+
+
+class Keep(IntEnum):
+    """Which constants stay in the shape."""
+
+    TABLES = 0  # Only long tuples: the others may be replaced while the program runs.
+    TUPLES = 1
+    ALL = 2
+
+
+def as_number(value: Value) -> Number | None:
+    """The value as the brick would hold it, if it can."""
+    match value:
+        case Number():
+            return value
+        case Constant(value=int() as number) if fits(number):
+            return Number(ir.Const(int(number)), Plain.BOOL if isinstance(number, bool) else Plain.INT, True)
+        case Member() if fits(value.code):
+            return Number(ir.Const(value.code), value.owner, True)
+    return None
+
+
+def hole_for(kind: Kind) -> Hole:
+    return Hole(kind if isinstance(kind, Class) and not kind.is_int_enum else None)
+
+
+def common_hole(values: tuple[Value, ...]) -> Hole | None:
+    """The hole that each of these would fill, if they are all numbers of one sort."""
+    holes = {hole_for(number.kind) if (number := as_number(value)) else None for value in values}
+    return holes.pop() if len(holes) == 1 else None
+
+
+def join_kinds(kinds: list[Kind]) -> Kind:
+    return kinds[0] if all(kind is kinds[0] for kind in kinds) else Plain.INT
+
+
+def split(value: Value, keep: Keep) -> tuple[Value, list[Number]]:
+    numbers: list[Number] = []
+
+    def shape_of(part: Value) -> Value:
+        if is_static(part) and _stays(part, keep):
+            return part
+        if number := as_number(part):
+            numbers.append(number)
+            return hole_for(number.kind)
+        return with_parts(part, [shape_of(inner) for inner in parts(part)])
+
+    return shape_of(value), numbers
+
+
+def fill(shape: Value, numbers: Iterator[Value]) -> Value:
+    if isinstance(shape, Hole):
+        return next(numbers)
+    return shape if is_static(shape) else with_parts(shape, [fill(part, numbers) for part in parts(shape)])
+
+
+def is_plain_data(shape: Value) -> bool:
+    """Whether the shape holds nothing but numbers, `None` and tuples of them."""
+    if isinstance(shape, Items):
+        return not shape.is_list and all(map(is_plain_data, shape.items))
+    return isinstance(shape, Hole) or shape == Constant(None) or as_number(shape) is not None
+
+
+def _stays(constant: Value, keep: Keep) -> bool:
+    if isinstance(constant, Items):
+        return keep >= Keep.TUPLES or constant.size > SMALL_TUPLE or not is_plain_data(constant)
+    return keep is Keep.ALL or as_number(constant) is None
