@@ -1,0 +1,78 @@
+"""Ranges that outlive one walk of a routine. They only grow, in ever larger steps, until they hold all."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+
+from rcxc.ir import nodes as ir
+from rcxc.ir.bounds import contains, join
+from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, Bounds
+from rcxc.optimise.sharing import Routine
+
+# A cell first grows to just what it was given, then to constants that it is compared with, then to the limit.
+EXACT_STEPS = 1
+THRESHOLD_STEPS = 4
+
+
+class Cells:
+    def __init__(self) -> None:
+        self.stale: set[Routine] = set()  # These read a cell that has changed since.
+        self._values: dict[Hashable, Bounds] = {}
+        self._readers: defaultdict[Hashable, set[Routine]] = defaultdict(set)
+        self._steps: Counter[Hashable] = Counter()
+        self._thresholds: defaultdict[Hashable, set[int]] = defaultdict(set)
+
+    def read(self, key: Hashable, reader: Routine) -> Bounds | None:
+        self._readers[key].add(reader)
+        return self.get(key)
+
+    def get(self, key: Hashable) -> Bounds | None:
+        return self._values.get(key)
+
+    def add_threshold(self, var: ir.Var, constant: int) -> None:
+        self._thresholds[var].add(constant)
+
+    def seed(self, key: Hashable, values: Bounds) -> None:
+        """Give a cell its first value at once, so that the rest of the walk does not find it empty."""
+        if key not in self._values:
+            self._set(key, values)
+
+    def grow(self, given: dict[Hashable, Bounds]) -> bool:
+        """Says whether any cell did."""
+        has_grown = False
+        for key, values in given.items():
+            old = self._values.get(key)
+            if old is None or not contains(old, values):
+                self._set(key, values if old is None else self._widened(key, old, join(old, values)))
+                has_grown = True
+        return has_grown
+
+    def give_up(self, keys: Iterable[Hashable]) -> None:
+        for key in keys:
+            self._set(key, ANY_INT)
+
+    def narrow(self, all_given: Iterable[dict[Hashable, Bounds]]) -> None:
+        """Once nothing grows, what the routines give is all that a cell can hold."""
+        exact: dict[Hashable, Bounds] = {}
+        for given in all_given:
+            for key, values in given.items():
+                exact[key] = join(exact.get(key, values), values)
+        for key, values in exact.items():
+            self._set(key, values)
+
+    def _set(self, key: Hashable, values: Bounds) -> None:
+        if self._values.get(key) != values:
+            self._values[key] = values
+            self.stale.update(self._readers.get(key, ()))
+
+    def _widened(self, key: Hashable, old: Bounds, new: Bounds) -> Bounds:
+        self._steps[key] += 1
+        is_in_loop = isinstance(key, tuple) and isinstance(key[0], ir.Label)
+        if self._steps[key] <= EXACT_STEPS and not is_in_loop:
+            return new
+        stops = {INT_MIN, 0, INT_MAX}
+        if self._steps[key] <= THRESHOLD_STEPS:
+            constants = self._thresholds.get(key[1] if isinstance(key, tuple) else key, ())
+            stops.update(constant + offset for constant in constants for offset in (-1, 0, 1))
+        low = old.low if new.low == old.low else max(stop for stop in stops if stop <= new.low)
+        high = old.high if new.high == old.high else min(stop for stop in stops if stop >= new.high)
+        return Bounds(low, high)

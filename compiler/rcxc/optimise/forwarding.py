@@ -1,0 +1,96 @@
+"""Drop assignments to locals that nobody reads, and move a value that is read once into its reader.
+
+The two share a walk, since each makes work for the other.
+"""
+
+from collections.abc import Iterator
+
+from rcxc.ir import nodes as ir
+from rcxc.ir.bounds import can_drop
+from rcxc.ir.rewrite import map_expressions
+from rcxc.ir.walk import expressions, operands
+from rcxc.optimise.algebra import substitute
+from rcxc.optimise.costs import expression_size
+from rcxc.optimise.liveness import Later, Liveness
+from rcxc.optimise.scope import Scope
+
+MAX_DISTANCE = 6  # Statements.
+MAX_SIZE = 48  # Nodes in one statement. This also keeps trees shallow.
+
+
+def forward_values(body: ir.Body, scope: Scope) -> ir.Body:
+    return _Forwarder(scope).rewrite(body)[0]
+
+
+class _Forwarder(Liveness):
+    def __init__(self, scope: Scope) -> None:
+        super().__init__()
+        self._scope = scope
+
+    def visit(self, stmt: ir.Stmt, live: int, later: list[Later]) -> ir.Stmt | None:
+        if isinstance(stmt, ir.Assign) and not stmt.var.is_global:
+            if not live & self.bit(stmt.var):
+                if can_drop(stmt.value):
+                    return None
+            elif self._forward(stmt, later):
+                return stmt
+        return super().visit(stmt, live, later)
+
+    def _forward(self, source: ir.Assign, later: list[Later]) -> bool:
+        var, bit = source.var, self.bit(source.var)
+        passed = []
+        for item in later[: -MAX_DISTANCE - 1 : -1]:
+            if any(self.uses(expr) & bit for expr in expressions(item.stmt)):
+                break
+            if not isinstance(item.stmt, ir.Assign) or item.stmt.var is var:
+                return False
+            passed.append(item)
+        else:
+            return False
+        reader = item.stmt
+        is_overwritten = (isinstance(reader, ir.Assign) and reader.var is var) or (
+            isinstance(reader, ir.Call) and var in reader.results
+        )
+        if isinstance(reader, ir.Loop) or (item.live & bit and not is_overwritten):
+            return False
+        if not self._can_move(source, [other.stmt for other in passed], reader):
+            return False
+        item.stmt = map_expressions(reader, lambda expr: substitute(expr, var, source.value))
+        for other in passed:
+            other.live |= self.uses(source.value)
+        return True
+
+    def _can_move(self, source: ir.Assign, passed: list[ir.Stmt], reader: ir.Stmt) -> bool:
+        value, used = source.value, self.uses(source.value)
+        leaves = [leaf for expr in expressions(reader) for leaf in _evaluation_order(expr, True)]
+        places = [
+            place
+            for place, (node, _) in enumerate(leaves)
+            if isinstance(node, ir.Load) and node.var is source.var
+        ]
+        if len(places) != 1 or len(leaves) + expression_size(value) > MAX_SIZE:
+            return False
+        is_volatile, must_run = self._scope.is_volatile(value), not can_drop(value)
+        for stmt in passed:
+            assert isinstance(stmt, ir.Assign)
+            if used & self.bit(stmt.var) or (must_run and not can_drop(stmt.value)):
+                return False
+            if is_volatile and (stmt.var.is_global or self._scope.is_volatile(stmt.value)):
+                return False
+        if must_run and not leaves[places[0]][1]:
+            return False
+        return not (is_volatile and any(self._is_reading(node) for node, _ in leaves[: places[0]]))
+
+    def _is_reading(self, node: ir.Expr) -> bool:
+        return (not operands(node) or isinstance(node, ir.Element)) and self._scope.is_volatile(node)
+
+
+def _evaluation_order(expr: ir.Expr, is_sure: bool) -> Iterator[tuple[ir.Expr, bool]]:
+    """Every node as it completes, and whether it is sure to be evaluated."""
+    inner = operands(expr)
+    if isinstance(expr, ir.Logical | ir.Select):
+        yield from _evaluation_order(inner[0], is_sure)
+        inner, is_sure = inner[1:], False
+    for operand in inner:
+        yield from _evaluation_order(operand, is_sure)
+    yield expr, is_sure

@@ -1,0 +1,38 @@
+"""Compute before a loop what is the same in all its passes."""
+
+from rcxc.ir import nodes as ir
+from rcxc.ir.bounds import bounds, may_fault, may_overflow
+from rcxc.ir.rewrite import ExprChange, forget_bounds, map_expressions, map_operands, map_statements, map_tree
+from rcxc.ir.walk import subexpressions
+from rcxc.optimise.names import TEMPORARY
+from rcxc.optimise.scope import Scope
+
+MAX_HOISTED = 2  # From one loop. Each takes a variable for as long as the loop runs, and those are few.
+
+
+def hoist_invariants(loop: ir.Loop, scope: Scope, before_loop: ExprChange) -> ir.Body:
+    """Assignments, then the loop. `before_loop` gives an expression the ranges that hold there."""
+    changing = scope.volatile.union(scope.assigned_in((loop,)))
+    hoisted: dict[ir.Expr, ir.Assign] = {}
+
+    def is_invariant(expr: ir.Expr) -> bool:
+        return all(
+            part.var not in changing
+            if isinstance(part, ir.Load)
+            else isinstance(part, ir.Const | ir.Binary | ir.Unary)
+            for part in subexpressions(expr)
+        )
+
+    def visit(expr: ir.Expr) -> ir.Expr:
+        if isinstance(expr, ir.Binary | ir.Unary) and is_invariant(expr):
+            if expr not in hoisted and len(hoisted) < MAX_HOISTED:
+                # The loop might never have evaluated it, so it must be unable to fail.
+                value = before_loop(map_tree(expr, forget_bounds))
+                if not any(may_fault(part) or may_overflow(part) for part in subexpressions(value)):
+                    hoisted[expr] = ir.Assign(ir.Var(TEMPORARY, expr.span), value, expr.span)
+            if expr in hoisted:
+                return ir.Load(hoisted[expr].var, bounds(expr))
+        return map_operands(expr, visit)
+
+    changed = map_statements((loop,), lambda stmt: map_expressions(stmt, visit))
+    return *hoisted.values(), *changed

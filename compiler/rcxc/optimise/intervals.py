@@ -1,0 +1,196 @@
+"""Follow the range of every variable through one routine, given what `Cells` hold about the rest."""
+
+from collections.abc import Hashable
+
+from rcxc.ir import nodes as ir
+from rcxc.ir.bounds import (
+    FALSE,
+    TRUE,
+    TRUTH,
+    bounds,
+    clamp,
+    compare_bounds,
+    join,
+    meet,
+    result_bounds,
+    unary_bounds,
+)
+from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, Bounds, Relation, UnaryOp
+from rcxc.optimise.cells import Cells
+from rcxc.optimise.comparisons import MIRRORED, ONE, OPPOSITE, ZERO
+from rcxc.optimise.flow import Changes, ForwardFlow, Tested
+from rcxc.optimise.scope import Scope
+
+Outcome = Changes[Bounds] | None
+
+
+class Intervals(ForwardFlow[Bounds]):
+    """`given` collects what the routine puts into each cell.
+
+    A cell's key is a global or an array; a parameter; `(function, index)` for a result; or `(label, var)`
+    for a variable at the end of a loop's pass.
+    """
+
+    def __init__(self, scope: Scope, cells: Cells, carried: dict[ir.Label, list[ir.Var]]) -> None:
+        super().__init__(scope)
+        self.given: dict[Hashable, Bounds] = {}
+        self._cells = cells
+        self.carried = carried  # The variables that each loop assigns, kept from one walk to the next.
+        if isinstance(scope.routine, ir.Function):
+            for parameter in scope.routine.parameters:
+                self.note(parameter, self._cell(parameter))
+
+    def join(self, first: Bounds, second: Bounds) -> Bounds:
+        return join(first, second)
+
+    def give(self, key: Hashable, values: Bounds) -> None:
+        old = self.given.get(key)
+        self.given[key] = values if old is None else join(old, values)
+        self._cells.seed(key, values)
+
+    def enter_call(self, function: ir.Function) -> None:
+        """Called once the arguments are given, and before the results are read."""
+
+    def step(self, stmt: ir.Stmt) -> ir.Stmt | None:
+        match stmt:
+            case ir.Assign():
+                self._assign(stmt.var, self.range_of(stmt.value))
+            case ir.Store() | ir.Fill():
+                self.give(stmt.array, self.range_of(stmt.value))
+            case ir.Return():
+                for index, value in enumerate(stmt.values):
+                    self.give((self.scope.routine, index), self.range_of(value))
+            case ir.Call():
+                for parameter, argument in zip(stmt.function.parameters, stmt.arguments, strict=True):
+                    self.give(parameter, self.range_of(argument))
+                self.enter_call(stmt.function)
+                for var in self.scope.written_by(stmt):
+                    self.note(var, None)
+                for index, var in enumerate(stmt.results):
+                    self._assign(var, self._cell((stmt.function, index)))
+        return stmt
+
+    def enter_loop(self, loop: ir.Loop) -> None:
+        if loop.label not in self.carried:
+            self.carried[loop.label] = self.scope.assigned_in((loop,))
+        for var in self.carried[loop.label]:
+            before = self.facts.get(var)
+            if before is not None and (again := self._cells.get((loop.label, var))):
+                self.note(var, join(before, again))
+
+    def test(self, condition: ir.Expr) -> Tested[Bounds]:
+        if_true, if_false = self.outcomes(condition)
+        return ZERO if if_true is None else ONE if if_false is None else condition, if_true, if_false
+
+    def variable(self, var: ir.Var) -> Bounds:
+        known = None if var in self.volatile else self.facts.get(var)
+        return known or (self._cell(var) if var.is_global else ANY_INT)
+
+    def element(self, sequence: ir.Array | ir.Table, index: Bounds) -> Bounds:
+        if isinstance(sequence, ir.Array):
+            return self._cell(sequence)
+        values = sequence.values[index.low : index.high + 1] if index.low >= 0 else sequence.values
+        return Bounds(min(values), max(values)) if values else ANY_INT
+
+    def range_of(self, expr: ir.Expr) -> Bounds:
+        match expr:
+            case ir.Load():
+                known = self.variable(expr.var)
+                return meet(known, expr.bounds) or known
+            case ir.Binary():
+                return result_bounds(expr, self.range_of(expr.left), self.range_of(expr.right))
+            case ir.Unary():
+                return clamp(unary_bounds(expr.op, self.range_of(expr.operand)))
+            case ir.Element():
+                return self.element(expr.sequence, self.range_of(expr.index))
+            case ir.Compare() | ir.Logical():
+                if_true, if_false = self.outcomes(expr)
+                return FALSE if if_true is None else TRUE if if_false is None else TRUTH
+            case ir.Select():
+                sides = []
+                for side, changes in zip(
+                    (expr.then, expr.otherwise), self.outcomes(expr.condition), strict=True
+                ):
+                    if changes is not None:
+                        mark = self.mark()
+                        self.apply(changes)
+                        sides.append(self.range_of(side))
+                        self.undo(mark)
+                return join(sides[0], sides[-1]) if sides else ANY_INT
+        return bounds(expr)
+
+    def outcomes(self, condition: ir.Expr) -> tuple[Outcome, Outcome]:
+        """What follows if a condition is true, and if it is false."""
+        match condition:
+            case ir.Compare():
+                return self._comparison(condition.relation, condition.left, condition.right)
+            case ir.Unary(op=UnaryOp.NOT):
+                if_true, if_false = self.outcomes(condition.operand)
+                return if_false, if_true
+            case ir.Logical():
+                order = 1 if condition.is_and else -1
+                goes_on, decides = self.outcomes(condition.left)[::order]
+                if goes_on is None:
+                    return (None, decides) if condition.is_and else (decides, None)
+                mark = self.mark()
+                self.apply(goes_on)
+                second = [None if more is None else goes_on | more for more in self.outcomes(condition.right)]
+                self.undo(mark)
+                if condition.is_and:
+                    return second[0], _either(decides, second[1])
+                return _either(decides, second[0]), second[1]
+        return self._comparison(Relation.NOT_EQUAL, condition, ZERO)
+
+    def _comparison(self, relation: Relation, left: ir.Expr, right: ir.Expr) -> tuple[Outcome, Outcome]:
+        first, second = self.range_of(left), self.range_of(right)
+        decided = compare_bounds(relation, first, second)
+        if isinstance(left, ir.Load) and isinstance(right, ir.Const):
+            self._cells.add_threshold(left.var, right.value)
+        if decided is not TRUTH:
+            return ({}, None) if decided is TRUE else (None, {})
+        if_true: Changes[Bounds] = {}
+        if_false: Changes[Bounds] = {}
+        for changes, holds in ((if_true, relation), (if_false, OPPOSITE[relation])):
+            self._narrow(changes, left, _satisfying(first, holds, second))
+            if not isinstance(right, ir.Const):
+                self._narrow(changes, right, _satisfying(second, MIRRORED[holds], first))
+        return if_true, if_false
+
+    def _narrow(self, changes: Changes[Bounds], expr: ir.Expr, values: Bounds) -> None:
+        if isinstance(expr, ir.Load):
+            if expr.var not in self.volatile:
+                changes[expr.var] = values
+        elif isinstance(expr, ir.Unary) and expr.op is UnaryOp.ABS and values.high < INT_MAX:
+            within = meet(self.range_of(expr.operand), Bounds(-values.high, values.high))
+            if within is not None:
+                self._narrow(changes, expr.operand, within)
+
+    def _assign(self, var: ir.Var, values: Bounds) -> None:
+        self.note(var, values)
+        if var.is_global:
+            self.give(var, values)
+
+    def _cell(self, key: Hashable) -> Bounds:
+        return self._cells.read(key, self.scope.routine) or ANY_INT
+
+
+def _either(first: Outcome, second: Outcome) -> Outcome:
+    if first is None or second is None:
+        return second if first is None else first
+    return {var: join(a, b) for var, a in first.items() if a and (b := second.get(var))}
+
+
+def _satisfying(values: Bounds, relation: Relation, other: Bounds) -> Bounds:
+    """The values that stand in this relation to some value of the other range."""
+    match relation:
+        case Relation.EQUAL:
+            allowed = other
+        case Relation.NOT_EQUAL:
+            if other.low != other.high:
+                return values
+            allowed = Bounds(values.low + (values.low == other.low), values.high - (values.high == other.low))
+        case Relation.LESS | Relation.LESS_EQUAL:
+            allowed = Bounds(INT_MIN, other.high - (relation is Relation.LESS))
+        case Relation.GREATER | Relation.GREATER_EQUAL:
+            allowed = Bounds(other.low + (relation is Relation.GREATER), INT_MAX)
+    return meet(values, allowed) or values

@@ -1,0 +1,44 @@
+"""When one copy of some code can stand for two."""
+
+from dataclasses import replace
+
+from rcxc.ir import nodes as ir
+from rcxc.ir.bounds import is_valid_index, may_fault, may_overflow
+from rcxc.ir.rewrite import forget_bounds, map_all_expressions
+from rcxc.ir.walk import expressions, subexpressions
+
+
+def same_code(first: ir.Body, second: ir.Body) -> bool:
+    return len(first) == len(second) and all(map(same_statement, first, second))
+
+
+def same_statement(first: ir.Stmt, second: ir.Stmt) -> bool:
+    """Two that could fail must also fail on the same line, since the simulator names it."""
+    if type(first) is not type(second) or expressions(first) != expressions(second):
+        return False
+    if isinstance(first, ir.If):
+        assert isinstance(second, ir.If)
+        if not (same_code(first.then, second.then) and same_code(first.otherwise, second.otherwise)):
+            return False
+    elif isinstance(first, ir.Loop | ir.Block) or replace(first, span=second.span) != second:
+        return False
+    return _risky_lines(first) == _risky_lines(second)
+
+
+def for_both(body: ir.Body) -> ir.Body:
+    """One of two equal bodies, without what was proved of its place alone."""
+    return map_all_expressions(body, forget_bounds)
+
+
+def _risky_lines(stmt: ir.Stmt) -> list[tuple[str, int]]:
+    spans = [
+        part.span
+        for expr in expressions(stmt)
+        for part in subexpressions(expr)
+        if isinstance(part, ir.Binary | ir.Unary | ir.Element) and (may_fault(part) or may_overflow(part))
+    ]
+    if isinstance(stmt, ir.Fail) or (
+        isinstance(stmt, ir.Store) and not is_valid_index(stmt.array, stmt.index)
+    ):
+        spans.append(stmt.span)
+    return [(span.source.name, span.line) for span in spans]
