@@ -1,0 +1,32 @@
+"""The `direct` target: bytecode for LEGO's firmware, with no outside tool."""
+
+from collections.abc import Sequence
+
+from rcxc.artifact import Artifact
+from rcxc.backends.direct.assembler import assemble
+from rcxc.backends.direct.layout import improve_layout
+from rcxc.backends.direct.listing import write_listing
+from rcxc.backends.stock.image import Image, Symbol
+from rcxc.backends.stock.plan import Output, Plan, build
+from rcxc.ir.nodes import Program
+from rcxc.targets import Target
+
+
+def generate(programs: Sequence[Program]) -> list[Artifact]:
+    return [build(program, Target.DIRECT, _write) for program in programs]
+
+
+def _write(plan: Plan) -> Output:
+    for routine in plan.routines:
+        routine.code = improve_layout(routine.code, plan.is_lavish)
+    assembled = [assemble(routine) for routine in plan.routines]
+    plan.size_datalog(Image(tuple(chunk for chunk, _ in assembled)).size)
+    assembled[0] = assemble(plan.routines[0])
+    image = Image(tuple(chunk for chunk, _ in assembled), _symbols(plan))
+    placed = [each for _, instructions in assembled for each in instructions]
+    return Output(image, placed, {f"{plan.name}.lst": write_listing(plan, assembled)})
+
+
+def _symbols(plan: Plan) -> tuple[Symbol, ...]:
+    """Variables share slots, so only the listing can name them."""
+    return tuple(Symbol(routine.kind, routine.number, routine.name) for routine in plan.routines)

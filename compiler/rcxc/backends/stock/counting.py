@@ -1,0 +1,160 @@
+"""Loops that count, and from them how long a program can run and how much it can print."""
+
+import math
+from collections import Counter, defaultdict
+from typing import NamedTuple
+
+from rcxc.ir import nodes as ir
+from rcxc.ir.nodes import BinaryOp, Relation
+from rcxc.ir.primitives import Effect
+from rcxc.ir.walk import bodies, expressions, routines, statements, subexpressions
+from rcxc.optimise import Sharing
+
+MS_PER_NODE = 12  # Generous: most parts of an expression take one bytecode or none.
+LOOK_BACK = 12  # Statements before a loop in which its counter's start is sought.
+
+
+class Count(NamedTuple):
+    """A loop that steps a local from `start` until it reaches or passes `stop` + `overshoot`."""
+
+    var: ir.Var
+    start: ir.Expr
+    stop: ir.Const | ir.Load
+    overshoot: int
+    step: int
+    increment: ir.Assign
+    outlives_loop: bool = True
+    is_read: bool = True  # If not, only the number of rounds matters.
+
+    @property
+    def rounds(self) -> int | None:
+        if isinstance(self.start, ir.Const) and isinstance(self.stop, ir.Const):
+            return len(range(self.start.value, self.stop.value + self.overshoot, self.step))
+        return None
+
+
+class Extent(NamedTuple):
+    """Upper bounds, which may be infinite."""
+
+    milliseconds: float = 0
+    prints: float = 0
+
+    def then(self, other: "Extent", times: float = 1) -> "Extent":
+        return Extent(*(a + (b * times if b and times else 0) for a, b in zip(self, other, strict=True)))
+
+
+class Counting:
+    def __init__(self, program: ir.Program, sharing: Sharing) -> None:
+        self._counts: dict[int, Count] = {}
+        self._extents: dict[ir.Function | ir.Task, Extent] = {}
+        for routine in routines(program):
+            self._counts |= find_counts(routine.body)
+            self._extents[routine] = self._extent(routine.body)
+        self.extent = Extent()
+        for task in program.tasks:
+            self.extent = self.extent.then(
+                self._extents[task], math.inf if task in sharing.interruptible else 1
+            )
+
+    def of(self, loop: ir.Loop) -> Count | None:
+        return self._counts.get(id(loop))
+
+    def _extent(self, body: ir.Body) -> Extent:
+        total = Extent()
+        for stmt in body:
+            own = Extent(MS_PER_NODE * (1 + sum(1 for e in expressions(stmt) for _ in subexpressions(e))))
+            for inner in bodies(stmt):
+                own = own.then(self._extent(inner))
+            times: float = 1
+            match stmt:
+                case ir.Loop():
+                    rounds = count.rounds if (count := self.of(stmt)) else None
+                    times = math.inf if rounds is None else rounds
+                case ir.Call():
+                    own = own.then(self._extents[stmt.function])
+                case ir.Wait(milliseconds=time):
+                    own = own.then(Extent(max(time.value, 0) if isinstance(time, ir.Const) else ir.INT_MAX))
+                case ir.Do(effect=Effect.PRINT):
+                    own = own.then(Extent(prints=1))
+            total = total.then(own, times)
+        return total
+
+
+def find_counts(body: ir.Body) -> dict[int, Count]:
+    """By each loop's identity, since equal loops may differ in this."""
+    places: dict[int, list[tuple[ir.Loop, Count | None]]] = defaultdict(list)
+    for inner in (body, *(inner for stmt in statements(body) for inner in bodies(stmt))):
+        for index, stmt in enumerate(inner):
+            if isinstance(stmt, ir.Loop):
+                places[id(stmt)].append((stmt, _count(stmt, inner[max(0, index - LOOK_BACK) : index])))
+    # Unrolling can leave one loop in several places, each with a start of its own.
+    only = (counts[0] for counts in places.values() if len(counts) == 1)
+    found = [(loop, count, loads_in((loop,))[count.var]) for loop, count in only if count]
+    outside = loads_in(body) if found else Counter()
+    for _, count, loads in found:
+        outside[count.var] -= loads
+    return {  # Each loop loads its counter to test it and to step it.
+        id(loop): count._replace(outlives_loop=(later := outside[count.var] > 0), is_read=later or loads > 2)
+        for loop, count, loads in found
+    }
+
+
+def loads_in(body: ir.Body) -> Counter[ir.Var]:
+    parts = (part for stmt in statements(body) for expr in expressions(stmt) for part in subexpressions(expr))
+    return Counter(part.var for part in parts if isinstance(part, ir.Load))
+
+
+def _count(loop: ir.Loop, before: ir.Body) -> Count | None:
+    match loop.condition:
+        case ir.Compare(relation, ir.Load(var), ir.Const() | ir.Load() as stop):
+            pass
+        case ir.Load(var):
+            relation, stop = Relation.NOT_EQUAL, ir.Const(0)
+        case _:
+            return None
+    inside = list(statements(loop.body + loop.step))
+    if var.is_global or sum(_assigns(stmt, var) for stmt in inside) != 1:
+        return None
+    if isinstance(stop, ir.Load) and (stop.var.is_global or any(_assigns(stmt, stop.var) for stmt in inside)):
+        return None
+    continues = any(isinstance(stmt, ir.Continue) and stmt.label is loop.label for stmt in inside)
+    every_round = loop.step if continues else loop.body + loop.step
+    increment = next((stmt for stmt in every_round if _assigns(stmt, var)), None)
+    start = last_value(var, before)
+    match increment:
+        case ir.Assign(
+            value=ir.Binary(BinaryOp.ADD | BinaryOp.SUBTRACT as op, ir.Load(same), ir.Const(amount))
+        ):
+            step = amount if op is BinaryOp.ADD else -amount
+        case _:
+            return None
+    if same is not var or start is None or step == 0:
+        return None
+    if relation is Relation.NOT_EQUAL and isinstance(start, ir.Const) and isinstance(stop, ir.Const):
+        steps, rest = divmod(stop.value - start.value, step)
+        return Count(var, start, stop, 0, step, increment) if steps >= 0 and rest == 0 else None
+    overshoots = (
+        {Relation.LESS: 0, Relation.LESS_EQUAL: 1}
+        if step > 0
+        else {Relation.GREATER: 0, Relation.GREATER_EQUAL: -1}
+    )
+    return Count(var, start, stop, overshoots[relation], step, increment) if relation in overshoots else None
+
+
+def _assigns(stmt: ir.Stmt, var: ir.Var) -> bool:
+    return (isinstance(stmt, ir.Assign) and stmt.var is var) or (
+        isinstance(stmt, ir.Call) and var in stmt.results
+    )
+
+
+def is_assigned_in(var: ir.Var, stmt: ir.Stmt) -> bool:
+    return any(_assigns(inner, var) for inner in statements((stmt,)))
+
+
+def last_value(var: ir.Var, before: ir.Body) -> ir.Expr | None:
+    for stmt in reversed(before):
+        if isinstance(stmt, ir.Assign) and stmt.var is var:
+            return stmt.value
+        if is_assigned_in(var, stmt):
+            break
+    return None

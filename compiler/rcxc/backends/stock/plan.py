@@ -1,0 +1,213 @@
+"""From a program to instructions with slots, for both back ends, and from their image to an artifact."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterator
+from copy import copy
+from dataclasses import dataclass, fields
+from typing import NamedTuple
+
+from rcxc.artifact import Artifact, Mark, SourceMap, Usage
+from rcxc.backends.stock import limits
+from rcxc.backends.stock.code import Instr, Item, Probe, Routine
+from rcxc.backends.stock.display import watch_printed_variable
+from rcxc.backends.stock.emitter import SHRINK_HINT, Style
+from rcxc.backends.stock.encoding import locate
+from rcxc.backends.stock.flow import Liveness, named_registers
+from rcxc.backends.stock.groups import form_groups
+from rcxc.backends.stock.handover import hand_over_globals
+from rcxc.backends.stock.image import Image, write_image
+from rcxc.backends.stock.induction import step_with_counters
+from rcxc.backends.stock.jumps import tidy_jumps
+from rcxc.backends.stock.lifecycle import Lifecycle
+from rcxc.backends.stock.motors import motor_owners, tidy_motors
+from rcxc.backends.stock.opcodes import Op, operand_count
+from rcxc.backends.stock.slots import assign_slots
+from rcxc.backends.stock.statements import Lowering
+from rcxc.backends.stock.sums import shorten_sums
+from rcxc.backends.stock.survey import Survey
+from rcxc.backends.stock.values import drop_unread_fixed, tidy_values
+from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
+from rcxc.ir import walk
+from rcxc.ir.nodes import Function, Program, Task
+from rcxc.optimise import FOR_SIZE, FOR_SPEED, optimise
+from rcxc.targets import Target
+
+OTHER_PROGRAMS = 1200  # Bytes that a large datalog leaves to the brick's other four programs.
+HOPELESS = 2.5  # Times the brick's memory.
+
+
+@dataclass
+class Plan:
+    name: str
+    routines: list[Routine]  # The tasks in their order, and then the subs.
+    prints: float  # At most so many, perhaps infinite.
+    is_lavish: bool
+
+    def size_datalog(self, program_bytes: int) -> bool:
+        """Say whether that changed the code."""
+        free = max(limits.MEMORY - program_bytes, 0)
+        entries = max(free - OTHER_PROGRAMS, free // 2) // limits.DATALOG_ENTRY - 1
+        if self.prints < free // limits.DATALOG_ENTRY:
+            entries = math.ceil(self.prints)
+        for instr in self.routines[0].code:
+            if instr.op is Op.CREATE_DATALOG and instr.args != (size := (max(entries, 0),)):
+                instr.args = size
+                return True
+        return False
+
+
+class Placed(NamedTuple):
+    """Where an instruction is in the image."""
+
+    unit: str
+    start: int
+    end: int
+    instr: Instr
+
+
+class Output(NamedTuple):
+    image: Image
+    placed: list[Placed]
+    texts: dict[str, str]
+
+
+def build(program: Program, target: Target, write: Callable[[Plan], Output]) -> Artifact:
+    """Try for quick code first, and for small code in few slots only if that does not fit."""
+    refusal = None
+    for survey, style in _attempts(program, is_structured=target is Target.NQC):
+        routines = _lower(survey, style)
+        try:
+            output = _fit(
+                Plan(program.name, routines, survey.counting.extent.prints, style.is_lavish), style, write
+            )
+        except _HopelessError:
+            raise
+        except CompileError as error:
+            refusal = error
+        else:
+            source_map = SourceMap(tuple(_marks(output.placed)))
+            usage = _usage(output.image, routines)
+            image = write_image(output.image)
+            return Artifact(
+                program.name, target, image, output.texts, source_map, usage, tuple(program.warnings)
+            )
+    assert refusal is not None
+    raise refusal
+
+
+class _HopelessError(CompileError):
+    """No other attempt could make it fit."""
+
+
+def _attempts(program: Program, is_structured: bool) -> Iterator[tuple[Survey, Style]]:
+    parts: list[Program | Function | Task] = [program, *program.functions, *program.tasks]
+    originals = [copy(part) for part in parts]  # Passes replace these fields, and change nothing deeper.
+    optimise(program, FOR_SPEED)
+    for routine in walk.routines(program):
+        routine.body = shorten_sums(step_with_counters(routine.body))
+    _check_tasks(program)
+    survey = Survey(program)
+    yield survey, Style(is_structured)
+    yield survey, Style(is_structured, is_lavish=False)
+
+    for part, original in zip(parts, originals, strict=True):
+        for field in fields(part):
+            setattr(part, field.name, getattr(original, field.name))
+    optimise(program, FOR_SIZE)
+    _check_tasks(program)
+    survey = Survey(program)
+    if any(len(runners) > 1 for runners in survey.sharing.runners.values()):
+        yield survey, Style(is_structured, is_lavish=False, shares_subs=False)
+    yield survey, Style(is_structured, is_lavish=False)
+
+
+def _fit(plan: Plan, style: Style, write: Callable[[Plan], Output]) -> Output:
+    routines = plan.routines
+    groups = form_groups(routines, style.is_lavish)
+    watch_printed_variable(routines, groups)
+    rough = [(i, 1 + operand_count(i.op)) for routine in routines for i in routine.code if i.op]
+    if (total := sum(size for _, size in rough)) > HOPELESS * limits.MEMORY:
+        raise _HopelessError(_too_large(f"about {total}", rough))
+    assign_slots(routines, groups, use_counters=style.is_lavish and not style.is_structured)
+    for routine in routines:
+        routine.code = tidy_jumps([i for i in routine.code if not _does_nothing(i)], style.is_structured)
+        if len(routine.code) == 1 and routine.code[0].op is Op.RETURN:  # A download cannot be empty.
+            routine.code.insert(0, Instr(Op.WAIT, routine.span, (0,)))
+    output = write(plan)
+    if output.image.size > limits.MEMORY:
+        raise CompileError(
+            _too_large(str(output.image.size), [(p.instr, p.end - p.start) for p in output.placed])
+        )
+    return output
+
+
+def _lower(survey: Survey, style: Style) -> list[Routine]:
+    lowering = Lowering(survey, style)
+    routines = lowering.run()
+    for routine in routines:
+        routine.code = tidy_jumps(routine.code, style.is_structured)
+    drop_unread_fixed(routines)
+    _tidy(routines, style)
+    if not style.is_lavish:
+        hand_over_globals(routines)
+    owners = motor_owners(routines)  # What is added next runs before or after all of them.
+    start = Lifecycle(survey, lowering.storage, lowering.out, routines).add()
+    tidy_motors(routines, owners, start)
+    _tidy(routines, style)
+    return routines
+
+
+def _tidy(routines: list[Routine], style: Style) -> None:
+    liveness = Liveness()
+    for routine in reversed(routines):
+        tidy_values(routine, liveness)
+        routine.code = tidy_jumps(routine.code, style.is_structured)
+
+
+def _does_nothing(instr: Instr) -> bool:
+    if instr.op is Op.SET:
+        return locate(instr.args[0]) == locate(instr.args[1])
+    return instr.op is Op.ADD and locate(instr.args[1]) == locate(0)
+
+
+def _check_tasks(program: Program) -> None:
+    if len(program.tasks) > limits.TASKS:
+        raise error_at(
+            program.tasks[limits.TASKS].span,
+            f"the program needs {len(program.tasks)} tasks, counting its top-level code, "
+            f"and the brick has {limits.TASKS}",
+            "do the work of two tasks in one loop, or use the lejos target",
+        )
+
+
+def _too_large(total: str, sizes: list[tuple[Instr, int]]) -> Diagnostic:
+    lines: Counter[Span] = Counter()
+    for instr, size in sizes:
+        lines[Span(instr.span.source, instr.span.line)] += size
+    line, most = lines.most_common(1)[0]
+    return Diagnostic(
+        next(instr.span for instr, _ in sizes if instr.span[:2] == line[:2]),
+        f"the program needs {total} bytes, and the brick has {limits.MEMORY}; "
+        f"this line takes the most, {most}",
+        SHRINK_HINT,
+    )
+
+
+def _marks(placed: list[Placed]) -> Iterator[Mark]:
+    for unit, start, end, instr in placed:
+        guard = instr.guard
+        slots = (
+            guard.row.slots if type(guard) is Item else range(guard.length) if type(guard) is Probe else None
+        )
+        yield Mark(unit, start, end, instr.span, instr.may_overflow, slots, instr.failure, instr.detail)
+
+
+def _usage(image: Image, routines: list[Routine]) -> tuple[Usage, ...]:
+    slots = {reg.slot for routine in routines for reg in named_registers(routine.code)}
+    return (
+        Usage("bytes", image.size, limits.MEMORY),
+        Usage("tasks", len(image.tasks), limits.TASKS),
+        Usage("globals", sum(slot < limits.GLOBALS for slot in slots), limits.GLOBALS),
+        Usage("subs", len(image.subs), limits.SUBS),
+    )

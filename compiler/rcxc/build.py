@@ -1,0 +1,102 @@
+"""From a file to an image."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+from pathlib import Path
+
+from rcxc.artifact import Artifact
+from rcxc.diagnostics import CompileError, Diagnostic
+from rcxc.errors import UserError
+from rcxc.ir.nodes import Program
+from rcxc.kodu import is_kodu
+from rcxc.kodu.equivalent import python_file, require_replaceable
+from rcxc.targets import Target
+
+# Values for module-level `Final`s. A string is Python source, as typed after `-D NAME=`.
+Defines = Mapping[str, int | float | str]
+
+
+@dataclass(frozen=True)
+class Request:
+    path: Path
+    target: Target = Target.DIRECT
+    defines: Defines = field(default_factory=dict)
+    name: str | None = None  # For the image and the generated files; by default the file's stem.
+
+
+def build(path: Path | str, target: Target | str = Target.DIRECT, defines: Defines | None = None) -> Artifact:
+    """Compile one program. Raises `UserError`, or its subclass `CompileError`, and writes nothing."""
+    return build_all([Request(Path(path), Target(target), defines or {})])[0]
+
+
+def build_all(requests: Sequence[Request]) -> list[Artifact]:
+    """Compile several programs. Each back end gets its share at once, so one javac run serves a roster."""
+    translations = [_translate(request) for request in requests]
+    programs = [program for program, _ in translations]
+    artifacts: dict[int, Artifact] = {}
+    for target in dict.fromkeys(request.target for request in requests):
+        share = [index for index, request in enumerate(requests) if request.target is target]
+        built = _generate(target, [requests[index] for index in share], [programs[index] for index in share])
+        artifacts.update(zip(share, built, strict=True))
+    return [
+        replace(artifacts[index], texts=texts | artifacts[index].texts)
+        for index, (_, texts) in enumerate(translations)
+    ]
+
+
+def _generate(target: Target, requests: list[Request], programs: list[Program]) -> list[Artifact]:
+    try:
+        artifacts: list[Artifact] = import_module(f"rcxc.backends.{target}").generate(programs)
+    except CompileError as error:
+        for request, program in zip(requests, programs, strict=True):
+            if is_kodu(request.path) and len(requests) == 1:
+                from rcxc.kodu.translation import too_many_rules
+
+                raise too_many_rules(error, program) from None
+            if is_kodu(request.path):
+                build_all([request])  # A line of the library does not say which program is at fault.
+        raise
+    return artifacts
+
+
+def check(path: Path | str, target: Target | None = None, defines: Defines | None = None) -> list[Diagnostic]:
+    """A program's warnings; errors are raised. With a target, the program must also fit that brick."""
+    if target is not None:
+        return list(build(path, target, defines).warnings)
+    return translate(Request(Path(path), defines=defines or {})).warnings
+
+
+def translate(request: Request) -> Program:
+    """Run the front end, which knows no target."""
+    return _translate(request)[0]
+
+
+def _translate(request: Request) -> tuple[Program, dict[str, str]]:
+    """The program, and the text that was generated on the way to it, by file name."""
+    if is_kodu(request.path):
+        from rcxc.kodu.translation import translate_kodu
+
+        program, python = translate_kodu(request.path, request.defines)
+    else:
+        from rcxc.frontend import translate_file
+
+        program, python = translate_file(request.path, request.defines), ""
+    program.name = request.name or program.name
+    return program, python_file(program.name, python) if python else {}
+
+
+def write(artifact: Artifact, folder: Path) -> Path:
+    """Save the image and the generated text, and return the image's path."""
+    image_path = folder / f"{artifact.name}{artifact.target.image_suffix}"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name in artifact.texts:
+            if name.endswith(".py"):
+                require_replaceable(folder / name)
+        for name, text in artifact.texts.items():
+            (folder / name).write_text(text, encoding="utf-8")
+        image_path.write_bytes(artifact.image)
+    except OSError as error:
+        raise UserError(f"cannot write to {folder}: {error.strerror}", "choose a folder with -o") from error
+    return image_path
