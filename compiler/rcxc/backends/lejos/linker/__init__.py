@@ -1,0 +1,1 @@
+"""From class files to a leJOS image, with only what `main` can reach."""

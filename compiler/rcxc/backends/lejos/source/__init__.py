@@ -1,0 +1,1 @@
+"""From the IR to Java that a person can read."""

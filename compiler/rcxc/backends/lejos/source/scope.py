@@ -1,0 +1,115 @@
+"""What a name of the IR is called in Java: in the class as a whole, and inside one method."""
+
+from collections.abc import Iterator, Set
+from typing import NamedTuple
+
+from rcxc.backends.lejos.source.names import Names
+from rcxc.backends.lejos.source.storage import Fields, Sequence
+from rcxc.backends.lejos.source.tasks import TaskPlan
+from rcxc.ir import nodes as ir
+from rcxc.ir.primitives import Effect, Reading
+from rcxc.ir.walk import expressions, routines, statements, subexpressions
+
+Storage = ir.Var | ir.Array | ir.Watch
+
+
+class TaskNames(NamedTuple):
+    method: str
+    state: str
+    wake: str | None  # When its wait ends; None for a task that never waits for a time.
+
+
+class ClassScope:
+    def __init__(self, program: ir.Program, plan: TaskPlan | None) -> None:
+        self.plan = plan
+        self.primitives: set[Effect | Reading] = set()
+        self.can_throw = False
+        storage = list(dict.fromkeys(self._survey(program)))
+        self.names = Names(item.name for item in (*storage, *routines(program)))
+        self.fields = Fields(self.names)
+        self.sequences = {
+            s: self.fields.add_array(s) for s in storage if s.is_global and isinstance(s, ir.Array)
+        }
+        self.variables = {
+            item: self.fields.add_int(self.names.user(item.name))
+            for item in storage
+            if item.is_global and not isinstance(item, ir.Array)
+        }
+        self.methods = {function: self.names.user(function.name) for function in program.functions}
+        self.own = {name: self.names.own(name) for name in ("run", "now", "busy", "alarm", "STOPPED")}
+        self.tasks = {task: self._name_task(task, plan) for task in program.tasks} if plan else {}
+        self._results: list[str] = []
+
+    def result(self, index: int) -> str:
+        """A field for a result that a Java method cannot return."""
+        while len(self._results) <= index:
+            self._results.append(self.fields.add_int(self.names.own(f"result{len(self._results)}")))
+        return self._results[index]
+
+    def _name_task(self, task: ir.Task, plan: TaskPlan) -> TaskNames:
+        method = self.names.user("top_level" if task is plan.main else task.name)
+        wake = self.names.own(f"{method}_wake") if task in plan.timed else None
+        return TaskNames(method, self.names.own(f"{method}_state"), wake)
+
+    def _survey(self, program: ir.Program) -> Iterator[Storage]:
+        for function in program.functions:
+            yield from function.parameters
+        for stmt in (stmt for routine in routines(program) for stmt in statements(routine.body)):
+            match stmt:
+                case ir.Assign():
+                    yield stmt.var
+                case ir.Call():
+                    yield from stmt.results
+                case ir.Store() | ir.Fill():
+                    yield stmt.array
+                case ir.Restart():
+                    yield stmt.watch
+                case ir.Do():
+                    self.primitives.add(stmt.effect)
+            for part in (part for expr in expressions(stmt) for part in subexpressions(expr)):
+                match part:
+                    case ir.Load():
+                        yield part.var
+                    case ir.Element(sequence=ir.Array() as array):
+                        yield array
+                    case ir.Elapsed():
+                        yield part.watch
+                    case ir.Read():
+                        self.primitives.add(part.reading)
+
+
+class MethodScope:
+    """Lists, stopwatches and the variables in `kept` outlive the method's return, so they become fields."""
+
+    def __init__(self, outer: ClassScope, kept: Set[ir.Var] = frozenset()) -> None:
+        self.outer = outer
+        self.names = Names(outer=outer.names)
+        self.locals: list[str] = []
+        self._kept = kept
+        self._variables: dict[ir.Var | ir.Watch, str] = {}
+        self._sequences: dict[ir.Array, Sequence] = {}
+        self._temporaries: list[str] = []
+
+    def variable(self, item: ir.Var | ir.Watch) -> str:
+        if item.is_global:
+            return self.outer.variables[item]
+        if item not in self._variables:
+            if isinstance(item, ir.Watch) or item in self._kept:
+                self._variables[item] = self.outer.fields.add_int(self.outer.names.user(item.name))
+            else:
+                self._variables[item] = self.names.user(item.name)
+                self.locals.append(self._variables[item])
+        return self._variables[item]
+
+    def array(self, array: ir.Array) -> Sequence:
+        if array.is_global:
+            return self.outer.sequences[array]
+        if array not in self._sequences:
+            self._sequences[array] = self.outer.fields.add_array(array)
+        return self._sequences[array]
+
+    def temporary(self, index: int) -> str:
+        while len(self._temporaries) <= index:
+            self._temporaries.append(self.names.own("t"))
+            self.locals.append(self._temporaries[-1])
+        return self._temporaries[index]

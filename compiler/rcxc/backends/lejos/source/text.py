@@ -1,0 +1,81 @@
+"""Pieces of Java: expressions that know when they need brackets, and lines that know their Python."""
+
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from rcxc.diagnostics import Span
+from rcxc.ir.nodes import Fail
+
+
+class Level(IntEnum):
+    """How tightly an expression binds."""
+
+    CHOICE = auto()
+    OR = auto()
+    AND = auto()
+    BITS = auto()
+    COMPARISON = auto()
+    SUM = auto()
+    PRODUCT = auto()
+    UNARY = auto()
+    ATOM = auto()
+
+
+class Java(NamedTuple):
+    text: str
+    level: Level = Level.ATOM
+    constant: int | None = None
+
+    def within(self, level: int) -> str:
+        return self.text if self.level >= level else f"({self.text})"
+
+    def __str__(self) -> str:
+        return self.text
+
+
+_LEVELS = {
+    "||": Level.OR,
+    "&&": Level.AND,
+    **dict.fromkeys(("&", "|", "^", "<<", ">>"), Level.BITS),
+    **dict.fromkeys(("==", "!=", "<", "<=", ">", ">="), Level.COMPARISON),
+    **dict.fromkeys("+-", Level.SUM),
+    **dict.fromkeys("*/%", Level.PRODUCT),
+}
+
+
+def number(value: int) -> Java:
+    return Java(str(value), Level.ATOM if value >= 0 else Level.UNARY, value)
+
+
+def call(method: str, *arguments: object) -> Java:
+    return Java(f"{method}({', '.join(map(str, arguments))})")
+
+
+def infix(left: Java, operator: str, right: Java) -> Java:
+    level = _LEVELS[operator]
+    # Few readers know how the bit operators rank, so these always get brackets.
+    left_level, right_level = (Level.UNARY, Level.UNARY) if level is Level.BITS else (level, level + 1)
+    return Java(f"{left.within(left_level)} {operator} {right.within(right_level)}", level)
+
+
+def choice(condition: Java, then: Java, otherwise: Java) -> Java:
+    text = f"{condition.within(Level.OR)} ? {then.within(Level.OR)} : {otherwise}"
+    return Java(text, Level.CHOICE)
+
+
+class Site(NamedTuple):
+    """An arithmetic instruction or an array access that can go wrong."""
+
+    span: Span
+    no_overflow: bool = False
+
+
+@dataclass
+class Line:
+    depth: int
+    text: str
+    span: Span | None = None
+    # One for each + - * / % << >> and [] on the line, in the order of evaluation; None where it is safe.
+    sites: tuple[Site | None, ...] = ()
+    failure: Fail | None = None
