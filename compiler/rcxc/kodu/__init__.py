@@ -1,0 +1,22 @@
+"""Kodu rules: parsed by lark, checked, and translated to Python for the ordinary front end.
+
+reading.py makes a lark tree, checker.py makes the model of rules.py from it, and python.py writes that
+as Python over `rcx.kodu`. This file imports none of them, so that asking about a path costs nothing.
+"""
+
+from pathlib import PurePath
+
+SUFFIX = ".kodu"
+
+# The light readings, in percent, that stand for each thing on the floor. A gap lies between neighbours,
+# and the plain white floor reads higher than all of them.
+DEFAULT_READINGS = {"apple": (50, 51), "tree": (47, 48), "rock": (44, 45), "border": (0, 43)}
+
+
+def is_kodu(path: PurePath) -> bool:
+    return path.suffix.lower() == SUFFIX
+
+
+def reading_defines(thing: str, low: int, high: int) -> dict[str, int]:
+    """The `Final`s that hold one thing's readings in every translated program."""
+    return {f"{thing.upper()}_LOW": low, f"{thing.upper()}_HIGH": high}

@@ -1,0 +1,50 @@
+"""Sends a Kodu program through the front end, so that every message points at its own lines."""
+
+import ast
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rcxc.diagnostics import CompileError, Source, error_at
+from rcxc.frontend import translate_module
+from rcxc.ir.nodes import Program
+from rcxc.kodu.checker import check_program
+from rcxc.kodu.python import PythonText, write_python
+from rcxc.syntax import load_source, parse
+
+if TYPE_CHECKING:
+    from rcxc.build import Defines
+
+# What Windows editors call ANSI. Only quotes and spoken text go beyond ASCII, so a wrong guess does no harm.
+FALLBACK_ENCODING = "cp1252"
+
+
+def translate_kodu(path: Path, defines: "Defines") -> tuple[Program, str]:
+    """The program, and the equivalent Python."""
+    source = load_source(path, FALLBACK_ENCODING)
+    book = check_program(source)
+    python = write_python(book, defines)
+    program = translate_module(source, _tree_at_kodu_lines(python), path.parent, defines)
+    program.warnings[:0] = book.warnings
+    return program, python.text
+
+
+def too_many_rules(error: CompileError, program: Program) -> CompileError:
+    """A back end's refusal, put in Kodu's terms. It may point into the library, which all rules share."""
+    fault, start = error.diagnostics[0], program.tasks[0].span
+    span, message = fault.span, fault.message
+    if span.source.name != start.source.name:
+        span, message = start, message.partition(";")[0]
+    return error_at(
+        span,
+        f"these rules do not fit the brick: {message}",
+        "use fewer rules, timers and 'once' tiles; the lejos target has the most room",
+    )
+
+
+def _tree_at_kodu_lines(python: PythonText) -> ast.Module:
+    tree = parse(Source("<kodu>", python.text))
+    for node in ast.walk(tree):
+        if line := getattr(node, "lineno", None):
+            _, line, column, end_column = python.origins[line - 1]
+            vars(node).update(lineno=line, col_offset=column, end_lineno=line, end_col_offset=end_column)
+    return tree
