@@ -1,0 +1,1 @@
+"""The infrared link: packets, towers and downloads."""
