@@ -1,0 +1,50 @@
+"""From the file that a user names to something that a brick can load, real or virtual."""
+
+from pathlib import Path
+
+from rcxc.artifact import Artifact, SourceMap
+from rcxc.backends.lejos.image import check_image
+from rcxc.backends.stock.image import read_image
+from rcxc.build import Defines, build
+from rcxc.errors import UserError
+from rcxc.targets import Target
+
+IMAGE_TARGETS = {target.image_suffix: target for target in (Target.LEJOS, Target.DIRECT)}
+LARGEST_IMAGE = 1 << 20  # Far more than fits a brick, even with an `.rcx` file's table of names.
+
+
+def is_image(path: Path) -> bool:
+    return path.suffix.lower() in IMAGE_TARGETS
+
+
+def open_program(path: Path, target: Target | None = None, defines: Defines | None = None) -> Artifact:
+    """Read an image, or build a program: by default for `direct`."""
+    if path.suffix.lower() == ".toml":
+        raise UserError(f"{path} is a roster, not one program", f"to run its robots: rcxpy play --sim {path}")
+    usual_target = IMAGE_TARGETS.get(path.suffix.lower())
+    if usual_target is None:
+        return build(path, target or Target.DIRECT, defines)
+    target = target or usual_target
+    if target.image_suffix != usual_target.image_suffix:
+        raise UserError(
+            f"{path} is not an image for the target {target}",
+            "leave the target out, or name the program's source",
+        )
+    if defines:
+        raise UserError(
+            f"{path} is already built, so its constants cannot change", "name the program's source"
+        )
+    image = _read(path)
+    (check_image if target is Target.LEJOS else read_image)(image, str(path))
+    return Artifact(path.stem, target, image, {}, SourceMap(), ())
+
+
+def _read(path: Path) -> bytes:
+    try:
+        with path.open("rb") as file:
+            image = file.read(LARGEST_IMAGE + 1)
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}", "check the file's name") from error
+    if len(image) > LARGEST_IMAGE:
+        raise UserError(f"{path} is far too large to be a program image", "make one with 'rcxpy build'")
+    return image
