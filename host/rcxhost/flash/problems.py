@@ -1,0 +1,68 @@
+"""Why a brick cannot take a program, and what to do about it."""
+
+from rcxc.backends.stock.limits import LOW_BATTERY_MV
+from rcxc.errors import UserError
+from rcxhost.flash.firmware_files import PUBLISHED
+from rcxhost.link.firmware_image import OLDEST_LEGO_VERSION, Firmware, Release
+from rcxhost.link.towers import Tower, TowerKind
+
+WEAK_BATTERY_MV = 6800  # At rest. Under load it then sags to where the firmware cuts the motors.
+STRAY_BYTES = 12
+AIM = "switch the brick on, put it 10-30 cm from the tower, facing it, and shade both from bright light"
+STOP_LEJOS = "a brick is silent while a leJOS program is running, so stop that: switch it off and on again"
+
+
+def no_answer(tower: Tower, needed: Firmware | None) -> UserError:
+    if tower.kind is TowerKind.SERIAL and not tower.bytes_heard:
+        return UserError(
+            f"silence on {tower.name}: no brick answers, and there is not even an echo from a tower",
+            "check the port, the tower's cable and its 9 V battery; "
+            f"if your tower never echoes, {AIM}, and stop any leJOS program that is running",
+        )
+    if tower.stray_bytes >= STRAY_BYTES:
+        return UserError(
+            f"the tower on {tower.name} hears infrared, but no brick answers",
+            f"{STOP_LEJOS}; switch other bricks off, and shade the tower from bright light",
+        )
+    if tower.kind is TowerKind.SERIAL and not tower.has_echoed:
+        return UserError(
+            f"the echo on {tower.name} is garbled, and no brick answers",
+            f"check that a tower is on this port, and its 9 V battery; {AIM}",
+        )
+    echo = "echoes" if tower.has_echoed else "is there"
+    message = f"the tower on {tower.name} {echo}, but no brick answers"
+    if needed is Firmware.LEJOS:
+        return UserError(f"{message}; a leJOS program may still be running", f"{STOP_LEJOS}; otherwise {AIM}")
+    return UserError(message, f"{AIM}; {STOP_LEJOS}")
+
+
+def describe_misfit(release: Release, needed: Firmware | None, user: str) -> str:
+    """Why `user` cannot work with this firmware."""
+    if release.firmware is Firmware.NONE:
+        return "the brick has no firmware"
+    if release.firmware is needed or needed is None:
+        oldest = Release(Firmware.LEGO, OLDEST_LEGO_VERSION)
+        return f"the brick's firmware is too old: it has {release}, and {user} needs {oldest} or newer"
+    return f"the brick has the wrong kind of firmware: {user} needs {needed.label}, and it has {release}"
+
+
+def where_to_get(needed: Firmware | None) -> str:
+    kinds = PUBLISHED if needed is None else [needed]
+    return "; ".join(f"{kind.label} is {PUBLISHED[kind]}" for kind in kinds)
+
+
+def unusable_firmware(release: Release, needed: Firmware | None, user: str) -> UserError:
+    return UserError(
+        describe_misfit(release, needed, user),
+        f"install it with 'rcxpy firmware FILE': {where_to_get(needed)}",
+    )
+
+
+def weak_battery(millivolts: int) -> UserError | None:
+    if millivolts >= WEAK_BATTERY_MV:
+        return None
+    return UserError(
+        f"the brick's battery is weak: {millivolts / 1000:.1f} V, and the motors stop at "
+        f"{LOW_BATTERY_MV / 1000:.1f} V",
+        "change the batteries with the brick off, and quickly, or it loses its firmware",
+    )
