@@ -1,0 +1,90 @@
+"""The rules of one match: time, points and health."""
+
+from collections.abc import Collection, Sequence
+from random import Random
+
+from rcxhost.game.events import EventLog
+from rcxhost.game.players import Life, Player
+from rcxhost.game.targets import MovingLight, Simon
+from rcxhost.roster import Mode, Role, Roster
+
+BLOW_SECONDS = 0.8  # A hit that is heard of this soon after a hammer's key was down may be that hammer's.
+
+
+class Match:
+    def __init__(
+        self, roster: Roster, mode: Mode, steered: Collection[str], random: Random, events: EventLog
+    ) -> None:
+        self.mode = mode
+        self.players = {
+            robot.name: Player(robot, roster.game, events) for robot in roster.robots if robot.name in steered
+        }
+        self.hammers = [player for player in self.players.values() if player.is_hammer]
+        self.seconds = 0.0
+        self.time_limit = roster.game.seconds if mode is Mode.TIMED else None
+        self.health_counts = mode is Mode.TIMED or (mode is Mode.SIMON and roster.simon.health_counts)
+        self.bugs_roam = mode is not Mode.SIMON or roster.simon.bugs_roam
+        self.score = 0  # Of all hammers together.
+        self.target_hits = self.bumps = 0
+        self.bug_hits = {robot.name: 0 for robot in roster.robots if robot.role is Role.BUG}
+        self.outcome: str | None = None
+        self.targets = (
+            Simon(roster.simon, roster.game.targets, random, events)
+            if mode is Mode.SIMON
+            else MovingLight(roster.game.targets, random)
+        )
+        self._roster = roster
+        self._events = events
+
+    def advance(self, seconds: float, target_timeout: float, has_targets: bool) -> None:
+        self.seconds += seconds
+        if has_targets:
+            self.targets.advance(seconds, target_timeout)
+        for player in self.players.values():
+            player.advance(seconds)
+        if self.time_limit is not None and self.seconds >= self.time_limit:
+            self.seconds, self.outcome = self.time_limit, "time"
+        elif self.hammers and all(hammer.is_gone for hammer in self.hammers):
+            self.outcome = "health" if any(h.life is Life.OUT for h in self.hammers) else "players left"
+        else:
+            self.outcome = self.targets.outcome
+
+    def hit_target(self, target: int, now: float) -> None:
+        if self.targets.press(target):
+            self.target_hits += 1
+            shares = self._award(self._roster.points.target, now, since=now)
+            self._events.add("target", f"target {target} is hit", target=target, points=shares)
+
+    def stun(self, bug: str, count: int, now: float, since: float) -> None:
+        """The bug was hit `count` times after `since`, when it last reported."""
+        self.bug_hits[bug] += count
+        shares = self._award(count * self._roster.points.bug, now, since)
+        self._events.add("stun", f"{bug} is stunned", robot=bug, count=count, points=shares)
+
+    def bump(self, hammer: str, count: int) -> None:
+        player = self.players[hammer]
+        if player.life is not Life.ALIVE:
+            return
+        self.bumps += count
+        if self.health_counts:
+            player.health = max(0, player.health - count * self._roster.game.bump_damage)
+        rivals = [rival for rival in self.players.values() if not rival.is_hammer and not rival.is_gone]
+        shares = _share(count * self._roster.points.bump, rivals)
+        self._events.add("bump", robot=hammer, count=count, points=shares)
+
+    def _award(self, points: int, now: float, since: float) -> dict[str, int]:
+        """Neither a bug nor a target can tell who hit it, so the points go to those who may have."""
+        self.score += points
+        latest_first = sorted(self.hammers, key=lambda hammer: -hammer.struck_at)
+        just_now = [hammer for hammer in latest_first if hammer.struck_at >= now - BLOW_SECONDS]
+        meanwhile = [hammer for hammer in latest_first if hammer.struck_at >= since - BLOW_SECONDS]
+        return _share(points, just_now or meanwhile or latest_first)
+
+
+def _share(points: int, players: Sequence[Player]) -> dict[str, int]:
+    """Evenly; what does not divide goes to the first."""
+    shares = {}
+    for place, player in enumerate(players):
+        shares[player.name] = points // len(players) + (place < points % len(players))
+        player.score += shares[player.name]
+    return shares

@@ -1,0 +1,67 @@
+"""What robots report, and how many new hits that means."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rcx import codes
+from rcx.codes import Condition, Phase
+
+# A count this far behind the last one is an old report heard again, and not some 250 new hits.
+LONGEST_ECHO = 8
+
+
+class Report(NamedTuple):
+    number: int
+    phase: Phase
+    restarted: bool
+    hits: int  # Modulo `codes.HIT_COUNTS`, from `codes.FIRST_HIT_COUNT`.
+    life: int
+    condition: Condition
+
+
+def read_report(body: bytes) -> Report | None:
+    """The report in a packet's body, if that is what it holds."""
+    if len(body) != codes.REPORT_LENGTH or body[0] != codes.REPORT:
+        return None
+    _, status, hits, state = body
+    index, flags = divmod(status, codes.NUMBER_UNIT)
+    life, condition = divmod(state, codes.LIFE_UNIT)
+    phase = Phase(flags // codes.PHASE_UNIT)
+    return Report(index + 1, phase, bool(flags & codes.RESTARTED), hits, life, Condition(condition))
+
+
+@dataclass
+class _Life:
+    hits: int
+    is_acknowledged: bool = False
+
+
+class Counted(NamedTuple):
+    new_hits: int
+    is_new_life: bool  # The robot has restarted, or has been reset.
+    is_twin: bool  # An earlier life has spoken again, so two robots carry this number.
+
+
+class HitCounter:
+    """Counts each hit of one robot number once, whatever is lost, repeated, restarted or wrapped."""
+
+    def __init__(self) -> None:
+        self._lives: dict[int, _Life] = {}
+        self._latest: _Life | None = None
+
+    def count(self, report: Report) -> Counted:
+        life = self._lives.get(report.life)
+        is_behind = life is not None and 0 < (life.hits - report.hits) % codes.HIT_COUNTS <= LONGEST_ECHO
+        # One start in 64 draws the same life as before; the flag or the count then gives it away.
+        is_new_life = report.restarted and (life is None or life.is_acknowledged or is_behind)
+        is_twin = life is not None and life is not self._latest and not is_new_life
+        if is_new_life:
+            life = _Life(codes.FIRST_HIT_COUNT)
+        elif life is None:
+            life = _Life(report.hits)  # It missed the reset: its hits so far belong to an earlier match.
+        elif is_behind:
+            return Counted(0, False, False)
+        new_hits = (report.hits - life.hits) % codes.HIT_COUNTS
+        life.hits, life.is_acknowledged = report.hits, not report.restarted
+        self._lives[report.life] = self._latest = life
+        return Counted(new_hits, is_new_life, is_twin)
