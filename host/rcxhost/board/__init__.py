@@ -1,0 +1,1 @@
+"""Board mode: robots as the pieces of Xiangqi, after Guo, Su and Shiau."""

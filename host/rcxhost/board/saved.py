@@ -1,0 +1,134 @@
+"""Saved games: JSON that holds the first position, the moves, and where each robot stands."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from rcx.boardcodes import COLUMNS, ROBOTS, ROWS, Heading
+from rcxc.errors import UserError
+from rcxhost.board.game import MOST_MOVES, Game
+from rcxhost.board.grid import Stance, column_and_row
+from rcxhost.board.notation import FULL_SET, format_fen, parse_fen
+from rcxhost.board.table import Table
+
+FORMAT = "rcxpy xiangqi"
+VERSION = 1
+LARGEST_FILE = 100_000
+
+
+class _Robot(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    number: int = Field(ge=1, le=ROBOTS)
+    piece: str = Field(pattern=f"^[{''.join(FULL_SET)}]$")
+    column: int = Field(ge=0, lt=COLUMNS)
+    row: int = Field(ge=0, lt=ROWS)
+    facing: Annotated[Literal["north", "east", "south", "west"], BeforeValidator(lambda v: str(v).lower())]
+
+
+class _File(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    format: str
+    version: int
+    start: str
+    moves: list[str] = Field(max_length=MOST_MOVES)
+    robots: list[_Robot] = Field(min_length=1, max_length=ROBOTS)
+
+
+def to_text(table: Table) -> str:
+    robots = []
+    for number, (crossing, heading) in sorted(table.conductor.stances.items()):
+        column, row = column_and_row(crossing)
+        piece, facing = table.cast[number], heading.name.lower()
+        robots.append({"number": number, "piece": piece, "column": column, "row": row, "facing": facing})
+    game = {"start": format_fen(table.game.start), "moves": list(map(str, table.game.moves))}
+    return json.dumps({"format": FORMAT, "version": VERSION, **game, "robots": robots}, indent=1) + "\n"
+
+
+def from_text(text: str | bytes, name: str) -> Table:
+    saved = _validate(_parse(text, name), name)
+    cast = {robot.number: robot.piece for robot in saved.robots}
+    stances = {r.number: Stance(r.row * COLUMNS + r.column, Heading[r.facing.upper()]) for r in saved.robots}
+    if len({stance.crossing for stance in stances.values()}) != len(saved.robots):
+        raise UserError(f"{name} is damaged: two robots have one number or one place")
+    try:
+        return Table(Game(parse_fen(saved.start), saved.moves), cast, stances)
+    except UserError as error:
+        raise UserError(f"{name} is damaged: {error.message}") from None
+
+
+def load(path: Path) -> Table:
+    try:
+        with path.open("rb") as file:
+            return from_text(file.read(LARGEST_FILE + 1), str(path))
+    except OSError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}") from error
+
+
+def check_replaceable(path: Path, game: Game) -> None:
+    """A file is overwritten only by a game that holds all of its moves."""
+    if not os.path.exists(path):
+        return
+    if not os.path.isfile(path):
+        raise UserError(f"cannot save the game as {path}: it is not an ordinary file", "choose another name")
+    if not os.path.getsize(path):
+        return
+    try:
+        old = load(path).game
+    except UserError as error:
+        raise UserError(f"will not save over this file: {error.message}", "choose another name") from None
+    if old.moves and (old.start, old.moves) != (game.start, game.moves[: len(old.moves)]):
+        raise UserError(f"{path} holds another game", "add --resume to go on with it, or choose another name")
+
+
+def save(table: Table, path: Path) -> None:
+    """The file is whole at every moment: the old game or the new."""
+    destination = Path(os.path.realpath(path))  # A link stays a link.
+    draft = destination.parent / f".{destination.name}.{os.getpid()}.part"
+    try:
+        try:
+            with draft.open("w", encoding="utf-8") as file:
+                file.write(to_text(table))
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(destination)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UserError(
+            f"cannot save the game as {path}: {error.strerror}", "choose another place"
+        ) from error
+
+
+def _parse(text: str | bytes, name: str) -> Any:
+    if len(text) > LARGEST_FILE:
+        raise UserError(f"{name} is too large for a saved game, which has at most {LARGEST_FILE} bytes")
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        detail = (
+            f"line {error.lineno}: {error.msg}" if isinstance(error, json.JSONDecodeError) else "not JSON"
+        )
+        raise UserError(f"{name} is not a saved Xiangqi game ({detail})") from None
+
+
+def _validate(document: Any, name: str) -> _File:
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise UserError(f"{name} is not a saved Xiangqi game", "--save and the page's Save button make one")
+    version = document.get("version")
+    if type(version) is not int:
+        raise UserError(f"{name} is damaged: its version is missing, or is not a whole number")
+    if version != VERSION:
+        raise UserError(
+            f"{name} has format version {str(version)[:20]}, and this rcxpy reads {VERSION}",
+            "use the rcxpy that saved it, or a newer one",
+        )
+    try:
+        return _File.model_validate(document)
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise UserError(f"{name} is damaged: {'.'.join(map(str, first['loc']))}: {first['msg']}") from None
