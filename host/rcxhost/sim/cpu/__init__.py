@@ -1,0 +1,1 @@
+"""What the two virtual machines share: running in slices, skipping idle time, and reporting faults."""

@@ -1,0 +1,46 @@
+"""Errors that show only when a program runs, and the Python lines that they belong to."""
+
+from bisect import bisect_right
+from collections.abc import Callable
+
+from rcxc.artifact import Mark, SourceMap
+from rcxc.diagnostics import error_at
+from rcxc.errors import UserError
+from rcxc.ir.nodes import Fault
+
+REBUILD = "copy the image again, or build it again from its source"
+
+HINTS = {
+    Fault.OVERFLOW: "a brick's integers have 16 bits: divide before you multiply, or use a coarser unit",
+    Fault.ZERO_DIVISOR: "test the divisor first",
+    Fault.BAD_INDEX: "a list of n items takes the indices -n to n - 1",
+}
+
+
+class ProgramError(UserError):
+    """Raised by an instruction, which does not know where it stands."""
+
+    def located(self, mark: Mark | None, place: str) -> UserError:
+        if mark is None:
+            return UserError(f"{self.message} ({place})", self.hint)
+        return error_at(mark.span, self.message, self.hint)
+
+
+def fault(kind: Fault, detail: str = "") -> ProgramError:
+    return ProgramError(f"{kind.value}: {detail}" if detail else kind.value, HINTS.get(kind, ""))
+
+
+def damaged(how: str) -> ProgramError:
+    return ProgramError(f"the program is damaged: {how}", REBUILD)
+
+
+def mark_finder(source_map: SourceMap, unit: str) -> Callable[[int], Mark | None]:
+    """Like `SourceMap.find` for one unit, but quick enough to ask for every instruction."""
+    marks = sorted((m for m in source_map.marks if m.unit == unit and m.start < m.end), key=lambda m: m.start)
+    starts = [mark.start for mark in marks]
+
+    def find(offset: int) -> Mark | None:
+        index = bisect_right(starts, offset) - 1
+        return marks[index] if index >= 0 and offset < marks[index].end else None
+
+    return find

@@ -1,0 +1,137 @@
+"""The sixteen events that a program can define, on sensors, timers, counters and messages."""
+
+from collections.abc import Callable
+from dataclasses import astuple, dataclass
+from enum import IntEnum
+
+from rcxc.backends.stock import limits
+from rcxc.ir.nodes import INT_MAX, INT_MIN
+from rcxhost.sim.cpu.processor import MILLISECOND
+
+SHORTEST_CLICK = 50 * MILLISECOND
+
+Reading = Callable[[], tuple[int, int]]  # An input's value and its boolean.
+
+
+class EventType(IntEnum):
+    PRESSED = 0
+    RELEASED = 1
+    PULSE = 2
+    EDGE = 3
+    FAST_CHANGE = 7
+    LOW = 8
+    NORMAL = 9
+    HIGH = 10
+    CLICK = 11
+    DOUBLE_CLICK = 12
+    MESSAGE = 14
+
+
+class Level(IntEnum):
+    LOW = 0
+    NORMAL = 1
+    HIGH = 2
+    UNKNOWN = 3
+
+
+@dataclass(slots=True)
+class Event:
+    type: int = -1
+    lower: int = INT_MIN
+    upper: int = INT_MAX
+    hysteresis: int = 0
+    click_time: int = 0  # The longest that a click may last, in 10 ms.
+    clicks: int = 0
+    level: int = Level.UNKNOWN
+    value: int = 0
+    boolean: int = 0
+    rose_at: int | None = None
+    clicked_at: int | None = None
+
+    def fires(self, value: int, boolean: int, now: int) -> bool:
+        """Take a new reading."""
+        old_level, old_value, old_boolean = self.level, self.value, self.boolean
+        self.level, self.value, self.boolean = self._level_of(value), value, boolean
+        if old_level == Level.UNKNOWN or (value, boolean, self.level) == (old_value, old_boolean, old_level):
+            return False
+        clicks = self._count_clicks(old_level, now)
+        match self.type:
+            case EventType.PRESSED:
+                return boolean > old_boolean
+            case EventType.RELEASED | EventType.PULSE:
+                return boolean < old_boolean
+            case EventType.EDGE:
+                return boolean != old_boolean
+            case EventType.FAST_CHANGE:
+                return abs(value - old_value) > self.hysteresis
+            case EventType.LOW | EventType.NORMAL | EventType.HIGH:
+                return old_level != self.level == self.type - EventType.LOW
+            case EventType.CLICK:
+                return clicks > 0
+            case EventType.DOUBLE_CLICK:
+                return clicks == 2
+        return False
+
+    def _level_of(self, value: int) -> Level:
+        if value > self.upper - self.hysteresis * (self.level == Level.HIGH):
+            return Level.HIGH
+        return Level.LOW if value < self.lower + self.hysteresis * (self.level == Level.LOW) else Level.NORMAL
+
+    def _count_clicks(self, old_level: int, now: int) -> int:
+        """1 if this reading ends a brief rise, and 2 if that closely followed another."""
+        if old_level != self.level == Level.HIGH:
+            self.rose_at = now
+        if self.level != Level.LOW or self.rose_at is None:
+            return 0
+        rose_at, self.rose_at = self.rose_at, None
+        longest = self.click_time * limits.TICK_MS * MILLISECOND
+        if not SHORTEST_CLICK <= now - rose_at <= longest:
+            return 0
+        self.clicks = (self.clicks + 1) & INT_MAX
+        is_double = self.clicked_at is not None and rose_at - self.clicked_at <= longest
+        self.clicked_at = None if is_double else now
+        return 1 + is_double
+
+
+class Events:
+    def __init__(self) -> None:
+        self.all = [Event() for _ in range(limits.EVENTS)]
+        self.readings: dict[int, Reading] = {}  # Of those that are defined.
+        self.raised = 0  # By a bytecode or a message, since the last check.
+
+    def define(self, number: int, reading: Reading | None, kind: int) -> None:
+        self.readings.pop(number, None)
+        if number < limits.EVENTS:
+            event = self.all[number]
+            event.type, event.level = (-1 if reading is None else kind), Level.UNKNOWN
+            if reading is not None:
+                self.readings[number] = reading
+
+    def clear(self) -> None:
+        self.all[:] = [Event() for _ in range(limits.EVENTS)]
+        self.readings.clear()
+
+    def calibrate(self, number: int, upper: int, lower: int, hysteresis: int) -> None:
+        """Set the limits in percent of the present reading."""
+        if number in self.readings:
+            event, value = self.all[number], int(self.readings[number]()[0])
+            event.upper = min(value + abs(value) * upper // 100, INT_MAX)
+            event.lower = max(value - abs(value) * lower // 100, INT_MIN)
+            event.hysteresis = min(abs(value) * hysteresis // 100, INT_MAX)
+            event.level = Level.UNKNOWN
+
+    def message_came(self) -> None:
+        self.raised |= sum(
+            1 << number for number in self.readings if self.all[number].type == EventType.MESSAGE
+        )
+
+    def check(self, now: int) -> int:
+        """The mask of the events that have happened since the last check."""
+        fired, self.raised = self.raised, 0
+        for number, reading in self.readings.items():
+            value, boolean = reading()
+            fired |= self.all[number].fires(int(value), boolean, now) << number
+        return fired
+
+    def state(self) -> object:
+        return self.raised, [astuple(self.all[number]) for number in self.readings]

@@ -1,0 +1,75 @@
+"""All that stands on the table, with no PC yet: the field, a brick for each robot, towers and the box."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from rcxc.errors import UserError
+from rcxc.kodu import is_kodu
+from rcxhost.link.firmware_image import Firmware
+from rcxhost.roster import Role, Roster
+from rcxhost.sim.air import Air
+from rcxhost.sim.arena import FOOD_PATCHES, HEIGHT, KODU_PATCHES, WIDTH, Arena, Bug, Pose
+from rcxhost.sim.box import VirtualBox
+from rcxhost.sim.brick import Brick
+from rcxhost.sim.timeline import Timeline
+from rcxhost.sim.tower import VirtualTower
+
+_OFF_WALL = 0.09
+PARKING = (
+    *(Pose(WIDTH * share, y, 0.0) for y in (_OFF_WALL, HEIGHT - _OFF_WALL) for share in (0.33, 0.67)),
+    *(Pose(x, HEIGHT * share, math.pi / 2) for x in (_OFF_WALL, WIDTH - _OFF_WALL) for share in (0.33, 0.67)),
+)
+TOWER_HEIGHT = 1.0
+LONGEST_UPTIME = 300.0  # Bricks are switched on one by one, so their clocks do not tick together.
+
+
+class Table:
+    def __init__(self, roster: Roster, seed: int = 0, towers: int = 1) -> None:
+        self.timeline = Timeline(seed)
+        self.air = Air(self.timeline)
+        self.box = VirtualBox(self.timeline)
+        has_kodu = any(is_kodu(robot.program) for robot in roster.robots)
+        patches = KODU_PATCHES if has_kodu else FOOD_PATCHES
+        self.arena = Arena(self.timeline, seed, self.box, roster.game.targets, patches=patches)
+        self.towers = [
+            VirtualTower(self.air, f"virtual tower {index + 1}", partial(_tower_place, index, towers))
+            for index in range(towers)
+        ]
+        self.bricks: dict[str, Brick] = {}
+        chance = self.timeline.random("table")
+        for robot in roster.robots:
+            if robot.role is Role.PIECE:
+                raise UserError(
+                    f"{robot.name} is a chess piece, with no place in this game", "use --mode xiangqi"
+                )
+            firmware, uptime = Firmware.needed_by(robot.target), chance.uniform(0, LONGEST_UPTIME)
+            self.bricks[robot.name] = brick = Brick(self.air, robot.name, firmware, uptime=uptime)
+            if robot.role is Role.HAMMER:
+                self.arena.add_hammer(robot.name, brick)
+            else:
+                self.arena.add_bug(
+                    robot.name, brick, fresh_batteries=chance.random() < 1 / 3, bumper=is_kodu(robot.program)
+                )
+
+    def bug(self, name: str) -> Bug:
+        body = self.arena.robots[name]
+        if not isinstance(body, Bug):
+            raise UserError(f"{name} has no shield", "choose a bug")
+        return body
+
+    def park(self, names: Sequence[str]) -> None:
+        """Put robots by the walls, out of the way to any target."""
+        for name, place in zip(names, PARKING, strict=False):
+            self.arena.robots[name].place(place)
+
+    def start(self, name: str) -> None:
+        """On, and Run."""
+        brick = self.bricks[name]
+        if not brick.is_running:
+            brick.switch_on()
+            brick.press_run()
+
+
+def _tower_place(index: int, count: int) -> tuple[float, float, float]:
+    return WIDTH * (index + 0.5) / count, HEIGHT / 2, TOWER_HEIGHT

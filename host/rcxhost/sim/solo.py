@@ -1,0 +1,127 @@
+"""One program in a bug's body, alone in the arena and in real time."""
+
+import queue
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from rcxc.artifact import Artifact
+from rcxhost.background import Background
+from rcxhost.sim.air import Air
+from rcxhost.sim.arena import FOOD_PATCHES, HEIGHT, KODU_PATCHES, WIDTH, Arena, Pose
+from rcxhost.sim.arena.light import raw_reading
+from rcxhost.sim.brick import Brick
+from rcxhost.sim.happenings import Faulted, Happening, Notice, Printed, Sound, Tone
+from rcxhost.sim.timeline import Timeline
+
+FRAME = 1 / 40
+LINES_KEPT = 100
+SOUNDS_KEPT = 8
+STOP_PATIENCE = 1.0  # The thread may be waiting on a full pipe.
+FLOORS = {"game": FOOD_PATCHES, "kodu": KODU_PATCHES}
+
+
+class Solo(Background):
+    """Runs on a thread of its own for the length of a `with` block. Any thread may call its methods."""
+
+    def __init__(
+        self, artifact: Artifact, floor: str, output: Callable[[int], None], tell: Callable[[str], None]
+    ) -> None:
+        super().__init__("solo", STOP_PATIENCE)
+        self._artifact = artifact
+        self._floor = floor
+        self._output = output
+        self._tell = tell
+        self._speed = 1
+        self._runs = 0
+        self._errands: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._begin()
+        self._publish()
+
+    def snapshot(self) -> dict[str, Any]:
+        return self._snapshot
+
+    def restart(self, artifact: Artifact | None = None, floor: str | None = None) -> None:
+        def restart() -> None:
+            self._artifact, self._floor = artifact or self._artifact, floor or self._floor
+            self._begin()
+
+        self._errands.put(restart)
+
+    def set_speed(self, speed: int) -> None:
+        """In simulated seconds for each real one. 0 pauses."""
+        self._speed = speed
+
+    def tap(self) -> None:
+        self._errands.put(lambda: self._body.hit_shield())
+
+    def carry(self, x: float, y: float) -> None:
+        self._errands.put(partial(self._carry, x, y))
+
+    def _carry(self, x: float, y: float) -> None:
+        edge = self._body.chassis.radius
+        x, y = min(max(x, edge), WIDTH - edge), min(max(y, edge), HEIGHT - edge)
+        self._body.place(Pose(x, y, self._body.pose.heading))
+
+    def _begin(self) -> None:
+        """A new world, the same every time, so that a change in what happens comes from the program."""
+        self._runs += 1
+        self._printed: deque[int] = deque(maxlen=LINES_KEPT)
+        self._sounds: deque[dict[str, float]] = deque(maxlen=SOUNDS_KEPT)
+        self._print_count = self._sound_count = 0
+        self._timeline = Timeline()
+        self._arena = Arena(self._timeline, targets=0, patches=FLOORS[self._floor])
+        self._layout = self._arena.layout()
+        self._brick = Brick(Air(self._timeline))
+        self._body = self._arena.add_bug(self._artifact.name, self._brick, bumper=True)
+        self._brick.watch(self._note)
+        self._brick.load(self._artifact)
+        self._brick.press_run()
+
+    def _note(self, happening: Happening) -> None:
+        if isinstance(happening, Printed):
+            self._print_count += 1
+            self._printed.append(happening.value)
+            self._output(happening.value)
+        elif isinstance(happening, Tone | Sound):
+            self._sound_count += 1
+            self._sounds.append({"serial": self._sound_count, **asdict(happening)})
+        elif isinstance(happening, Faulted):
+            self._tell(str(happening.error))
+        elif isinstance(happening, Notice) and happening.is_warning:
+            self._tell(f"warning: {happening.text}")
+
+    def _work(self) -> None:
+        due = time.monotonic()
+        while not self._stopping.wait(max(0.0, due - time.monotonic())):
+            for _ in range(self._errands.qsize()):
+                self._errands.get()()
+            self._timeline.sleep(FRAME * self._speed)
+            self._publish()
+            due = max(due + FRAME, time.monotonic() - FRAME)
+
+    def _publish(self) -> None:
+        brick, floor = self._brick, self._arena.floor
+        # Not through the sensors themselves: a look would use up some of their noise, and change the run.
+        left, right = (
+            raw_reading(floor.darkness(*eye.position), floor.lux) for eye in self._body.eyes.values()
+        )
+        self._snapshot = {
+            "run": self._runs,
+            "target": self._artifact.target.value,
+            "speed": self._speed,
+            "floor": self._floor,
+            "layout": self._layout,
+            "arena": self._arena.snapshot(),
+            "is_running": brick.is_running,
+            "fault": brick.fault and str(brick.fault),
+            "display": brick.display,
+            "motors": [motor.percent for motor in brick.motors],
+            "sensors": [round(left), self._body.shield_closed, round(right)],
+            "printed": list(self._printed),
+            "print_count": self._print_count,
+            "sounds": list(self._sounds),
+        }

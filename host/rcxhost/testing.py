@@ -1,0 +1,201 @@
+"""Test a robot with pytest. Its real image runs on a virtual brick, on simulated time.
+
+    def test_it_backs_off():
+        robot = Robot("bumper.py")
+        robot.press(Port.S1, at=2.0)
+        robot.advance(2.2)
+        assert robot.motor(Port.A).percent == -100
+
+Times are seconds. `at` is a time on the robot's clock, `now`; without it, a change comes at once.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache, partial
+from os import PathLike
+from pathlib import Path
+from typing import TypeVar
+
+from rcx import Port
+from rcxc.artifact import Artifact
+from rcxc.backends.stock.opcodes import Op
+from rcxc.build import Defines
+from rcxc.targets import Target
+from rcxhost.link.packets import frame
+from rcxhost.programs import open_program
+from rcxhost.sim import Air, Brick, MotorState, Timeline, VirtualTower
+from rcxhost.sim.happenings import Happening, Printed, Sent, Sound, Tone
+from rcxhost.sim.rom.inputs import HIGHEST_RAW, Sensor
+
+__all__ = ["MotorState", "Robot", "Tone"]
+
+MOTOR_PORTS = (Port.A, Port.B, Port.C)
+SENSOR_PORTS = (Port.S1, Port.S2, Port.S3)
+PRESSED_RAW = 50
+
+_Kind = TypeVar("_Kind", bound=Happening)
+
+
+class Robot:
+    """Builds a program, or reads an image, and presses Run.
+
+    A robot that is `near` another shares its clock and hears its infrared. An error in the program is
+    raised, with its line, by the call that advances the clock.
+    """
+
+    def __init__(
+        self,
+        program: str | PathLike[str] | Artifact,
+        target: Target | str | None = None,
+        defines: Defines | None = None,
+        *,
+        near: "Robot | None" = None,
+    ) -> None:
+        if not isinstance(program, Artifact):
+            path, settings = Path(program), tuple((defines or {}).items())
+            program = _build(path, Target(target) if target else None, settings, _folder_state(path))
+        self._air: Air = near._air if near else Air(Timeline())
+        self._tower: VirtualTower = near._tower if near else VirtualTower(self._air)
+        self._robots: list[Robot] = near._robots if near else []
+        self._timeline = self._air.timeline
+        self.happenings: list[Happening] = []
+        # Bricks are never switched on in the same instant, which is what makes their random numbers differ.
+        self.brick = Brick(self._air, program.name, uptime=1.237 * len(self._robots))
+        self._robots.append(self)
+        self.brick.watch(self.happenings.append)
+        self.brick.load(program)
+        self.brick.press_run()
+
+    # What the world does to the robot.
+
+    def set_sensor(self, port: Port, raw: int, *, at: float | None = None) -> None:
+        """Hold a port at a raw value, 0-1023. An empty port reads 1023, and more light gives less."""
+        if not 0 <= raw <= HIGHEST_RAW:
+            raise ValueError(f"a raw value is 0-{HIGHEST_RAW}, not {raw}")
+        self._at(at, partial(self._sensor(port).set, raw))
+
+    def press(self, port: Port, *, at: float | None = None, seconds: float | None = None) -> None:
+        """Press a touch sensor, for so many `seconds` or until `release`."""
+        self.set_sensor(port, PRESSED_RAW, at=at)
+        if seconds is not None:
+            self.release(port, at=(self.now if at is None else at) + seconds)
+
+    def release(self, port: Port, *, at: float | None = None) -> None:
+        self.set_sensor(port, HIGHEST_RAW, at=at)
+
+    def set_rotation(self, port: Port, steps: int, *, at: float | None = None) -> None:
+        """Turn a rotation sensor's axle to a position, in sixteenths of a turn from where it began."""
+        self._at(at, partial(self._sensor(port).set_rotation, steps))
+
+    def set_battery(self, millivolts: int, *, at: float | None = None) -> None:
+        self._at(at, partial(self.brick.battery.set, millivolts))
+
+    def send_message(self, message: int, *, at: float | None = None) -> None:
+        """Send a one-byte message from a tower. It arrives 41 ms later."""
+        self.send_packet(bytes([Op.MESSAGE, message]), at=at)
+
+    def send_packet(self, body: bytes, *, at: float | None = None) -> None:
+        """Send any packet from a tower: an opcode and its operands, without the framing."""
+        self._at(at, partial(self._tower.write, frame(body)))
+
+    # The clock.
+
+    @property
+    def now(self) -> float:
+        return self._timeline.now()
+
+    def advance(self, seconds: float) -> None:
+        self.run_until(lambda: False, seconds)
+
+    def run_until(self, condition: Callable[[], object], timeout: float = 60.0) -> bool:
+        """Advance until `condition()` holds, and say whether it did. It is tried after each event."""
+
+        def is_over() -> bool:
+            for robot in self._robots:
+                if robot.brick.fault is not None:
+                    raise robot.brick.fault
+            return bool(condition())
+
+        return self._timeline.run_until(self.now + timeout, is_over) or is_over()
+
+    def run_to_end(self, timeout: float = 60.0) -> list[int]:
+        """Advance until the program has ended, and return all that it printed."""
+        if not self.run_until(lambda: not self.is_running, timeout):
+            raise TimeoutError(
+                f"the program still runs after {timeout:g} s; it last printed {self.printed[-5:]}"
+            )
+        return self.printed
+
+    # What the robot has done.
+
+    @property
+    def is_running(self) -> bool:
+        return self.brick.is_running
+
+    def motor(self, port: Port) -> MotorState:
+        if port not in MOTOR_PORTS:
+            raise ValueError(f"{port} is not a motor's port: use Port.A, Port.B or Port.C")
+        return self.brick.motors[MOTOR_PORTS.index(port)]
+
+    @property
+    def printed(self) -> list[int]:
+        return [printed.value for printed in self._all(Printed)]
+
+    @property
+    def display(self) -> int | None:
+        return self.brick.display
+
+    @property
+    def tones(self) -> list[Tone]:
+        """Each tone that has begun, with its `time`, `hertz` and `seconds`."""
+        return self._all(Tone)
+
+    @property
+    def sounds(self) -> list[int]:
+        """The numbers of the built-in sounds that have begun."""
+        return [sound.number for sound in self._all(Sound)]
+
+    @property
+    def packets(self) -> list[bytes]:
+        """All that the program has sent, without the framing."""
+        return [sent.body for sent in self._all(Sent)]
+
+    @property
+    def messages(self) -> list[int]:
+        """The one-byte messages among those packets."""
+        return [body[1] for body in self.packets if len(body) == 2 and body[0] == Op.MESSAGE]
+
+    @property
+    def bytecodes(self) -> int:
+        return self.brick.bytecodes
+
+    def _all(self, kind: type[_Kind]) -> list[_Kind]:
+        return [happening for happening in self.happenings if isinstance(happening, kind)]
+
+    def _sensor(self, port: Port) -> Sensor:
+        if port not in SENSOR_PORTS:
+            raise ValueError(f"{port} is not a sensor's port: use Port.S1, Port.S2 or Port.S3")
+        return self.brick.sensors[SENSOR_PORTS.index(port)]
+
+    def _at(self, moment: float | None, change: Callable[[], object]) -> None:
+        if moment is None:
+            change()
+        elif moment < self.now - 1e-9:
+            raise ValueError(f"{moment:g} s has already passed: the clock reads {self.now:g} s")
+        else:
+            self._timeline.call_at(moment, change)
+
+
+def _folder_state(path: Path) -> object:
+    """Changes when the program does, or a file beside it that it may import or read its settings from."""
+    try:
+        files = {path, *path.parent.glob("*.py"), *path.parent.glob("*/*.py"), *path.parent.glob("*.toml")}
+        return path.resolve(), frozenset((file, hash(file.read_bytes())) for file in files)
+    except OSError:
+        return object()
+
+
+@lru_cache(maxsize=64)
+def _build(
+    path: Path, target: Target | None, defines: tuple[tuple[str, int | float | str], ...], _state: object
+) -> Artifact:
+    return open_program(path, target, dict(defines))
