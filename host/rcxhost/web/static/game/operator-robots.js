@@ -1,0 +1,66 @@
+// The operator's table of robots: how well each is heard, what it reports, and steering and flashing it.
+
+import { portrait } from "/shared/arena/robots.js";
+import { byId, element, refill, setText } from "/shared/dom.js";
+import { KEYBOARDS } from "./input.js";
+import { isBetweenMatches } from "./words.js";
+
+const COLUMNS = ["who", "link", "reply", "state", "score", "keys", "deeds"];
+
+export function showRobots(display, { robots, steering, flashing, rebuilt, problems }, game) {
+  const table = byId("robots");
+  refill(table, robots.map(({ name }) => name), (names) =>
+    names.map((name) => element("tr", { "data-robot": name }, COLUMNS.map((kind) => element("td", { class: kind })))),
+  );
+  const canFlash = isBetweenMatches(display) && !flashing;
+  robots.forEach((robot, place) => {
+    const [who, link, reply, state, score, keys, deeds] = table.children[place].children;
+    const { name, role, number, target, quality, last_reply } = robot;
+    refill(who, [role, number, target], () => [
+      portrait(role, game.colours.get(name)),
+      element("b", {}, name),
+      element("small", {}, `no. ${number}, ${target}`),
+    ]);
+    refill(link, quality, () =>
+      quality == null ? "–" : [element("meter", { value: quality, low: 0.4, high: 0.75, optimum: 1 }), `${Math.round(quality * 100)}%`],
+    );
+    setText(reply, last_reply == null ? "never" : `${last_reply.toFixed(1)} s ago`);
+    table.children[place].classList.toggle("troubled", problems.some((problem) => problem.robot === name));
+    setText(state, robot.phase ? `${robot.phase}, ${robot.condition}` : "–");
+    setText(score, standing(robot, display));
+    refill(keys, robot.keys, () =>
+      ["left", "up", "down", "right", "action"].map((key) =>
+        element("kbd", { class: robot.keys.includes(key) && "held", title: key }, key === "action" ? "●" : KEYBOARDS[0].caps[key]),
+      ),
+    );
+    const isSteered = steering === name;
+    refill(deeds, [isSteered, canFlash], () => [
+      element("button", { "aria-pressed": String(isSteered), onclick: () => game.steer(isSteered ? null : name) }, "Steer"),
+      element("button", { disabled: !canFlash, title: "Flash a spare brick, between matches", onclick: () => flash(name, game) }, "Flash"),
+    ]);
+  });
+  refill(byId("flashing"), [flashing, rebuilt], () => {
+    if (flashing) return [element("progress", { value: flashing.share }), ` ${flashing.robot}: ${flashing.title}`];
+    return rebuilt.length > 0 && `New programs wait for the end of this match: ${rebuilt.join(", ")}`;
+  });
+}
+
+function standing({ name, hits }, { players, full_health }) {
+  const player = players.find(({ robot }) => robot === name);
+  const parts = [
+    player && `${player.score} points`,
+    player?.role === "hammer" && full_health && `♥\ufe0e ${player.health}`,
+    player && player.life !== "alive" && player.life,
+    hits != null && `hit ${hits}×`,
+  ];
+  return parts.filter(Boolean).join(", ");
+}
+
+function flash(robot, { layout, send }) {
+  const steps =
+    `Flash a brick as ${robot}?\n\n` +
+    "1. Switch all the other robots off: every brick in view takes the download.\n" +
+    "2. Switch this brick on, and put it in front of the tower.\n" +
+    "3. Afterwards press Run on it, and On and Run on the others.";
+  if (layout || confirm(steps)) send({ type: "flash", robot });
+}
