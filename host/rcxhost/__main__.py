@@ -1,0 +1,3 @@
+from rcxhost.cli import main
+
+main()

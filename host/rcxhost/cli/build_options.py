@@ -1,0 +1,33 @@
+"""The options of every command that compiles."""
+
+import click
+
+from rcxc.targets import Target
+
+
+def _parse_defines(
+    _context: click.Context, _option: click.Parameter, texts: tuple[str, ...]
+) -> dict[str, str]:
+    defines = {}
+    for text in texts:
+        name, _, value = (part.strip() for part in text.partition("="))
+        if not name.isidentifier() or not value:
+            raise click.BadParameter(f"'{text}' is not NAME=VALUE")
+        defines[name] = value
+    return defines
+
+
+target_option = click.option(
+    "--target",
+    type=click.Choice([target.value for target in Target], case_sensitive=False),
+    callback=lambda _context, _option, name: Target(name) if name else None,
+    help="The way to the brick. By default a roster's own, and for a lone program direct.",
+)
+define_option = click.option(
+    "-D",
+    "defines",
+    metavar="NAME=VALUE",
+    multiple=True,
+    callback=_parse_defines,
+    help="Replace the value of a module-level Final.",
+)

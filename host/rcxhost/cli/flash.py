@@ -1,0 +1,195 @@
+"""`rcxpy flash`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+import click
+
+from rcxc import build
+from rcxc.backends.stock.limits import PROGRAMS
+from rcxc.errors import UserError
+from rcxc.targets import Target
+from rcxhost.cli.build_options import define_option, target_option
+from rcxhost.cli.console import Console, ask, has_terminal
+from rcxhost.cli.link_options import (
+    connect,
+    connect_or_simulate,
+    fast_option,
+    is_sim,
+    port_option,
+    trace_option,
+    yes_option,
+)
+from rcxhost.cli.requests import build_and_warn, is_roster, roster_requests, show_warnings
+from rcxhost.flash import Flasher, Options, Program, load_firmware
+from rcxhost.flash.rosters import Checklist, flash_roster
+from rcxhost.flash.settings import flashed_robots
+from rcxhost.link.firmware_image import Firmware
+from rcxhost.link.towers import Tower
+from rcxhost.programs import is_image, open_program
+
+FIRMWARE_SUFFIXES = (".lgo", ".srec", ".s19", ".zip")
+
+
+@dataclass(frozen=True)
+class _Job:
+    port: str | None
+    target: Target | None
+    defines: dict[str, str]
+    options: Options
+    yes: bool
+    trace: bool
+
+    def console(self, tower: Tower) -> Console:
+        return Console(tower.clock, yes=self.yes, plain=self.trace)
+
+
+@click.command("flash")
+@click.argument("file", required=False, type=click.Path(path_type=Path, readable=False))
+@port_option
+@target_option
+@define_option
+@click.option("--robot", "robots", metavar="NAME", multiple=True, help="Flash only this robot of the roster.")
+@click.option("--resume", is_flag=True, help="Skip the robots that an unfinished run has flashed.")
+@click.option(
+    "--slot",
+    type=click.IntRange(1, PROGRAMS),
+    default=1,
+    help="The program slot on LEGO's firmware; 1 by default.",
+)
+@click.option("--clear", is_flag=True, help="First delete all five programs and the datalog.")
+@click.option(
+    "--firmware",
+    metavar="F",
+    type=click.Path(path_type=Path, readable=False),
+    help="The file to install on a brick that needs firmware. By default the one used last.",
+)
+@fast_option
+@yes_option
+@trace_option
+def command(
+    file: Path | None,
+    port: str | None,
+    target: Target | None,
+    defines: dict[str, str],
+    robots: tuple[str, ...],
+    resume: bool,
+    slot: int,
+    clear: bool,
+    firmware: Path | None,
+    fast: bool,
+    yes: bool,
+    trace: bool,
+) -> None:
+    """Build a program or a roster, and put it on bricks.
+
+    FILE is a program (.py, .kodu), an image (.rcx, .bin) or a roster (.toml); by default game.toml here, or
+    else the stock roster. Without --target, a lone program is built for the firmware that the brick has.
+    """
+    options = Options(slot, load_firmware(firmware) if firmware else None, fast, clear)
+    job = _Job(port, target, defines, options, yes, trace)
+    if file is None or is_roster(file):
+        _flash_roster(job, file, robots, resume)
+    elif robots or resume:
+        raise click.UsageError(f"--robot and --resume need a roster, and {file} is not one")
+    elif file.suffix.lower() in FIRMWARE_SUFFIXES:
+        raise UserError(f"{file} is not a program", f"install firmware with 'rcxpy firmware {file}'")
+    elif is_image(file) or target is not None:
+        artifact = open_program(file, target, defines)
+        show_warnings([artifact])
+        program = Program.from_artifact(replace(artifact, name=file.name) if is_image(file) else artifact)
+        _flash_one(job, program.needs, lambda flasher: flasher.flash(program))
+    else:
+        _flash_to_suit(job, file)
+
+
+def _build(requests: Sequence[build.Request]) -> list[Program]:
+    return [Program.from_artifact(artifact) for artifact in build_and_warn(requests)]
+
+
+def _flash_one(job: _Job, simulated: Firmware, flash: Callable[[Flasher], str]) -> None:
+    with (
+        connect_or_simulate(job.port, job.trace, simulated, ask=not job.yes) as tower,
+        job.console(tower) as console,
+        Flasher(tower, console, job.options).visit() as flasher,
+    ):
+        click.echo(flash(flasher))
+
+
+def _flash_to_suit(job: _Job, file: Path) -> None:
+    @cache
+    def program_for(firmware: Firmware) -> Program:
+        target = Target.LEJOS if firmware is Firmware.LEJOS else Target.DIRECT
+        click.echo(f"building {file} for the {target} target", err=True)
+        return _build([build.Request(file, target, job.defines)])[0]
+
+    build.check(file, defines=job.defines)  # Most faults show without a brick.
+    _flash_one(job, Firmware.LEGO, lambda flasher: flasher.flash_to_suit(program_for))
+
+
+def _flash_roster(job: _Job, file: Path | None, only: Sequence[str], resume: bool) -> None:
+    from rcxhost.roster import find_roster, load_roster
+
+    path, simulated = find_roster(file), is_sim(job.port)
+    roster = load_roster(path).choose(job.target, fall_back=simulated)
+    for note in roster.notes:
+        click.echo(note, err=True)
+    programs = _build(roster_requests(roster, job.defines, only))
+    is_alone = len(programs) == 1
+
+    if simulated:
+        from rcxhost.cli.virtual_desk import VirtualDesk
+
+        desk = VirtualDesk(job.trace)
+        tower = desk.tower
+    else:
+        tower = connect(job.port, job.trace, ask=not job.yes)
+
+    def present(program: Program) -> None:
+        if simulated:
+            desk.present(program.needs)
+        else:
+            _ask_for_robot(program, job.yes, is_alone)
+
+    with tower, job.console(tower) as console:
+        names = [robot.name for robot in roster.robots]
+        checklist = Checklist(None if simulated else flashed_robots(path), names, job.options.slot, console)
+        done = [program for program in programs if checklist.is_done(program)]
+        if done and (resume or (not only and _agrees_to_skip(done, console, job.yes))):
+            console.note(f"skipping what is already flashed: {_names(done)}")
+            programs = [program for program in programs if program not in done]
+        if job.yes and len(programs) > 1 and not simulated:
+            console.warn(
+                "--yes leaves no pause to change bricks, so each robot goes to the brick that is in view"
+            )
+        for program, outcome in flash_roster(tower, programs, present, checklist, console, job.options):
+            click.echo(f"{program.name}: {outcome}")
+
+
+def _agrees_to_skip(done: Sequence[Program], console: Console, yes: bool) -> bool:
+    fact = f"an unfinished run has flashed {_names(done)}"
+    if has_terminal() and not yes:
+        return console.confirm(f"It seems that {fact}. Skip what is done?")
+    console.note(f"{fact}; --resume would skip what is done")
+    return False
+
+
+def _ask_for_robot(program: Program, yes: bool, is_alone: bool) -> None:
+    if yes or (is_alone and not has_terminal()):
+        return
+    request = (
+        f"Switch {program.name} on and all other bricks off, since every brick in view takes the download."
+    )
+    if ask(f"{request} Then press Enter.") is None:
+        if has_terminal():
+            raise KeyboardInterrupt  # Ctrl-D means the same.
+        raise UserError(
+            "nobody answered, as there is no terminal",
+            "run this in a terminal, flash one robot at a time with --robot NAME, or give --yes",
+        )
+
+
+def _names(programs: Sequence[Program]) -> str:
+    return ", ".join(program.name for program in programs)

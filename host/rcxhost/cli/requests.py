@@ -1,0 +1,53 @@
+"""From a FILE on the command line, be it a program or a roster, to what is built from it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rcxc.artifact import Artifact
+from rcxc.build import Request, build_all
+from rcxc.targets import Target
+
+if TYPE_CHECKING:
+    from rcxhost.roster import Roster
+
+
+def is_roster(path: Path) -> bool:
+    return path.suffix.lower() == ".toml" or path.is_dir()
+
+
+def requests_for(
+    path: Path, target: Target | None, defines: dict[str, str], robot: str | None = None
+) -> list[Request]:
+    if not is_roster(path):
+        if robot is not None:
+            raise click.UsageError(f"--robot needs a roster, and {path} is not one")
+        return [Request(path, target or Target.DIRECT, defines)]
+    from rcxhost.roster import find_roster, load_roster
+
+    return roster_requests(load_roster(find_roster(path)).choose(target), defines, [robot] if robot else [])
+
+
+def roster_requests(roster: "Roster", defines: dict[str, str], only: Sequence[str]) -> list[Request]:
+    """For the robots named, or else for all."""
+    wanted = {roster.robot(name).name for name in only}
+    return [
+        replace(request, defines={**request.defines, **defines})
+        for request in roster.requests()
+        if not wanted or request.name in wanted
+    ]
+
+
+def build_and_warn(requests: Sequence[Request]) -> list[Artifact]:
+    artifacts = build_all(requests)
+    show_warnings(artifacts)
+    return artifacts
+
+
+def show_warnings(artifacts: Iterable[Artifact]) -> None:
+    """Each only once, though several robots share its file."""
+    for warning in dict.fromkeys(str(warning) for artifact in artifacts for warning in artifact.warnings):
+        click.echo(warning, err=True)

@@ -1,0 +1,124 @@
+"""`rcxpy run`: one program on one virtual brick."""
+
+import json
+import math
+import re
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import click
+from click.core import ParameterSource
+
+from rcxc.targets import Target
+from rcxhost.cli.build_options import define_option, target_option
+from rcxhost.cli.requests import show_warnings
+from rcxhost.programs import open_program
+from rcxhost.sim import Air, Brick, Timeline
+from rcxhost.sim.happenings import Happening, Notice, Printed
+from rcxhost.sim.rom.inputs import HIGHEST_RAW
+
+LONGEST_RUN = 1e9  # Seconds. Time is kept to the microsecond.
+
+
+class Reading(NamedTuple):
+    time: float
+    port: int
+    raw: int
+
+
+def _seconds(text: str | float) -> float:
+    try:
+        seconds = float(text)
+    except ValueError:
+        seconds = math.nan
+    if not 0 <= seconds <= LONGEST_RUN:
+        raise ValueError(f"'{text}' is not a number of seconds from 0 to {LONGEST_RUN:.0f}")
+    return seconds
+
+
+def _reading(text: str) -> Reading:
+    found = re.fullmatch(r"\s*S([123])\s*=\s*([0-9]{1,9})\s*(?:@(.*))?", text, re.IGNORECASE)
+    if found is None:
+        raise ValueError(f"'{text}' is not like S1=700 or S1=700@2.5; the ports are S1, S2 and S3")
+    port, raw, time = found.groups()
+    if int(raw) > HIGHEST_RAW:
+        raise ValueError(f"a raw value is from 0 to {HIGHEST_RAW}, not {raw}")
+    return Reading(0.0 if time is None else _seconds(time), int(port) - 1, int(raw))
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@target_option
+@define_option
+@click.option(
+    "--seconds",
+    type=_seconds,
+    default=60,
+    metavar="N",
+    help="Stop after N seconds of the brick's time.  [default: 60]",
+)
+@click.option(
+    "--sensor",
+    "readings",
+    type=_reading,
+    multiple=True,
+    metavar="S1=RAW[@SECONDS]",
+    help="Hold a port at a raw value from then on. Other ports read 1023.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Give the values, bytecodes and seconds as JSON.")
+@click.option(
+    "--watch", is_flag=True, help="Show it in the arena on a page, and restart it when it is saved."
+)
+@click.option(
+    "--http-port", type=click.IntRange(0, 65535), metavar="N", help="With --watch: the page's port."
+)
+@click.option("--no-browser", is_flag=True, help="With --watch: do not open the page.")
+def command(
+    file: Path,
+    target: Target | None,
+    defines: dict[str, str],
+    seconds: float,
+    readings: tuple[Reading, ...],
+    as_json: bool,
+    watch: bool,
+    http_port: int | None,
+    no_browser: bool,
+) -> None:
+    """Run a program or an image on a virtual brick, and show what it prints."""
+    if watch:
+        has_limit = click.get_current_context().get_parameter_source("seconds") is not ParameterSource.DEFAULT
+        if has_limit or readings or as_json:
+            raise click.UsageError(
+                "--watch runs in the arena until Ctrl-C: no --seconds, --sensor or --json."
+            )
+        from rcxhost.cli.watch import watch_program
+
+        watch_program(file, target, defines, http_port, open_browser=not no_browser)
+        return
+    if http_port is not None or no_browser:
+        raise click.UsageError(f"{'--no-browser' if no_browser else '--http-port'} needs --watch.")
+    artifact = open_program(file, target, defines)
+    show_warnings([artifact])
+    printed: list[int] = []
+
+    def report(happening: Happening) -> None:
+        if isinstance(happening, Printed):
+            (printed.append if as_json else click.echo)(happening.value)
+        elif isinstance(happening, Notice) and happening.is_warning:
+            click.echo(f"warning: {happening.text}", err=True)
+
+    timeline = Timeline()
+    brick = Brick(Air(timeline))
+    brick.watch(report)
+    brick.load(artifact, name=str(file))
+    for time, port, raw in readings:
+        timeline.call_at(time, partial(brick.sensors[port].set, raw))
+    timeline.sleep(0)
+    brick.press_run()
+    timeline.run_until(seconds, lambda: not brick.is_running)
+    if as_json:
+        figures = {"bytecodes": brick.bytecodes, "seconds": round(float(timeline.now()), 6)}
+        click.echo(json.dumps({"target": artifact.target.value, "printed": printed, **figures}))
+    if brick.fault is not None:
+        raise brick.fault

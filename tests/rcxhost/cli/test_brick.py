@@ -1,0 +1,115 @@
+"""`rcxpy brick` as other programs meet it, the real nqc among them."""
+
+import signal
+import socket
+import subprocess
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import pytest
+import serial
+
+from rcxhost.link.firmware_image import PASSWORD
+from rcxhost.link.packets import frame
+from rcxhost.sim import Air, Brick, Timeline, VirtualTower
+from rcxhost.sim.serve import HAS_PTYS, LOOPBACK, Server
+
+PING, PONG = frame(b"\x10"), frame(b"\xef")
+needs_ptys = pytest.mark.skipif(not HAS_PTYS, reason="there are no pseudo-terminals here")
+
+
+@contextmanager
+def brick(rcxpy, *options, ending=signal.SIGTERM):
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*rcxpy, "brick", *options], text=True, **pipes) as process:
+        try:
+            served = SimpleNamespace(port=process.stdout.readline().strip(), log=process.stderr)
+            yield served
+            process.send_signal(ending)
+            process.wait(30)
+            served.rest = process.stderr.read()
+            assert (process.returncode, process.stdout.read()) == (0, "")
+            assert "Traceback" not in served.rest
+        finally:
+            process.kill()
+
+
+def nqc(port, *arguments, folder):
+    command = ["nqc", "-TRCX2", f"-S{port}", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True, timeout=120).stdout
+
+
+@needs_ptys
+@pytest.mark.needs("nqc")
+def test_nqc_downloads_runs_and_reads_the_log_twice(rcxpy, tmp_path):
+    with brick(rcxpy, ending=signal.SIGINT) as served:
+        for factor in (3, 5):
+            source = f"""int n; sub log() {{ AddToDatalog(n); }}
+                task main() {{ CreateDatalog(4); n = 1; repeat (3) {{ n *= -{factor}; log(); }} }}\n"""
+            (tmp_path / "powers.nqc").write_text(source, encoding="utf-8")
+            nqc(served.port, "-d", "powers.nqc", "-run", folder=tmp_path)
+            lines = list(iter(served.log.readline, "the program has ended\n"))
+            powers = [str((-factor) ** power) for power in (1, 2, 3)]
+            assert lines[-3:] == [f"print: {power}\n" for power in powers]
+            assert nqc(served.port, "-datalog", folder=tmp_path).split()[-3:] == powers
+    assert "s on air" in served.rest
+
+
+@needs_ptys
+@pytest.mark.needs("nqc")
+def test_nqc_downloads_a_direct_image(rcxpy, tmp_path):
+    source = "sum = 0\nfor n in range(20):\n    sum += n * n\n    if n > 16:\n        print(sum)\n"
+    (tmp_path / "squares.py").write_text(source, encoding="utf-8")
+    subprocess.run([*rcxpy, "build", "squares.py", "--target", "direct", "-o", "."], cwd=tmp_path, check=True)
+    with brick(rcxpy, ending=signal.SIGINT) as served:
+        nqc(served.port, "-d", "squares.rcx", "-run", folder=tmp_path)
+        assert "the program has ended\n" in iter(served.log.readline, "")
+        assert nqc(served.port, "-datalog", folder=tmp_path).split()[-3:] == ["1785", "2109", "2470"]
+
+
+def s_record(kind, address, data):
+    fields = bytes([len(data) + 3]) + address.to_bytes(2, "big") + data
+    return f"S{kind}{fields.hex().upper()}{~sum(fields) & 0xFF:02X}\n"
+
+
+@needs_ptys
+@pytest.mark.needs("nqc")
+def test_nqc_installs_a_firmware(rcxpy, tmp_path):
+    firmware = PASSWORD + bytes(range(1, 251)) * 8
+    records = [s_record(1, 0x8000 + at, firmware[at : at + 16]) for at in range(0, len(firmware), 16)]
+    (tmp_path / "made-up.lgo").write_text("".join(records) + s_record(9, 0x8000, b""), encoding="ascii")
+    with brick(rcxpy, "--firmware", "none") as served:
+        nqc(served.port, "-firmware", "made-up.lgo", folder=tmp_path)
+        assert nqc(served.port, "-raw", "122300", folder=tmp_path).split() == ["4c", "01"]
+    assert f"got {len(firmware)} bytes of firmware with checksum {sum(firmware) & 0xFFFF:04X}" in served.rest
+    assert "acting as LEGO's firmware 3.32" in served.rest
+
+
+def test_tcp(rcxpy):
+    with brick(rcxpy, "--tcp", "0", "--firmware", "lejos") as served:
+        scheme, host, port = served.port.split(":")
+        assert (scheme, host) == ("tcp", LOOPBACK)
+        for _ in range(2):
+            with (
+                socket.create_connection((host, int(port)), timeout=30) as client,
+                client.makefile("rb") as heard,
+            ):
+                client.sendall(PING)
+                assert heard.read(14) == PING + PONG
+        taken = subprocess.run([*rcxpy, "brick", "--tcp", port], capture_output=True, text=True, timeout=60)
+        assert taken.returncode == 1 and f"cannot listen on TCP port {port}" in taken.stderr
+
+
+@needs_ptys
+def test_a_served_wire_can_be_opened_again_and_again_at_8o1():
+    timeline = Timeline()
+    air = Air(timeline, instant=True)
+    served_brick = Brick(air)
+    with Server(timeline) as server:
+        path = server.add_pty(VirtualTower(air))
+        server.start()
+        for _ in range(20):
+            with serial.Serial(path, 2400, parity=serial.PARITY_ODD, timeout=30) as port:
+                port.write(PING)
+                assert port.read(14) == PING + PONG
+        assert server.call(lambda: served_brick.bytes_sent) == 20 * len(PONG)
