@@ -1,0 +1,115 @@
+"""Build programs, run them, and compare what they print with CPython's answers."""
+
+import re
+import tempfile
+import traceback
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from rcxc.build import Request, build_all, translate
+from rcxc.diagnostics import CompileError
+from rcxc.errors import UserError
+from rcxc.optimise import FOR_SIZE, FOR_SPEED, optimise
+from rcxc.targets import Target
+from tests.differential.oracle import Answer
+from tests.rcxc.ir.interpreter import interpret
+
+# Beside the real targets, the IR can be interpreted at these stages, which shows where a fault came in.
+STAGES = {"front-end": None, "speed": FOR_SPEED, "size": FOR_SIZE}
+BRICK_SECONDS = 900
+
+
+class Verdict(StrEnum):
+    SAME = "same"
+    REFUSED = "refused"
+    DIFFERENT = "different"
+    CRASHED = "crashed"
+
+
+class Result(NamedTuple):
+    verdict: Verdict
+    detail: str = ""
+
+
+def compare(cases, answers, target):
+    """One result for each case. `target` is a real one or a stage."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [case.write(Path(folder, str(number))) for number, case in enumerate(cases)]
+        if target in STAGES:
+            built = [_attempt(_stage, path, STAGES[target]) for path in paths]
+        else:
+            built = _build([Request(path, Target(target), name=f"case{path.parent.name}") for path in paths])
+        return [_judge(*parts, target) for parts in zip(cases, answers, built, strict=True)]
+
+
+def _attempt(action, *arguments):
+    try:
+        return action(*arguments)
+    except Exception as error:
+        return error
+
+
+def _stage(path, costs):
+    program = translate(Request(path))
+    if costs:
+        optimise(program, costs)
+    return program
+
+
+def _build(requests):
+    """An artifact or an error for each. A batch shares one javac run, and is taken apart if it fails."""
+    if len(requests) > 1 and requests[0].target is not Target.LEJOS:
+        return [built for request in requests for built in _build([request])]
+    built = _attempt(build_all, requests)
+    if not isinstance(built, Exception):
+        return built
+    if len(requests) == 1:
+        return [built]
+    source = built.diagnostics[0].span.source.name if isinstance(built, CompileError) else ""
+    for place, request in enumerate(requests):
+        if request.path.parent == Path(source).parent:
+            others = _build(requests[:place] + requests[place + 1 :])
+            return [*others[:place], built, *others[place:]]
+    return _build(requests[: len(requests) // 2]) + _build(requests[len(requests) // 2 :])
+
+
+def _judge(case, expected, built, target):
+    if isinstance(built, CompileError):
+        # A program that is going to fault may be refused for that instead.
+        is_right = built.diagnostics[0].span.line == expected.fault_line
+        return Result(Verdict.SAME if is_right else Verdict.REFUSED, built.message)
+    actual = (
+        built
+        if isinstance(built, Exception)
+        else _attempt(_interpret if target in STAGES else _run, case, built)
+    )
+    if isinstance(actual, Exception):
+        frame = traceback.extract_tb(actual.__traceback__)[-1]
+        return Result(Verdict.CRASHED, f"{type(actual).__name__} in {frame.name}: {actual}")
+    if actual == expected:
+        return Result(Verdict.SAME)
+    return Result(Verdict.DIFFERENT, f"expected {expected}\n     got {actual}")
+
+
+def _interpret(case, program):
+    run = interpret(program, case.sensors)
+    if not run.has_ended and run.fault is None:
+        raise TimeoutError("the program does not end")
+    return Answer(run.printed, run.line)
+
+
+def _run(case, artifact):
+    from rcx import Port
+    from rcxhost.testing import Robot
+
+    robot = Robot(artifact)
+    for port, raw in zip((Port.S1, Port.S2, Port.S3), case.sensors, strict=True):
+        robot.set_sensor(port, raw)
+    try:
+        robot.run_to_end(timeout=BRICK_SECONDS)
+    except UserError as error:
+        if (place := re.search(r"\.py:(\d+):", str(error))) is None:
+            raise
+        return Answer(list(robot.printed), int(place[1]))
+    return Answer(list(robot.printed))

@@ -1,0 +1,113 @@
+"""The quick set. `python -m tests.differential` runs thousands."""
+
+import ast
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from tests.differential.case import MAIN, Case
+from tests.differential.compare import Verdict, compare
+from tests.differential.generator.programs import generate
+from tests.differential.oracle import Answer, answer
+from tests.differential.shrink import smallest
+
+QUICK_COUNT = 40
+REGRESSIONS = Path(__file__).with_name("regressions")
+
+
+@cache
+def quick_set():
+    return [generate(seed) for seed in range(QUICK_COUNT)]
+
+
+def results(cases, target):
+    found = compare(cases, [answer(case) for case in cases], target)
+    return {
+        case.name: result for case, result in zip(cases, found, strict=True) if result.verdict != Verdict.SAME
+    }
+
+
+def single(text):
+    return Case("test", {MAIN: text})
+
+
+def test_generated_programs_print_what_cpython_prints(target):
+    others = results(quick_set(), target)
+    assert {name: result for name, result in others.items() if result.verdict != Verdict.REFUSED} == {}
+    assert len(others) <= QUICK_COUNT // 20, others
+
+
+def test_programs_that_once_failed(target):
+    paths = sorted(REGRESSIONS.glob("*.case"))
+    assert paths
+    assert results([Case.parse(path.stem, path.read_text(encoding="utf-8")) for path in paths], target) == {}
+
+
+def test_a_wrong_answer_is_noticed(target):
+    [result] = compare([single("print(1)\n")], [Answer([2])], target)
+    assert result.verdict is Verdict.DIFFERENT
+
+
+def test_a_seed_fixes_the_program():
+    assert generate(5) == quick_set()[5] == Case.parse("seed-5", str(generate(5)))
+
+
+def test_the_quick_set_covers_the_language():
+    nodes = [
+        node for case in quick_set() for text in case.modules.values() for node in ast.walk(ast.parse(text))
+    ]
+    kinds = {type(node).__name__ for node in nodes}
+    assert kinds >= {
+        "ClassDef",
+        "Match",
+        "MatchOr",
+        "Lambda",
+        "NamedExpr",
+        "keyword",
+        "IfExp",
+        "Global",
+        "Pow",
+    }
+    assert kinds >= {"Break", "Continue", "Assert", "AugAssign", "BoolOp", "Import", "RShift", "NotIn", "Is"}
+    words = {node.id for node in nodes if isinstance(node, ast.Name)}
+    assert words >= {
+        "super",
+        "property",
+        "task",
+        "enumerate",
+        "divmod",
+        "sum",
+        "IntEnum",
+        "Enum",
+        "auto",
+        "Final",
+    }
+    assert any(isinstance(node, ast.For | ast.While) and node.orelse for node in nodes)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "print(200 * 200 // 4)",
+        "x = 32767\nx += 1",
+        "x = [-32768]\nx[0] -= 1",
+        "abs(-32768)",
+        "print(sum((30000, 30000, -30000)))",
+        "while True: pass",
+    ],
+)
+def test_the_oracle_has_no_answer_outside_the_promise(text):
+    assert answer(single(text)) is None
+
+
+def test_the_oracle_names_the_line_of_a_fault():
+    assert answer(single("def f(x):\n    return 1 // x\nprint(True)\nf(0)\n")) == Answer([1], fault_line=2)
+
+
+def test_the_shrinker_keeps_only_what_matters():
+    case = single(
+        "a = 5\nb = 2\nfor i in range(2):\n    if a > b:\n        print(b)\n        print(b * 0 + (3 - 10))\n"
+    )
+    shrunk = smallest(case, lambda cases, answers: [-7 in found.printed for found in answers])
+    assert shrunk.modules == {MAIN: "print(3 - 10)\n"}
