@@ -1,0 +1,40 @@
+"""What the game's benchmarks share."""
+
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from rcxc.artifact import Artifact
+from rcxc.targets import Target
+from rcxhost.game.rig import build_robots
+from rcxhost.roster import Protocol, Roster, load_roster
+from rcxhost.sim.match import Referee, SimulatedRig
+from rcxhost.stock import ROSTER_NAME, stock_folder
+
+MIXED = (Target.LEJOS, Target.DIRECT, Target.NQC, Target.LEJOS)
+
+
+@cache
+def built(targets: tuple[Target, ...], protocol: Protocol) -> tuple[Roster, dict[str, Artifact]]:
+    """The stock hammer on the first target, and a stock bug on each of the others."""
+    roster = load_roster(stock_folder() / ROSTER_NAME)
+    hammer, bug = roster.robots[:2]
+    robots = [replace(hammer, target=targets[0])]
+    robots += [replace(bug, name=f"bug{n}", number=n + 1, target=t) for n, t in enumerate(targets[1:], 1)]
+    roster = replace(roster, robots=tuple(robots)).choose(protocol=protocol)
+    return roster, build_robots(roster)
+
+
+def play(
+    targets: tuple[Target, ...],
+    seed: int,
+    protocol: Protocol = Protocol.COMPACT,
+    seconds: float = 240,
+    loss: float = 0.0,
+) -> dict[str, Any]:
+    roster, artifacts = built(targets, protocol)
+    return Referee(SimulatedRig(roster.lasting(seconds), artifacts, seed=seed, loss=loss)).play()
+
+
+def at_hand(targets: tuple[Target, ...]) -> bool:
+    return all(target.is_at_hand for target in targets)

@@ -1,0 +1,10 @@
+"""An exponential filter, logged at every step."""
+
+from rcx import LightSensor, Port
+
+eye = LightSensor(Port.S1)
+
+level = eye.raw()
+for _ in range(50):
+    level = (level * 3 + eye.raw()) // 4
+    print(level)
