@@ -49,6 +49,11 @@ class _Course(IntEnum):
     RIGHT = 4
 
 
+def _ticks_after(moment: int, ticks: int) -> int:
+    """The clock wraps. Subtracting first keeps the sum within 16 bits."""
+    return (moment - _CLOCK_MASK - 1 + ticks) & _CLOCK_MASK
+
+
 class Patch:
     """A thing on the floor, known by light readings from `low` to `high` percent."""
 
@@ -84,8 +89,8 @@ class Timer:
         passed = (now - self._started) & _CLOCK_MASK
         if passed < period:
             return False
-        # Asking late does not delay the next ring. Subtracting first keeps the sum within 16 bits.
-        self._started = (self._started - _CLOCK_MASK - 1 + (passed - passed % period)) & _CLOCK_MASK
+        # Asking late does not delay the next ring.
+        self._started = _ticks_after(self._started, passed - passed % period)
         self._draw()
         if self._laps == 1:
             return True
@@ -157,7 +162,7 @@ class Kodu:
         self._gripper_taken = False
         self._voice_taken = False
         self._sound_taken = False
-        self._frame_start = (_brick.ticks() - _FRAME_TICKS) & _CLOCK_MASK
+        self._frame_start = _brick.ticks()
         # What outlasts a frame.
         self._held = 0
         self._gripping = False
@@ -174,7 +179,10 @@ class Kodu:
         spare = _FRAME_TICKS - ((_brick.ticks() - self._frame_start) & _CLOCK_MASK)
         if spare > 0:
             wait(spare * _TICK)
-        self._frame_start = _brick.ticks()
+            # Reading the clock again would lengthen every frame by the time that this takes.
+            self._frame_start = _ticks_after(self._frame_start, _FRAME_TICKS)
+        else:
+            self._frame_start = _brick.ticks()
         self._wheels_taken = self._gripper_taken = self._gripping
         if not self._gripper_taken:
             self._got = self._held
@@ -189,10 +197,9 @@ class Kodu:
             self._bumper.reset_presses()
 
     def restart(self, *timers: Timer) -> None:
-        """Start the timers afresh, all at the same moment."""
-        now = _brick.ticks()
+        """Start the timers afresh, from the start of this frame, so that changing pages takes no time."""
         for timer in timers:
-            timer.start_at(now)
+            timer.start_at(self._frame_start)
 
     def rang(self, timer: Timer) -> bool:
         """Whether the timer has rung, between the last time it was asked and the start of this frame."""
@@ -272,6 +279,7 @@ class Kodu:
     def wait_for_gripper(self) -> None:
         while self._gripping:
             wait(_TICK)
+            self._frame_start = _brick.ticks()
 
     def chirp(self, count: int) -> bool:
         """Speak as well as a brick can, unless it is still speaking."""

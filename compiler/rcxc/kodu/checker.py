@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from lark import Tree
 
-from rcxc.diagnostics import CompileError, Diagnostic, Source, error_at
+from rcxc.diagnostics import CompileError, Diagnostic, Source, Span, error_at
 from rcxc.kodu.phrases import Node, PhraseChecker, part_of, tiles_of
 from rcxc.kodu.reading import read_program, span_of
 from rcxc.kodu.rules import Page, Phrase, Rule, RuleBook, Search
@@ -75,6 +75,10 @@ class Checker:
             message = "this rule is not indented, though the one before it on this line is"
             hint = "put ':' before its WHEN to indent it, or move it to a line of its own"
             self._warnings.append(Diagnostic(rule.span, message, hint, "warning"))
+        elif level == 0 and family and _margin(rule.span) > _margin(family[0].span) >= 0:
+            message = "spaces do not indent a rule, so this one does not depend on the rule above"
+            hint = "put ':' before its WHEN to indent it, or line it up with that rule"
+            self._warnings.append(Diagnostic(rule.span, message, hint, "warning"))
         return level
 
     def _fill(self, rule: Rule, node: Node, family: list[Rule], page: Page) -> None:
@@ -109,6 +113,12 @@ class Checker:
 
 def _subtrees(node: Node) -> list[Node]:
     return [child for child in node.children if isinstance(child, Tree)]
+
+
+def _margin(span: Span) -> int:
+    """How far from the left edge a rule starts, or -1 if it is not the first thing on its line."""
+    before = span.text[: span.column]
+    return -1 if before.strip() else len(before.expandtabs(4))
 
 
 def _finds(condition: Phrase | None) -> str | None:

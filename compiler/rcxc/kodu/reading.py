@@ -41,6 +41,14 @@ IMPOSSIBLE = {
     for tile in tiles.split()
 }
 
+# Words that people try, where the rules have another way.
+ADVICE = {
+    "always": "leave the WHEN empty for a rule that always runs;",
+    "and": "put the second part in a rule below this one, indented with ':';",
+    "or": "write one rule for each case;",
+    "stop": "the wheels stop whenever no rule moves them;",
+}
+
 
 @cache
 def _grammar() -> Lark:
@@ -139,11 +147,14 @@ def _explain(source: Source, rule: list[Token], token: Token) -> Diagnostic:
         return Diagnostic(before, f"{missing} missing after {_as_typed(before)}", hint)
     if reason := IMPOSSIBLE.get(token.value):
         return Diagnostic(span, f"this robot cannot use {_as_typed(span)}: {reason}", hint)
-    if token.type != "WORD":
-        return Diagnostic(span, f"{_as_typed(span)} cannot stand here", hint)
-    longer = [tile for tile in tiles if tile.startswith(f"{token.value}_")]
-    suggestion = did_you_mean(longer[0] if longer else token.value[:40], [STRUCTURE.get(t, t) for t in tiles])
-    return Diagnostic(span, f"there is no tile {_as_typed(span)}", f"{suggestion} {hint}".strip())
+    # `switch` for `switch_to_page`, or `score` for `scored`.
+    meant = next((tile for tile in tiles if token.value in (tile.partition("_")[0], tile[:-1])), "")
+    if token.type == "WORD":
+        message, meant = f"there is no tile {_as_typed(span)}", meant or token.value[:40]
+    else:
+        message = f"{_as_typed(span)} cannot stand here"
+    suggestion = ADVICE.get(token.value) or did_you_mean(meant, [STRUCTURE.get(t, t) for t in tiles])
+    return Diagnostic(span, message, f"{suggestion} {hint}".strip())
 
 
 def _as_typed(span: Span) -> str:

@@ -74,6 +74,8 @@ def test_meaning_of_tiles(rule, python):
         ("WHEN ^smell DO", "there is no tile 'smell'", "not, see, bump, got, timer, scored, DO"),
         ("WHEN DO ^dance", "no tile", "move, turn, grab, drop, say"),
         ("WHEN DO ^switch to page 1", "no tile", "did you mean 'switch_to_page'?"),
+        ("WHEN ^score 6 DO", "'score' cannot stand here", "did you mean 'scored'?"),
+        ("WHEN bump ^and got DO", "no tile", "indented with ':'; these can stand here:"),
         ("WHEN DO move ^left", "'left' cannot stand here", "forward, wander, toward, away"),
         ("WHEN DO ^turn", "something is missing after 'turn'", "left, right"),
         ("WHEN ^timer DO", "something is missing after 'timer'", "a number, random"),
@@ -147,6 +149,11 @@ def test_warnings(text, warning):
     assert (found.severity, found.span.line) == ("warning", 2)
     assert warning in found.message
     assert not checked(SAMPLE).warnings
+
+
+def test_spaces_that_look_like_indentation_get_a_warning():
+    (found,) = checked("PAGE 1\n  WHEN bump DO\n: WHEN DO say 1\n  WHEN got DO\n\tWHEN DO say 2").warnings
+    assert (found.span.line, "spaces do not indent" in found.message) == (5, True)
 
 
 def test_limits():

@@ -178,6 +178,17 @@ def test_timers_that_fall_due_together_ring_in_the_same_frame(robot):
     assert robot.printed[:200] == [1, 3, 1, 2, 3] * 40
 
 
+@rules("""PAGE 1
+    WHEN DO score 1
+    WHEN timer 1 second DO switch_to_page 2
+    PAGE 2
+    WHEN timer 2 seconds DO say score
+    : WHEN DO switch_to_page 1""")
+def test_frames_and_pages_keep_time(robot):
+    robot.advance(30.5)
+    assert robot.printed == list(range(10, 101, 10))
+
+
 @rules("PAGE 1 WHEN DO say 10 random 3 WHEN timer 1 second random 2 seconds DO say 0")
 def test_random(robot):
     robot.advance(30)
