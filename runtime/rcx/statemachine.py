@@ -62,15 +62,16 @@ class Machine:
         while True:
             for number, state in enumerate(self._states):
                 if current == number:
+                    self._current = number
                     if not _enter(state):
-                        return False
+                        return self._end(_FAILED)
                     # Each state has a loop of its own, so staying in it costs no dispatch.
                     while (current := self._turn(state)) == _STAYING:
                         pause(self._period)
                     if not _leave(state, current):
-                        return False
+                        return self._end(_FAILED)
                     if current == _FINISHED:
-                        return True
+                        return self._end(_FINISHED)
                     pause(self._period)
 
     def start(self) -> bool:
@@ -88,12 +89,16 @@ class Machine:
         return self._move_to(outcome if _leave(state, outcome) else _FAILED)
 
     def is_in(self, state: State) -> bool:
-        """Whether `start` and `step` have brought the machine to this state."""
+        """Whether the machine is running, and in this state."""
         return self._current == _number_of(state, self._states)
 
     def failed(self) -> bool:
-        """Whether `start` or `step` ended the machine with a failure."""
+        """Whether the machine has ended with a failure."""
         return self._current == _FAILED
+
+    def _end(self, outcome: int) -> bool:
+        self._current = outcome
+        return outcome == _FINISHED
 
     def _move_to(self, outcome: int) -> bool:
         self._current = outcome
@@ -102,7 +107,7 @@ class Machine:
         return self._current >= 0
 
     def _turn(self, state: State) -> int:
-        if state.loop() is False:
+        if _has_failed(state.loop()):
             return _FAILED
         condition = state.condition()
         for source, wanted, outcome in self._transitions:
@@ -129,6 +134,8 @@ class MachineBuilder:
     def add_transition(self, source: State, condition: int, target: State | None) -> "MachineBuilder":
         """Go from `source` to `target` when `source` gives this `condition`. `None` ends the machine."""
         _number_of(source, self._states)
+        if condition == STAY:
+            raise ValueError("STAY, which is -1, cannot start a transition", "choose another number")
         for other_source, other_condition, _ in self._transitions:
             if other_source is source and other_condition == condition:
                 raise ValueError(
@@ -166,12 +173,16 @@ def _number_of(wanted: State, states: tuple[State, ...]) -> int:
     raise ValueError("unknown state: it is not part of this machine", "call add_state(state) first")
 
 
+def _has_failed(result: bool | None) -> bool:
+    return result is not None and not result
+
+
 def _enter(state: State) -> bool:
-    if state.setup() is False:
+    if _has_failed(state.setup()):
         state.cleanup()
         return False
     return True
 
 
 def _leave(state: State, outcome: int) -> bool:
-    return state.cleanup() is not False and outcome != _FAILED
+    return not _has_failed(state.cleanup()) and outcome != _FAILED

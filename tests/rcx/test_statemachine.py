@@ -85,6 +85,17 @@ def test_the_period_comes_between_turns():
     assert pauses == [30, 30]
 
 
+def test_a_running_machine_says_where_it_is_and_how_it_ended():
+    class Failing(State):
+        def loop(self):
+            return not machine.is_in(self)
+
+    state = Failing()
+    machine = MachineBuilder().add_state(state).set_first(state).build()
+    assert not machine.run(pytest.fail)
+    assert (machine.failed(), machine.is_in(state)) == (True, False)
+
+
 def test_the_builder_refuses_the_same_under_cpython():
     known, unknown = State(), State()
     builder = MachineBuilder().add_state(known).add_transition(known, 1, None)
@@ -92,5 +103,7 @@ def test_the_builder_refuses_the_same_under_cpython():
         builder.set_first(unknown)
     with pytest.raises(ValueError, match="two transitions"):
         builder.add_transition(known, 1, known)
+    with pytest.raises(ValueError, match="STAY"):
+        builder.add_transition(known, STAY, None)
     with pytest.raises(ValueError, match="no first state"):
         builder.build()
