@@ -71,6 +71,8 @@ class Infrared:
             raise ValueError("a packet holds one to five bytes", "send longer data in several packets")
         _brick.load_packet(0, _IGNORED_OPCODES[len(data) - 1])
         for place, byte in enumerate(data, 1):
+            if _brick.is_constant(byte) and not 0 <= byte <= 255:
+                raise ValueError("a packet holds bytes", "send numbers from 0 to 255")
             _brick.load_packet(place, byte)
         _brick.send_packet(len(data) + 1)
         if wait:

@@ -27,6 +27,8 @@ def wait_until(condition: Callable[[], object], timeout: int | None = None) -> b
     if timeout is None:
         while not condition():
             _brick.idle()
+    elif timeout > _LARGEST * 1000:
+        raise ValueError("a timeout may last nine hours at most", "leave it out to wait for ever")
     elif timeout > _LONGEST_IN_TICKS:
         watch = _brick.Watch()
         _brick.restart(watch)

@@ -22,6 +22,8 @@ def randint(a: int, b: int) -> int:
     """A whole number from `a` to `b`, both included."""
     if a > b:
         raise ValueError("randint() has an empty range", "give the smaller number first")
+    if (_brick.is_constant(a) and a < -_LARGEST - 1) or (_brick.is_constant(b) and b > _LARGEST):
+        raise ValueError("this range does not fit the brick's numbers", "keep within -32768 to 32767")
     if a >= 0 or b <= a + _LARGEST:
         return a + _up_to(b - a)
     # The width itself does not fit 16 bits, so draw a pair of numbers and then one of the two.

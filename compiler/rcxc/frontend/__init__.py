@@ -16,7 +16,9 @@ from rcxc.frontend.analysis import subset
 from rcxc.frontend.analysis.modules import Origin, load_files
 from rcxc.frontend.assemble import assemble
 from rcxc.frontend.evaluate import defines as finals
+from rcxc.frontend.evaluate.imports import load_api
 from rcxc.frontend.evaluate.statements import run_body
+from rcxc.frontend.overflow import refuse_sure_overflow
 from rcxc.frontend.races import find_races
 from rcxc.frontend.state.context import Context, EnoughErrorsError, LimitError
 from rcxc.ir.nodes import Program
@@ -44,6 +46,7 @@ def translate_module(
         raise CompileError(*_in_order(errors)[: limits.ERRORS])
     assert not cx.failures, "a statement was given up without a message"
     program = assemble(cx, Path(source.name).stem)
+    refuse_sure_overflow(program)
     program.warnings = _in_order(found + find_races(program, cx.library_sources, cx.tuple_parts))
     return program
 
@@ -73,6 +76,7 @@ def _evaluate(fresh: Callable[[], Context]) -> Context:
 
 def _run(cx: Context) -> Context:
     try:
+        load_api(cx)
         run_body(cx, cx.file.tree.body)
     except EnoughErrorsError:
         pass

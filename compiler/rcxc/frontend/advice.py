@@ -53,6 +53,9 @@ _NAMES = {
     **_each("randint randrange choice seed", "import it from random"),
     **_each("Enum IntEnum auto", "import it from enum"),
     **{port.name: f"write Port.{port.name}" for port in rcx.Port},
+    **_each("type hasattr getattr setattr", "use isinstance(), or give each class a method or an attribute"),
+    "beep": "write speaker.beep(), after 'from rcx import speaker'",
+    "const": "write 'NAME: Final = value', with Final from typing",
     "DCMotor": "use Motor",
     "Stop": "call stop() to coast or brake() to brake",
     "random": "write 'import random' at the top of the file",
@@ -71,6 +74,8 @@ _MODULES = {
     ),
     **_each("math umath numpy", "abs, min, max, // and ** are built in; put other functions in a tuple"),
     "sys": _NAMES["exit"],
+    "micropython": _NAMES["const"],
+    "functools": "write a lambda or a small function",
     "urandom": "write 'import random'",
     "dataclasses": "write a plain class with an __init__",
     "abc": "write a plain base class",
@@ -99,6 +104,7 @@ _ATTRIBUTES = {
         **_each("shuffle sample choices", "draw with random.randrange(n) in a loop"),
     },
     "enum": _each("Flag IntFlag StrEnum", "use IntEnum or Enum"),
+    "collections": _each("deque namedtuple", "use a list of fixed length, a tuple or a plain class"),
     "typing": _each("NamedTuple TypedDict", "write a plain class with an __init__"),
     "rcx": _NAMES,
 }
@@ -126,11 +132,15 @@ def unknown_name(name: str, known: Iterable[str], members: Container[str]) -> tu
     return f"'{name}' is not defined", hint or "give it a value before this line"
 
 
-def unknown_module(name: str, known: Iterable[str]) -> tuple[str, str]:
+def unknown_module(name: str, known: list[str]) -> tuple[str, str]:
     top = name.partition(".")[0]
     allowed = "a robot can import rcx, random, enum, typing and your own files beside it"
     if top in _MODULES or top in sys.stdlib_module_names:
         return f"the module '{name}' is not supported on the brick", _MODULES.get(top, allowed)
+    if name.startswith("rcx.") and not did_you_mean(
+        name[4:], (other.removeprefix("rcx.") for other in known)
+    ):
+        return f"there is no module '{name}'", _MODULES["pybricks"]
     return f"there is no module '{name}'", did_you_mean(name, known) or allowed
 
 

@@ -28,6 +28,15 @@ def test_a_module_runs_once_and_keeps_its_own_variables(printed):
     assert printed({"main.py": main, "counter.py": counter}) == [7, 0, 12]
 
 
+def test_a_function_may_import(printed):
+    main = (
+        "def limit():\n    import tuning\n    return tuning.LIMIT\n"
+        "def roll():\n    from random import randint\n    return randint(4, 4)\n"
+        "print(limit())\nwhile True:\n    print(roll() + limit())\n    break\n"
+    )
+    assert printed({"main.py": main, "tuning.py": "LIMIT = 5"}) == [5, 9]
+
+
 def test_packages_and_relative_imports(printed):
     files = {
         "main.py": "import parts.arm\nfrom parts import LENGTH\nfrom loose.leg import *\n"

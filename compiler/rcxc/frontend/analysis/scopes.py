@@ -17,6 +17,7 @@ class ScopeFacts:
     changed_from_inside: set[str] = field(default_factory=set)  # Through `global` or `nonlocal`.
     loads: list[ast.Name] = field(default_factory=list)
     stores: list[ast.Name] = field(default_factory=list)
+    captures: list[ast.MatchAs] = field(default_factory=list)  # Bare names in patterns.
     has_raise: bool = False
     scales_time: bool = False  # As in `wait(seconds * 1000)`.
 
@@ -199,6 +200,7 @@ class _Collector(ast.NodeVisitor):
     def visit_MatchAs(self, node: ast.MatchAs) -> None:
         if node.name:
             self.bind(node.name)
+            self.scope.captures += [] if node.pattern else [node]
         self.generic_visit(node)
 
     def visit_Global(self, node: ast.Global) -> None:

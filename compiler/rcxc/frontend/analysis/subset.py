@@ -155,6 +155,14 @@ def _check_names(file: File, scope: ScopeFacts, hidden: set[ast.AST]) -> Iterato
                 f"'{node.id}' is Final, so it cannot change",
                 f"use another name, or remove Final on line {final.lineno}",
             )
+    for capture in scope.captures:
+        if capture.name and capture.name.isupper() and any(node.id == capture.name for node in module.stores):
+            yield Diagnostic(
+                file.span(capture),
+                f"this case matches everything: it assigns '{capture.name}', and does not compare with it",
+                f"write 'case value if value == {capture.name}:', or use an enum, as in 'case Mode.FAST:'",
+                "warning",
+            )
     if isinstance(scope.node, ast.FunctionDef):
         yield from _check_declarations(file, scope, scope.node)
         yield from _check_forgotten_global(file, scope, module)

@@ -7,7 +7,7 @@ from rcxc.diagnostics import Span, did_you_mean, error_at
 from rcxc.frontend import advice
 from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.analysis.scopes import last_name, parameters_of
-from rcxc.frontend.evaluate.numbers import hint_for_number, is_numeric
+from rcxc.frontend.evaluate.numbers import hint_for_number, is_numeric, reading_of
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.values import (
     NONE,
@@ -116,6 +116,9 @@ def _checked(
             message = f"{name}() needs a number for '{parameter.arg}', but this is {describe(value)}"
             raise error_at(span, message, hint_for_number(value))
     elif wanted == "Callable":
+        if reading := reading_of(value):
+            message = f"{name}() needs a function, but this is {describe(value)}"
+            raise error_at(span, message, f"give one that reads it, such as a lambda with .{reading} in it")
         if not (function_name(value) or isinstance(value, Instance)):
             raise error_at(
                 span, f"{name}() needs a function, but this is {describe(value)}", _as_function(value, node)

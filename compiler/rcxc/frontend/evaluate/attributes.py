@@ -9,7 +9,7 @@ from rcxc.frontend.evaluate import calls, imports, sequences, switching, variabl
 from rcxc.frontend.evaluate.arguments import Arguments
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import hint_for_number, settle
-from rcxc.frontend.state.context import AlreadyReportedError, Context
+from rcxc.frontend.state.context import AlreadyReportedError, Context, setup_needed
 from rcxc.frontend.state.flow import Cell
 from rcxc.frontend.state.shapes import as_number
 from rcxc.frontend.state.values import (
@@ -26,6 +26,7 @@ from rcxc.frontend.state.values import (
     Module,
     Number,
     NumberList,
+    Plain,
     Super,
     TaskValue,
     Value,
@@ -67,6 +68,7 @@ def find(cx: Context, owner: Value, name: str, span: Span) -> Value | None:
         case Number(kind=Class() as enum) if name == "value":
             return _value_of_member(cx, owner, enum, span)
         case Member(owner=enum) | Number(kind=Class() as enum):
+            cx.rely_on_kind(owner)
             return _through_class(cx, enum.lineage(), owner, name, span)
         case TaskValue() if name in TASK_METHODS:
             return Builtin(f"task.{name}", owner)
@@ -177,16 +179,26 @@ def _value_of_member(cx: Context, member: Number, enum: Class, span: Span) -> Va
     return sequences.pick(cx, values, Number(member.expr), span, is_checked=True)
 
 
-def _skipped_constructor(cls: Class, field: str) -> Class | None:
-    """The base whose `__init__` assigns this field, if another `__init__` stands in front of it."""
-    constructors = [
+def _constructors(cls: Class) -> list[tuple[Class, ast.FunctionDef]]:
+    return [
         (base, node)
         for base in cls.lineage()
         if base.scope and isinstance(base.scope.facts.node, ast.ClassDef)
         for node in base.scope.facts.node.body
         if isinstance(node, ast.FunctionDef) and node.name == "__init__"
     ]
-    for base, node in constructors[1:]:
+
+
+def _is_local_of_constructor(cls: Class, name: str) -> bool:
+    return any(
+        base.scope and name in base.scope.file.facts.scopes[node].bindings
+        for base, node in _constructors(cls)
+    )
+
+
+def _skipped_constructor(cls: Class, field: str) -> Class | None:
+    """The base whose `__init__` assigns this field, if another `__init__` stands in front of it."""
+    for base, node in _constructors(cls)[1:]:
         if any(isinstance(inner, ast.Attribute) and inner.attr == field for inner in ast.walk(node)):
             return base
     return None
@@ -195,6 +207,8 @@ def _skipped_constructor(cls: Class, field: str) -> Class | None:
 def _missing(cx: Context, owner: Value, name: str, span: Span) -> Exception:
     known: list[str] = []
     match owner:
+        case Number(kind=Class()) if name == "name":
+            return setup_needed(span, "a member's name is a string", "the brick has no strings: use .value")
         case (
             Instance(owner=cls)
             | Member(owner=cls)
@@ -207,7 +221,7 @@ def _missing(cx: Context, owner: Value, name: str, span: Span) -> Exception:
             hint = advice.unknown_attribute(
                 [base.name for base in cls.lineage() if _is_core(base)], name, known
             )
-            if name in changing_fields(cls) or name in known:
+            if name in changing_fields(cls) or name in known or _is_local_of_constructor(cls, name):
                 hint = f"give it a first value in __init__, as in self.{name} = 0"
             if isinstance(owner, Instance) and (base := _skipped_constructor(cls, name)):
                 hint = f"{base.name}'s __init__ assigns it: call super().__init__(...) in that of {cls.name}"
@@ -234,6 +248,10 @@ def _missing(cx: Context, owner: Value, name: str, span: Span) -> Exception:
             )
         case NumberList() | Items():
             return error_at(span, f"'{name}' is not supported on {describe(owner)}", "write a 'for' loop")
+        case Number(kind=Plain.INT):
+            # Where the call or the loop is expanded, it may turn out to be a member of one IntEnum.
+            hint = "leave out the dot; to use an IntEnum's own names, keep plain numbers out of the variable"
+            return setup_needed(span, f"this is a number, which has no attribute '{name}'", hint)
         case TaskValue():
             hint = advice.unknown_attribute([], name, TASK_METHODS)
         case Function() | Method() if name in TASK_METHODS:

@@ -125,6 +125,7 @@ def _reduce(cx: Context, op: ir.BinaryOp, start: Value | None, numbers: Value, s
 
 
 def _sum(cx: Context, span: Span, values: Value, start: Value = _ZERO) -> Value:
+    values = sequences.use_up(cx, values, span)
     if isinstance(values, Range) and not is_static(values):
         return counting.total_over(cx, values, start, lambda item: item, span)
     return _reduce(cx, ir.BinaryOp.ADD, start, values, span)
@@ -158,7 +159,15 @@ def _range(cx: Context, span: Span, *values: Value) -> Value:
     return Range(start, stop, step)
 
 
+def _enumerate(cx: Context, span: Span, values: Value, start: Value = _ZERO) -> Value:
+    return sequences.one_shot(cx, Numbered(sequences.use_up(cx, values, span), start))
+
+
 def _reversed(cx: Context, span: Span, value: Value) -> Value:
+    return sequences.one_shot(cx, _backwards(cx, span, value))
+
+
+def _backwards(cx: Context, span: Span, value: Value) -> Value:
     if isinstance(value, NumberList):
         return Backwards(value)
     if not isinstance(value, Range):
@@ -168,8 +177,7 @@ def _reversed(cx: Context, span: Span, value: Value) -> Value:
             operators.binary(cx, ir.BinaryOp.SUBTRACT, v, _ONE, span) for v in (value.stop, value.start)
         )
         return Range(last, end, Constant(-1))
-    numbers = sequences.constant_range(cx, value, span)[::-1]
-    return Range(Constant(numbers.start), Constant(numbers.stop), Constant(numbers.step))
+    return sequences.range_value(sequences.constant_range(cx, value, span)[::-1])
 
 
 def _isinstance(cx: Context, span: Span, value: Value, wanted: Value) -> Value:
@@ -177,6 +185,11 @@ def _isinstance(cx: Context, span: Span, value: Value, wanted: Value) -> Value:
     if not all(isinstance(cls, Class) or cls == Builtin("int") for cls in classes):
         raise error_at(span, "isinstance() works with your classes and with int", "give it one of those")
     kind = number.kind if (number := as_number(value)) else Plain.INT
+    if isinstance(value, Number) and any(isinstance(cls, Class) and cls.is_int_enum for cls in classes):
+        cx.rely_on_kind(value)
+        if kind is Plain.INT:
+            message = "the brick cannot tell a member of an IntEnum from a plain number"
+            raise setup_needed(span, message, "compare it with the members, or use an Enum")
     owner = value.owner if isinstance(value, Instance | Member) else kind
     is_int = is_numeric(value) and not isinstance(numeric(value), float)
     lineage = owner.lineage() if isinstance(owner, Class) else []
@@ -228,13 +241,7 @@ _BUILTINS = {
         lambda cx, span, x=FALSE: truth_value(comparisons.truth(cx, x, span)), 0, 1, "write bool(x)"
     ),
     "range": _Signature(_range, 1, 3, "write range(stop) or range(start, stop, step)"),
-    "enumerate": _Signature(
-        lambda cx, span, values, start=_ZERO: Numbered(values, start),
-        1,
-        2,
-        "write enumerate(values)",
-        "start",
-    ),
+    "enumerate": _Signature(_enumerate, 1, 2, "write enumerate(values)", "start"),
     "reversed": _Signature(_reversed, 1, 1, "write reversed(values)"),
     "tuple": _Signature(
         lambda cx, span, x=_EMPTY: sequences.make_tuple(sequences.items_of(cx, x, span), span),
@@ -267,6 +274,7 @@ _BUILTINS = {
     "typing.TypeVar": _Signature(
         lambda cx, span, *_: Marker.ANNOTATION, 1, _MANY, "write TypeVar(name)", "bound"
     ),
+    "typing.NewType": _Signature(lambda cx, span, *_: Builtin("unchanged"), 2, 2, "write NewType(name, int)"),
     "unchanged": _Signature(lambda cx, span, value: value, 1, 1, "use it as a decorator"),
     "task": _Signature(tasks.make, 1, 1, "write @task above a function"),
     "task.start": _Signature(tasks.start, 0, 0, _TASK_USAGE),

@@ -19,19 +19,21 @@ from rcxc.frontend.evaluate.arguments import Arguments, bind
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import chain, expr_of, in_order, is_literal, negation, settle
 from rcxc.frontend.state.context import AlreadyReportedError, Context
-from rcxc.frontend.state.shapes import as_number
 from rcxc.frontend.state.values import (
     NONE,
     Builtin,
     Choice,
     Class,
     Constant,
+    Descriptor,
     Function,
     Instance,
     Items,
+    Marker,
     Member,
     Method,
     Number,
+    NumberList,
     TaskValue,
     Value,
     describe,
@@ -42,6 +44,8 @@ from rcxc.ir import nodes as ir
 
 def evaluate_call(cx: Context, node: ast.Call) -> Value:
     span = cx.span(node)
+    if isinstance(node.func, ast.Attribute) and node.func.end_lineno != node.lineno:
+        span = expressions.attribute_span(cx, node.func)  # One link of a chain of calls.
     if any(subset.refusal(keyword) for keyword in node.keywords):
         raise AlreadyReportedError
     names = [keyword.arg or "" for keyword in node.keywords]
@@ -112,8 +116,15 @@ def call(cx: Context, callee: Value, arguments: Arguments, span: Span) -> Value:
         case Instance() if method := attributes.find(cx, callee, "__call__", span):
             return call(cx, method, arguments, span)
     hint = "leave out the brackets; or, if a variable has taken a function's name, rename the variable"
-    if isinstance(callee, TaskValue | Instance):
-        hint = "call its start()" if isinstance(callee, TaskValue) else "add a dot and one of its methods"
+    match callee:
+        case TaskValue():
+            hint = "call its start()"
+        case Instance():
+            hint = "add a dot and one of its methods"
+        case Items() | NumberList():
+            hint = "for one of its items, use square brackets"
+        case Marker.ANNOTATION:
+            hint = "use it only in annotations; to make a Task, write @task above a function"
     raise error_at(span, f"this is {describe(callee)}, which cannot be called", hint)
 
 
@@ -126,7 +137,9 @@ def _construct(cx: Context, cls: Class, arguments: Arguments, span: Span) -> Ins
         (attributes.changing_fields(cls) | cx.changed_attributes) - cx.changed_class_attributes
     ):
         cell = attributes.class_cell(cx, cls.lineage(), name)
-        if cell and as_number(default := variables.load(cx, cell, span)):
+        if cell and not isinstance(
+            default := variables.load(cx, cell, span), Function | Descriptor | TaskValue
+        ):
             variables.store(cx, attributes.field_cell(cx, instance, name), default, span)
     if constructor := attributes.find(cx, instance, "__init__", span):
         call(cx, constructor, arguments, span)

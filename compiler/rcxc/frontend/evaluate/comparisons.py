@@ -23,6 +23,7 @@ from rcxc.frontend.state.values import (
     Constant,
     Items,
     Member,
+    Method,
     Number,
     NumberList,
     Plain,
@@ -73,9 +74,11 @@ def compare(cx: Context, op: ast.cmpop, left: Value, right: Value, span: Span) -
         match op:
             case ast.Eq() | ast.NotEq():
                 if is_numeric(left) != is_numeric(right):
-                    _check_comparable(left, right, span)
+                    _check_comparable(cx, left, right, span)
                 return truth_value(equal(cx, left, right, span))
             case ast.Is() | ast.IsNot():
+                if is_numeric(left) != is_numeric(right) and (function_name(left) or function_name(right)):
+                    _check_comparable(cx, left, right, span)
                 return truth_value(_identical(cx, left, right, span))
             case ast.In() | ast.NotIn():
                 return truth_value(_contains(cx, right, settle(cx, left, span), span))
@@ -102,6 +105,9 @@ def order(cx: Context, relation: Relation, left: Value, right: Value, span: Span
     # Against a float or a large constant there is always a whole bound that means the same.
     number = expr_of(cx, left, span)
     if not ir.INT_MIN <= second <= ir.INT_MAX or (relation is Relation.EQUAL and second % 1):
+        if abs(second) > ir.INT_MAX + 1:
+            message = f"this comparison never changes: the brick's numbers end at {ir.INT_MAX}"
+            cx.warn(span, message, "count in larger units, as a StopWatch's seconds() does")
         return ir.Const(int(arithmetic.RELATIONS[relation](0, second)))  # type: ignore[arg-type]
     rounded = ceil(second) if relation in (Relation.LESS, Relation.GREATER_EQUAL) else floor(second)
     return ir.Compare(relation, number, ir.Const(rounded))
@@ -139,11 +145,13 @@ def _is_list(value: Items | NumberList) -> bool:
     return isinstance(value, NumberList) or value.is_list
 
 
-def _check_comparable(left: Value, right: Value, span: Span) -> None:
+def _check_comparable(cx: Context, left: Value, right: Value, span: Span) -> None:
     other = right if is_numeric(left) else left
     if function_name(other) or reading_of(other):
         message = f"this compares {describe(other)} with a number, which is never equal"
         raise error_at(span, message, hint_for_number(other))
+    if as_number(other):
+        cx.warn(span, f"{describe(other)} is never equal to a number", hint_for_number(other))
 
 
 def _order_tuples(cx: Context, relation: Relation, left: Items, right: Items, span: Span) -> ir.Expr:
@@ -162,6 +170,8 @@ def _order_tuples(cx: Context, relation: Relation, left: Items, right: Items, sp
 def _identical(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
     if isinstance(left, Items) and isinstance(right, Items):
         raise error_at(span, "'is' does not work on tuples here", "use ==")
+    if isinstance(left, Method) and isinstance(right, Method) and left.function is right.function:
+        raise error_at(span, "'is' does not work on methods: each dot makes a new one", "use ==")
     if not (is_numeric(left) and is_numeric(right)):
         return (
             ir.Const(0)

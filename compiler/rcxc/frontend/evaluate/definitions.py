@@ -119,13 +119,14 @@ def _make_members(cx: Context, cls: Class, scope: Scope, span: Span) -> None:
     are_codes = all(
         isinstance(v, Constant) and type(v.value) is int and fits(v.value) for v in values.values()
     )
-    by_value: dict[Value, Member] = {}
+    by_value: dict[Value | float, Member] = {}
     for name, value in values.items():
         number = numeric(value)
         if not is_static(value) or (cls.is_int_enum and not isinstance(number, int)):
             message = f"{cls.name}.{name} must be a {'whole number' if cls.is_int_enum else 'constant'}"
             raise error_at(span, message, "give it a number, or auto()")
+        key = value if number is None else number  # 1, 1.0 and True are one value.
         code = int(number) if number is not None and (are_codes or cls.is_int_enum) else len(by_value)
         value = Constant(code) if are_codes or cls.is_int_enum else value
-        cls.members[name] = by_value.setdefault(value, Member(cls, name, value, code))
+        cls.members[name] = by_value.setdefault(key, Member(cls, name, value, code))
         cx.flow.set(scope.cells[name], Binding(cls.members[name], (), None, span))

@@ -4,8 +4,9 @@ import ast
 from collections.abc import Sequence
 from functools import partial
 
-from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
+from rcxc.diagnostics import CompileError, Span, error_at
 from rcxc.frontend.analysis import subset
+from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.analysis.scopes import last_name
 from rcxc.frontend.evaluate import (
     assignment,
@@ -20,6 +21,7 @@ from rcxc.frontend.evaluate import (
 from rcxc.frontend.evaluate.branches import Condition, branch, distribute, fork, join_two
 from rcxc.frontend.evaluate.numbers import (
     expr_of,
+    hint_for_number,
     in_order,
     is_zero_or_one,
     negation,
@@ -37,7 +39,9 @@ from rcxc.frontend.state.values import (
     Builtin,
     Class,
     Constant,
+    Function,
     Marker,
+    Method,
     Number,
     Value,
     describe,
@@ -223,18 +227,34 @@ def _short_circuit(cx: Context, is_and: bool, nodes: list[ast.expr], span: Span)
 
 
 def _check_testable(cx: Context, value: Value, node: ast.expr, span: Span) -> None:
-    # Under another name it is a callback, and testing whether there is one is fine.
-    if (name := function_name(value)) and name == last_name(node):
+    name, reading = function_name(value), reading_of(value)
+    if cx.file.origin is Origin.CORE and isinstance(node, ast.Call) and (name or reading):
+        raise error_at(
+            span, f"the condition gives {describe(value)}, so it is always true", hint_for_number(value)
+        )
+    if name and name == last_name(node) and not _may_be_callback(cx, value, node):
         raise error_at(
             span,
             f"'{name}' is a function, so this is always true",
             f"call it, with brackets: {ast.unparse(node)}()",
         )
-    if (reading := reading_of(value)) and isinstance(node, ast.Name):
+    if reading and isinstance(node, ast.Name):
         cell = variables.cell_named(cx, node.id)
         if cell.is_permanent and variables.scope_of(cx, node.id).parent is None:
             message = f"'{node.id}' is {describe(value)}, so this is always true"
-            cx.diagnostics.append(Diagnostic(span, message, f"read it: {node.id}.{reading}", "warning"))
+            cx.warn(span, message, f"read it: {node.id}.{reading}")
+
+
+def _may_be_callback(cx: Context, value: Value, node: ast.expr) -> bool:
+    """A parameter, variable or field might have held `None`, so testing it is fine."""
+    function = value.function if isinstance(value, Method) else value
+    if not isinstance(function, Function) or function.scope.file.origin is Origin.CORE:
+        return False
+    if not isinstance(node, ast.Name):
+        return last_name(node) in cx.assigned_attributes
+    home = variables.scope_of(cx, node.id)
+    is_defined_there = home is function.scope or home.parent is None
+    return not (is_defined_there and variables.cell_named(cx, node.id).is_once)
 
 
 def _unary(cx: Context, op: ast.unaryop, span: Span, operand: Value) -> Value:
@@ -248,7 +268,7 @@ def _unary(cx: Context, op: ast.unaryop, span: Span, operand: Value) -> Value:
 def _subscript(cx: Context, node: ast.Subscript, span: Span) -> Value:
     container = evaluate(cx, node.value)
     if _is_type(container):
-        return Marker.ANNOTATION
+        return container if isinstance(container, Class) else Marker.ANNOTATION
     is_slice = isinstance(node.slice, ast.Slice)
     places = (
         [node.slice.lower, node.slice.upper, node.slice.step]

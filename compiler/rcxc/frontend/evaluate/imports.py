@@ -38,6 +38,13 @@ def run_import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:
             variables.store(cx, cell, value, span)
 
 
+def load_api(cx: Context) -> None:
+    """Loading these has no effect, so it is done first, and then any line may import them."""
+    for name in ("rcx", "rcx.random"):
+        if name in cx.files:
+            load_module(cx, name, cx.main.task.span)
+
+
 def load_module(cx: Context, name: str, span: Span) -> Module:
     if "." in name and (name in cx.files or name in NATIVE_MODULES):
         load_module(cx, name.rpartition(".")[0], span)
@@ -50,6 +57,7 @@ def load_module(cx: Context, name: str, span: Span) -> Module:
         raise error_at(
             span, *advice.unknown_module(name, [*neighbours, *library_names(), "rcx", "random", "enum"])
         )
+    cx.need_brick()
     if not cx.is_setup:
         raise setup_needed(
             span, "a module must first be imported by code that is sure to run", "move this to the top"
@@ -105,7 +113,7 @@ def _native_names(module: str) -> dict[str, Value]:
             types: dict[str, Value] = dict.fromkeys(
                 {*typing.__all__} - {"NamedTuple", "TypedDict"}, Marker.ANNOTATION
             )
-            functions = {name: Builtin(f"typing.{name}") for name in ("cast", "TypeVar")}
+            functions = {name: Builtin(f"typing.{name}") for name in ("cast", "NewType", "TypeVar")}
             return types | functions | {"TYPE_CHECKING": FALSE, "final": unchanged, "override": unchanged}
         case "collections.abc":
             return dict.fromkeys((name for name in dir(collections.abc) if name[0] != "_"), Marker.ANNOTATION)

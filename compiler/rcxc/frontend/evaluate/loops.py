@@ -66,7 +66,9 @@ def run_for(cx: Context, node: ast.For) -> None:
         _run_over(cx, node, span, iterable)
 
 
-def _run_over(cx: Context, node: ast.For, span: Span, iterable: Value) -> None:
+def _run_over(cx: Context, node: ast.For, span: Span, given: Value) -> None:
+    iterable = sequences.use_up(cx, given, span)
+
     def unrolled(_: Exception | None = None) -> None:
         items = sequences.items_of(cx, iterable, span)
         _unroll(cx, node, (partial(assignment.assign, cx, node.target, item) for item in items))

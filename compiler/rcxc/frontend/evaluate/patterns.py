@@ -7,7 +7,7 @@ from rcxc.diagnostics import Span, error_at
 from rcxc.frontend.analysis import subset
 from rcxc.frontend.evaluate import comparisons, expressions, sequences, statements, variables
 from rcxc.frontend.evaluate.branches import Condition, branch, distribute
-from rcxc.frontend.evaluate.numbers import settle
+from rcxc.frontend.evaluate.numbers import expr_of, settle, truth_value
 from rcxc.frontend.state.context import AlreadyReportedError, Context
 from rcxc.frontend.state.values import (
     FALSE,
@@ -19,6 +19,7 @@ from rcxc.frontend.state.values import (
     Number,
     NumberList,
     Plain,
+    Range,
     Value,
 )
 from rcxc.ir import nodes as ir
@@ -56,16 +57,18 @@ def _run_cases(cx: Context, subject: Value, cases: list[ast.match_case], left: s
         return
     case, span = cases[0], cx.span(cases[0].pattern)
     test = _test(cx, subject, case.pattern)
+    if left is not None and not case.guard:
+        left = left - _values_named(cx, case.pattern)
+        if not left and len(cases) == 1:
+            # Every member has its case, so nothing falls through.
+            cx.rely_on_kind(subject)
+            test = _ALWAYS
+    if _has_names(case.pattern):
+        test = expressions.combine(cx, True, test, partial(_capture, cx, subject, case.pattern), span)
     if case.guard:
         test = expressions.combine(
             cx, True, test, partial(expressions.condition_or_guess, cx, case.guard), span
         )
-    elif left is not None:
-        left = left - _values_named(cx, case.pattern)
-    if left == set() and len(cases) == 1:
-        # Every member has its case, so nothing falls through.
-        cx.rely_on_kind(subject)
-        test = test._replace(expr=ir.Const(1))
 
     def otherwise() -> None:
         cx.flow.apply(test.if_false)
@@ -102,22 +105,64 @@ def _test(cx: Context, subject: Value, pattern: ast.pattern) -> Condition:
         case ast.MatchSequence():
             if any(subset.refusal(inner) for inner in pattern.patterns):
                 raise AlreadyReportedError
-            items = sequences.items_of(cx, subject, span) if isinstance(subject, Items | NumberList) else None
-            if items is None or len(items) != len(pattern.patterns):
-                return _NEVER
-            return _each(cx, True, list(zip(items, pattern.patterns, strict=True)), span)
+
+            def of_option(option: Value) -> Value:
+                pairs = _pairs(cx, option, pattern)
+                return FALSE if pairs is None else truth_value(_each(cx, True, pairs, span).expr)
+
+            return Condition(expr_of(cx, distribute(cx, [subject], span, of_option), span), {}, {})
     assert isinstance(pattern, ast.MatchAs)
-    test = _test(cx, subject, pattern.pattern) if pattern.pattern else _ALWAYS
-    return (
-        expressions.combine(cx, True, test, partial(_capture, cx, pattern.name, subject, span), span)
-        if pattern.name
-        else test
-    )
+    return _test(cx, subject, pattern.pattern) if pattern.pattern else _ALWAYS
 
 
-def _capture(cx: Context, name: str, subject: Value, span: Span) -> Condition:
-    variables.store(cx, variables.cell_named(cx, name), subject, span)
+def _pairs(cx: Context, subject: Value, pattern: ast.MatchSequence) -> list[tuple[Value, ast.pattern]] | None:
+    """Each item with its pattern, if there are as many of the one as of the other."""
+    span = cx.span(pattern)
+    if not isinstance(subject, Items | NumberList | Range):
+        return None
+    if sequences.length_of(cx, subject, span) != len(pattern.patterns):
+        return None
+    return list(zip(sequences.items_of(cx, subject, span), pattern.patterns, strict=True))
+
+
+def _has_names(pattern: ast.pattern) -> bool:
+    return any(isinstance(inner, ast.MatchAs) and inner.name for inner in ast.walk(pattern))
+
+
+def _capture(cx: Context, subject: Value, pattern: ast.pattern) -> Condition:
+    """Assign the names in a pattern that has matched. One that fails halfway assigns none."""
+    span = cx.span(pattern)
+    if not _has_names(pattern):
+        return _ALWAYS
+    match pattern:
+        case ast.MatchAs():
+            if pattern.pattern:
+                _capture(cx, subject, pattern.pattern)
+            if pattern.name:
+                variables.store(cx, variables.cell_named(cx, pattern.name), subject, span)
+        case ast.MatchSequence():
+
+            def of_option(option: Value) -> None:
+                pairs = _pairs(cx, option, pattern)
+                if pairs is None:
+                    cx.fail(ir.Fault.BAD_VALUE, span)  # The test has ruled this out.
+                for item, inner in pairs or ():
+                    _capture(cx, item, inner)
+
+            distribute(cx, [subject], span, of_option)
+        case ast.MatchOr():
+            _capture_first(cx, subject, pattern.patterns)
     return _ALWAYS
+
+
+def _capture_first(cx: Context, subject: Value, options: list[ast.pattern]) -> None:
+    first, *others = options
+
+    def capture() -> None:
+        _capture(cx, subject, first)
+
+    test = _test(cx, subject, first) if others else _ALWAYS
+    branch(cx, test.expr, cx.span(first), capture, partial(_capture_first, cx, subject, others))
 
 
 def _each(cx: Context, is_and: bool, pairs: list[tuple[Value, ast.pattern]], span: Span) -> Condition:

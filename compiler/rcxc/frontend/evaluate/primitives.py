@@ -22,7 +22,17 @@ _CONSTANT_ARGUMENTS = {
     Effect.SEND_PACKET: 1,
     Effect.IR_RANGE: 1,
 }
-_OTHERS = ("Watch", "wait", "idle", "restart", "elapsed", "elapsed_seconds", "is_constant", "is_mentioned")
+_OTHERS = (
+    "Watch",
+    "wait",
+    "rest",
+    "idle",
+    "restart",
+    "elapsed",
+    "elapsed_seconds",
+    "is_constant",
+    "is_mentioned",
+)
 NAMES = frozenset({*_OTHERS, *(primitive.name.lower() for primitive in (*Reading, *Effect))})
 
 
@@ -46,7 +56,7 @@ def _call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
             return Number(ir.Elapsed(watch, name == "elapsed_seconds"))
         case "idle", ():
             cx.emit(ir.Idle(span))
-        case "wait", (time,):
+        case "wait" | "rest", (time,):
             _wait(cx, time, span)
         case _ if name.upper() in Reading.__members__:
             return Number(ir.Read(Reading[name.upper()], *(_constant(cx, value, span) for value in values)))

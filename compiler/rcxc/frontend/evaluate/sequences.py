@@ -19,8 +19,10 @@ from rcxc.frontend.evaluate.numbers import (
     whole_constant,
 )
 from rcxc.frontend.state.context import Context, setup_needed
+from rcxc.frontend.state.flow import Binding, Cell
 from rcxc.frontend.state.shapes import as_number, common_hole, hole_for
 from rcxc.frontend.state.values import (
+    NONE,
     Backwards,
     Choice,
     Class,
@@ -29,6 +31,7 @@ from rcxc.frontend.state.values import (
     Number,
     Numbered,
     NumberList,
+    OneShot,
     Range,
     Value,
     describe,
@@ -102,6 +105,10 @@ def constant_range(cx: Context, numbers: Range, span: Span) -> range:
     return range(*ends)
 
 
+def range_value(numbers: range) -> Range:
+    return Range(Constant(numbers.start), Constant(numbers.stop), Constant(numbers.step))
+
+
 def range_length(numbers: range) -> int:
     """`len` refuses ranges beyond the machine's word."""
     return (numbers[-1] - numbers[0]) // numbers.step + 1 if numbers else 0
@@ -116,8 +123,26 @@ def length_of(cx: Context, value: Value, span: Span) -> int:
     return len(items_of(cx, value, span))
 
 
+def one_shot(cx: Context, iterable: Value) -> OneShot:
+    return OneShot(iterable, Cell("iterator", cx.home()))
+
+
+def use_up(cx: Context, value: Value, span: Span) -> Value:
+    """What to go through. An iterator is refused wherever CPython might find it used already."""
+    if not isinstance(value, OneShot):
+        return value
+    home = value.used.home
+    if cx.folding_since is not None and home.serial < cx.folding_since.serial:
+        cx.need_brick()
+    if home.routine is not cx.routine or home.loop != cx.loop or cx.flow.get(value.used) is not None:
+        hint = "write enumerate(...) or reversed(...) in the 'for' itself, or put tuple() round it"
+        raise setup_needed(span, "this iterator may be used up already by an earlier loop", hint)
+    cx.flow.set(value.used, Binding(NONE, (), None, span))
+    return value.iterable
+
+
 def items_of(cx: Context, value: Value, span: Span) -> tuple[Value, ...]:
-    items = _items_of(cx, value, span)
+    items = _items_of(cx, use_up(cx, value, span), span)
     cx.look_through(len(items), span)
     return items
 
@@ -180,11 +205,13 @@ def each_element(cx: Context, numbers: NumberList, first: int, span: Span) -> It
 
 
 def index(cx: Context, container: Value, place: Value, span: Span, name: str = "table") -> Value:
+    is_one_of_several = isinstance(container, Choice)
+
     def of_options(container: Value, place: Value) -> Value:
         if not isinstance(container, Items | NumberList | Range):
             raise not_a_sequence(container, span)
         length = length_of(cx, container, span)
-        known = _checked_index(cx, place, length, span)
+        known = _checked_index(cx, place, length, span, is_one_of_several)
         if isinstance(container, NumberList):
             return element(
                 cx, container, expr_of(cx, place, span) if known is None else ir.Const(known), span
@@ -223,6 +250,8 @@ def take_slice(cx: Context, container: Value, bounds: list[Value], span: Span) -
     )
     if step == 0:
         raise error_at(span, "a slice cannot have a step of 0", "leave the step out")
+    if isinstance(container, Range):
+        return range_value(constant_range(cx, container, span)[start:stop:step])
     items = items_of(cx, container, span)[start:stop:step]
     if isinstance(container, NumberList):
         return make_list(cx, items, span)
@@ -230,6 +259,8 @@ def take_slice(cx: Context, container: Value, bounds: list[Value], span: Span) -
 
 
 def store_item(cx: Context, container: Value, place: Value, value: Value, span: Span) -> None:
+    is_one_of_several = isinstance(container, Choice)
+
     def of_options(container: Value, place: Value) -> None:
         if isinstance(container, Items):
             if not container.is_list:
@@ -238,15 +269,17 @@ def store_item(cx: Context, container: Value, place: Value, value: Value, span: 
                 if numeric(item) is not None:
                     expr_of(cx, item, span)
             raise error_at(
-                span, "only a list of numbers can be changed", "keep a list of indices into this one"
+                span,
+                "only a list of numbers can be changed",
+                "for objects, grow a tuple and keep indices into it; for pairs, keep two lists",
             )
         if not isinstance(container, NumberList):
             raise not_a_sequence(container, span)
-        known = _checked_index(cx, place, container.array.length, span)
+        known = _checked_index(cx, place, container.array.length, span, is_one_of_several)
         where = expr_of(cx, place, span) if known is None else ir.Const(known)
         cx.emit(ir.Store(container.array, where, _element_expr(cx, container, value, span), span))
 
-    if isinstance(container, Choice):
+    if is_one_of_several:
         value = settle(cx, value, span)
     distribute(cx, [container, place], span, of_options)
 
@@ -262,11 +295,11 @@ def _element_expr(cx: Context, numbers: NumberList, value: Value, span: Span) ->
     return number.expr
 
 
-def _checked_index(cx: Context, place: Value, length: int, span: Span) -> int | None:
+def _checked_index(cx: Context, place: Value, length: int, span: Span, is_one_of_several: bool) -> int | None:
     """A constant index, counted from the front; `None` if it is known only on the brick."""
     known = 0 if isinstance(place, Number) else whole_constant(cx, place, span, "an index")
     if not -length <= known < length:
         hint = f"the first item is 0, and the last {length - 1}" if length else "there are no items"
         message = f"index {known} is out of range for {length} items"
-        raise cx.fault(ir.Fault.BAD_INDEX, span, message, hint, is_literal(place))
+        raise cx.fault(ir.Fault.BAD_INDEX, span, message, hint, is_literal(place) and not is_one_of_several)
     return None if isinstance(place, Number) else known % length

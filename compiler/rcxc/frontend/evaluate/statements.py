@@ -3,7 +3,7 @@
 import ast
 from functools import partial
 
-from rcxc.diagnostics import CompileError, Diagnostic, error_at
+from rcxc.diagnostics import CompileError, error_at
 from rcxc.frontend.analysis import subset
 from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.evaluate import (
@@ -20,7 +20,7 @@ from rcxc.frontend.evaluate.branches import branch, jump
 from rcxc.frontend.evaluate.numbers import negation, settle
 from rcxc.frontend.state.context import AlreadyReportedError, Context, UnreachableError
 from rcxc.frontend.state.flow import Changes, Trouble, Unusable
-from rcxc.frontend.state.values import NONE, Builtin, TaskValue, function_name
+from rcxc.frontend.state.values import NONE, TaskValue, function_name
 from rcxc.ir import nodes as ir
 
 
@@ -49,7 +49,6 @@ def _run(cx: Context, node: ast.stmt) -> None:
         case ast.Expr():
             _evaluate_for_effect(cx, node.value)
         case ast.Assign():
-            _refuse_kept_iterator(cx, node)
             value = expressions.evaluate(cx, node.value)
             value = definitions.resolve_auto(
                 cx, settle(cx, value, span) if len(node.targets) > 1 else value, span
@@ -84,17 +83,6 @@ def _run(cx: Context, node: ast.stmt) -> None:
             _assert(cx, node)
 
 
-def _refuse_kept_iterator(cx: Context, node: ast.Assign) -> None:
-    """CPython's is used up by the first loop over it, and ours would not be."""
-    match node:
-        case ast.Assign(
-            targets=[ast.Name() | ast.Attribute(), *_],
-            value=ast.Call(func=ast.Name(id="enumerate" | "reversed" as name)),
-        ) if isinstance(variables.load_name(cx, name, cx.span(node)), Builtin):
-            hint = f"write {name}(...) in the 'for' itself, or put tuple() round it"
-            raise error_at(cx.span(node), "iterators in variables are not supported on the brick", hint)
-
-
 def _evaluate_for_effect(cx: Context, node: ast.expr) -> None:
     value, span = expressions.evaluate(cx, node), cx.span(node)
     if isinstance(node, ast.Name | ast.Attribute) and (function_name(value) or isinstance(value, TaskValue)):
@@ -103,9 +91,7 @@ def _evaluate_for_effect(cx: Context, node: ast.expr) -> None:
             span, "this does nothing, because it is not called", f"write {ast.unparse(node)}{ending}"
         )
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq):
-        cx.diagnostics.append(
-            Diagnostic(span, "this comparison has no effect", "to assign, write one =", "warning")
-        )
+        cx.warn(span, "this comparison has no effect", "to assign, write one =")
     settle(cx, value, span)  # It may fail.
 
 

@@ -3,9 +3,11 @@
 Each assignment also gives the variable's tag a number, and where paths meet the variable becomes a `Choice`.
 """
 
+from itertools import accumulate
+
 from rcxc.diagnostics import Span
 from rcxc.frontend.evaluate.branches import distribute
-from rcxc.frontend.evaluate.numbers import expr_of, settle
+from rcxc.frontend.evaluate.numbers import chain, expr_of, settle
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.flow import Binding, Cell, Home, Tag
 from rcxc.frontend.state.values import (
@@ -78,12 +80,17 @@ def read(cx: Context, tag: Tag, shape: Value, span: Span) -> Value:
 def without_none(cx: Context, choice: Choice, span: Span) -> Value:
     """For a use that `None` would fail: the program has usually tested for it, so only the brick can tell."""
     others = tuple(option for option in choice.options if option != NONE)
-    if len(others) != len(choice.options) - 1:
+    gaps = [place for place, option in enumerate(choice.options) if option == NONE]
+    if not (others and gaps):
         return choice
-    selector, place = expr_of(cx, settle(cx, choice.selector, span), span), choice.options.index(NONE)
+    selector = expr_of(cx, settle(cx, choice.selector, span), span)
+    is_none = chain(False, [ir.Compare(ir.Relation.EQUAL, selector, ir.Const(place)) for place in gaps])
     failure = ir.Fail(ir.Fault.BAD_VALUE, cx.frame.user_call or span, "this is None")
-    cx.emit(ir.If(ir.Compare(ir.Relation.EQUAL, selector, ir.Const(place)), (failure,), (), span))
+    cx.emit(ir.If(is_none, (failure,), (), span))
     if len(others) == 1:
         return others[0]
-    gap = ir.Compare(ir.Relation.GREATER, selector, ir.Const(place)) if place else ir.Const(1)
+    if len(gaps) > 1:
+        places = tuple(accumulate((int(option != NONE) for option in choice.options[:-1]), initial=0))
+        return Choice(Number(ir.Element(ir.Table("choice", places), selector, span)), others)
+    gap = ir.Compare(ir.Relation.GREATER, selector, ir.Const(gaps[0])) if gaps[0] else ir.Const(1)
     return Choice(Number(ir.Binary(ir.BinaryOp.SUBTRACT, selector, gap, span)), others)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rcxc.diagnostics import Span, error_at
-from rcxc.frontend import advice
+from rcxc.frontend import advice, limits
 from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.evaluate import sequences, switching
 from rcxc.frontend.evaluate.numbers import misfit_in, not_a_number, numeric, settle
@@ -275,6 +275,11 @@ def _conflict_hint(shapes: list[Value | None]) -> str:
         return "keep the same list, and assign its items in a loop"
     if any(isinstance(shape, Constant) and isinstance(shape.value, str) for shape in shapes):
         return advice.NO_STRINGS
+    if all(isinstance(shape, Items) for shape in shapes):
+        return (
+            "put the tuples in one tuple, and change an index into it; a tuple can grow only in code "
+            f"that runs once, with loops of up to {limits.UNROLLED_ITERATIONS} passes"
+        )
     return (
         "make them all at the start, in a tuple, and change an index into it; or change one object's fields"
     )

@@ -238,11 +238,14 @@ class Context:
     def savepoint(self) -> Callable[[], None]:
         """A function that takes back all that is done from now on."""
         checkpoint, body, written, jumps = self.flow.checkpoint(), self.body, len(self.body), list(self.jumps)
+        modules = len(self.modules)
 
         def roll_back() -> None:
             self.flow.undo(checkpoint)
             del body[written:]
             self.jumps[:] = jumps
+            while len(self.modules) > modules:
+                self.modules.popitem()
 
         return roll_back
 
@@ -284,6 +287,11 @@ class Context:
         warning = f"if this line is reached, {message}"
         self.diagnostics.append(Diagnostic(self.frame.user_call or span, warning, hint, "warning"))
         return UnreachableError()
+
+    def warn(self, span: Span, message: str, hint: str) -> None:
+        """About the user's own code only."""
+        if self.file.origin is Origin.USER:
+            self.diagnostics.append(Diagnostic(span, message, hint, "warning"))
 
     def fail(self, fault: ir.Fault, span: Span, detail: str = "") -> None:
         self.emit(ir.Fail(fault, self.frame.user_call or span, detail))

@@ -98,7 +98,7 @@ class Range:
 
 @dataclass(frozen=True)
 class Numbered:
-    """What `enumerate` gives."""
+    """The items of `enumerate`."""
 
     iterable: Value
     start: Value
@@ -106,9 +106,17 @@ class Numbered:
 
 @dataclass(frozen=True)
 class Backwards:
-    """What `reversed` gives for a list."""
+    """The items of `reversed`, for a list."""
 
     iterable: NumberList
+
+
+@dataclass(frozen=True)
+class OneShot:
+    """What `enumerate` and `reversed` give: items that the first loop over them uses up."""
+
+    iterable: Value
+    used: Cell  # Assigned by that loop.
 
 
 @dataclass(eq=False)
@@ -199,8 +207,9 @@ class Marker(Enum):
 
 Kind = Plain | Class
 Value = (
-    Constant | Number | Hole | Items | NumberList | Choice | Range | Numbered | Backwards | Class | Member
-    | Instance | Function | Method | Descriptor | TaskValue | Super | Module | Builtin | Marker | ir.Watch
+    Constant | Number | Hole | Items | NumberList | Choice | Range | Numbered | Backwards | OneShot | Class
+    | Member | Instance | Function | Method | Descriptor | TaskValue | Super | Module | Builtin | Marker
+    | ir.Watch
 )  # fmt: skip
 
 
@@ -215,6 +224,8 @@ def parts(value: Value) -> tuple[Value, ...]:
             return value.start, value.stop, value.step
         case Numbered():
             return value.iterable, value.start
+        case OneShot():
+            return (value.iterable,)
         case Method():
             return (value.receiver,)
     return ()
@@ -228,6 +239,8 @@ def with_parts(value: Value, new: list[Value]) -> Value:
             return Choice(new[0], value.options)
         case Range() | Numbered():
             return type(value)(*new)
+        case OneShot():
+            return OneShot(new[0], value.used)
         case Method():
             return Method(value.function, new[0])
     return value
@@ -278,8 +291,12 @@ def describe(value: Value) -> str:
             return "a function"
         case TaskValue():
             return "a task"
-        case Range() | Numbered() | Backwards():
-            return "a range" if isinstance(value, Range) else "an iterator"
+        case Range():
+            return "a range"
+        case OneShot():
+            return "an iterator"
+        case Marker.ANNOTATION:
+            return "a type"
     return "something that is not a value"
 
 
