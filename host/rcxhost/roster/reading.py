@@ -1,6 +1,5 @@
 """From a file as someone saved it to a `Roster`, or to errors that point at its lines."""
 
-import codecs
 import re
 import tomllib
 from collections.abc import Sequence
@@ -62,16 +61,15 @@ def _read(path: Path) -> str:
         raise UserError(f"cannot read {path}: {error.strerror}", "`rcxpy new DIR` makes a roster") from error
     if len(data) > LARGEST_FILE:
         raise UserError(f"{path} is too large for a roster, which holds at most {LARGEST_FILE} bytes")
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        text = data.decode("utf-16" if is_wide else "utf-8-sig")
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", errors="replace")  # What Notepad calls ANSI.
+    text = data.decode("utf-8-sig", errors="replace")  # A stray byte in a comment does no harm.
     return re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ").rstrip("\x1a")
 
 
 def _parse(source: Source) -> dict[str, Any]:
     for number, text in enumerate(source.lines, 1):
+        if "\N{REPLACEMENT CHARACTER}" in text.partition("#")[0]:
+            message = "this line is not UTF-8 text"
+            raise CompileError(Diagnostic(Span(source, number), message, "save the file as UTF-8"))
         if len(text) > LONGEST_LINE and not text.lstrip().startswith("#"):
             message = f"this line is longer than {LONGEST_LINE} characters"
             raise CompileError(Diagnostic(Span(source, number), message, "check that this is a roster"))
