@@ -11,6 +11,7 @@ from rcxhost.game.events import EventLog
 from rcxhost.sim.air import LONG_REACH, Position
 from rcxhost.sim.arena import Bug
 from rcxhost.sim.brick import Brick
+from rcxhost.sim.match.stranger import Stranger
 from rcxhost.sim.match.table import Table
 from rcxhost.sim.timeline import Appointment
 
@@ -58,6 +59,7 @@ class Faults:
         self._positions: dict[str, Position | None] = {}
         self._taps: dict[str, Appointment] = {}
         self._twins: dict[str, Brick] = {}
+        self._strangers: dict[str, Stranger] = {}
 
     def set(self, name: str, robot: str | None, on: bool) -> None:
         if (kind := KINDS.get(name)) is None:
@@ -82,6 +84,8 @@ class Faults:
         """It has a new brick."""
         for name in ("switched_off", "erased"):
             self._active.pop((name, robot), None)
+        if stranger := self._strangers.pop(robot, None):
+            stranger.leave()
 
     @contextmanager
     def suspended(self) -> Iterator[None]:
@@ -123,8 +127,10 @@ class Faults:
                 table.air.sunlight = float(on)
             case "switched_off":
                 table.bricks[robot].switch_off() if on else table.start(robot)
+            case "erased" if on:
+                self._strangers[robot] = Stranger(table.air, table.bricks[robot])
             case "erased":
-                table.bricks[robot].install("none") if on else self._reflash(robot)
+                self._reflash(robot)
             case "deaf":
                 self._deafen(table.bricks[robot], on)
             case "stuck_shield":

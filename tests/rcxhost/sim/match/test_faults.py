@@ -4,6 +4,8 @@ from bench.soak import play_with_faults
 from rcx import codes
 from rcxc.errors import UserError
 from rcxhost.game.commands import Control
+from rcxhost.link.firmware_image import Firmware
+from rcxhost.sim.match.stranger import Stranger
 from tests.rcxhost.sim.match.rigs import Game, roster_on
 
 
@@ -69,6 +71,20 @@ def test_an_erased_robot_is_replaced_between_matches(game):
     game.start()
     game.stun("bug2")
     assert game.ends_exactly()["unsynchronised"] == []
+
+
+@pytest.mark.parametrize(
+    ("target", "protocol"),
+    [("direct", "compact"), pytest.param("lejos", "classic", marks=pytest.mark.needs("javac"))],
+)
+def test_a_strangers_command_erases_only_the_brick_that_it_is_aimed_at(target, protocol):
+    game, sent = Game(roster_on(target, bugs=1, protocol=protocol)), []
+    game.rig.table.air.watch(sent.append)
+    game.fault("erased", "bug1")
+    game.run(1)
+    bricks = game.rig.table.bricks
+    assert (bricks["bug1"].firmware, bricks["hammer"].is_running) == (Firmware.NONE, True)
+    assert any(isinstance(transmission.sender, Stranger) for transmission in sent)
 
 
 def test_a_robot_that_stops_responding_is_named_and_stands_still(game):
