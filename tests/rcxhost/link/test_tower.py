@@ -2,10 +2,12 @@ import io
 
 import pytest
 
-from rcxhost.link.packets import air_time, frame
+from rcxhost.link.formats import block_body
+from rcxhost.link.packets import NORMAL, air_time, frame
 from rcxhost.link.towers import Tower, TowerKind
 from rcxhost.link.trace import TracingWire
 from rcxhost.sim import VirtualTower
+from rcxhost.sim.air import Transmission
 from rcxhost.sim.tower import Echo
 from rcxhost.wire import UnpluggedError
 from tests.rcxhost.link.desk import Desk
@@ -75,6 +77,20 @@ def test_a_long_reply_is_awaited_on_a_wire_that_seemed_to_take_no_time():
         desk.tower.ask(b"\x10", {0xEF: 1}, 0.2)
     desk.air.instant = False
     assert desk.tower.ask(b"\x20", {0xDF: 189}, 0.2)
+
+
+def test_late_replies_do_not_make_a_wire_seem_to_take_no_time():
+    desk, block = Desk(echo=Echo.ABSENT), block_body(1, bytes(200))
+    desk.brick.switch_off()
+    reply = Transmission(desk.brick.infrared, frame(b"\xba\x00"), NORMAL, start=0.0, byte_time=0.0)
+    for _ in range(3):
+        start = desk.timeline.now()
+        assert desk.tower.ask(block, {0xBA: 2}, 0.2) is None
+        assert desk.timeline.now() - start > air_time(len(block))
+        desk.timeline.call_later(0.1, lambda: desk.wire.hear(reply))  # An adapter has held it back.
+        retried = desk.timeline.now()
+        assert desk.tower.ask(block, {0xBA: 2}, 0.2) == b"\xba\x00"
+        assert desk.tower.free_at - retried > air_time(len(block)) + air_time(2)
 
 
 def test_a_flickering_lamp_does_not_keep_a_request_waiting():

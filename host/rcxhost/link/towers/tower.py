@@ -87,6 +87,7 @@ class Tower:
         self._echoes: list[_Echo] = []
         self._sending_until = self._awake_until = float("-inf")
         self._hasty_replies = 0
+        self._is_reply_owed = False  # The last `ask` got none.
         self._long_range = False
         self._is_open = True
 
@@ -131,14 +132,19 @@ class Tower:
         packet, start = frame(body, self.line), self.clock.now()
         self._write(packet)
         least = self.free_at - start + self.line.air_time(max(replies.values()))
-        deadline = start + patience + (least if self._hasty_replies < HASTY_REPLIES else 0.0)
-        reply = self._await_reply(packet, replies, deadline)
-        now = self.clock.now()
-        if reply is not None:
-            hasty = now - start < len(packet) * self.line.byte_time / 2
-            self._hasty_replies = max(0, min(self._hasty_replies + (1 if hasty else -1), 2 * HASTY_REPLIES))
-        self._sending_until = now
+        is_paced = self._hasty_replies < HASTY_REPLIES
+        reply = self._await_reply(packet, replies, start + patience + (least if is_paced else 0.0))
+        now = self._sending_until = self.clock.now()
+        is_hasty = now - start < len(packet) * self.line.byte_time / 2
+        if reply is not None and not (is_hasty and self._is_reply_owed):
+            self._hasty_replies = max(
+                0, min(self._hasty_replies + (1 if is_hasty else -1), 2 * HASTY_REPLIES)
+            )
         self.free_at = now + REPLY_GAP
+        if reply is not None and self._is_reply_owed and is_paced and now < start + least:
+            # It may be the late reply to the try before. Then this try is still on air, and will get its own.
+            self.free_at = start + least + ECHO_DELAY
+        self._is_reply_owed = reply is None
         return reply
 
     def forget_what_was_heard(self) -> None:
