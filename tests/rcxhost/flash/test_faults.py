@@ -2,6 +2,7 @@
 
 import random
 from functools import cache
+from itertools import count
 
 import pytest
 
@@ -211,3 +212,21 @@ def test_a_firmware_of_full_size_on_a_lossy_link(fast):
     desk = download.desk(loss=0.3, echo=Echo.ABSENT)
     download.run(desk)
     assert download.is_done(desk)
+
+
+def test_noise_that_no_sum_shows_does_not_reach_the_firmware_in_fast_mode():
+    download = Firmwares("none", "lego", firmware_file(2000), fast=True)
+    desk, blocks = download.desk(echo=Echo.ABSENT), count()
+
+    def spoil(sent):
+        """Every other block is damaged, and the fifth of those in two bytes that cancel out."""
+        if sent.line.complements or len(sent.data) < 150 or (number := next(blocks)) % 2:
+            return None
+        data = bytearray(sent.data)
+        data[20:22] = (data[21], data[20]) if number == 8 else (data[20] ^ 1, data[21])
+        return [bytes(data)]
+
+    desk.air.tamper = spoil
+    download.run(desk)
+    assert download.is_done(desk)
+    assert "too poor for fast mode" in desk.log

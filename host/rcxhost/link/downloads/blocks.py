@@ -13,6 +13,9 @@ FIRST_BLOCK_TRIES = 8  # Nothing is lost yet by starting again with smaller bloc
 # Without complements, zero bits are nearly unbroken light, and the receiver loses step.
 LONGEST_ZERO_RUN = {False: 30, True: 23}  # By whether the line has parity.
 MOST_SPARSE_BYTES = 90
+# Without complements only sums guard the data, and two wrong bits can cancel out in all of them. Repeats are
+# the only sign of such noise. One is borne, and one more for every so many blocks.
+BLOCKS_PER_FAST_REPEAT = 40
 REFUSALS: dict[int, str] = {
     Status.LEJOS_NOT_BEGUN: "the brick has left the download",
     Status.BAD_BLOCK_SUM: "a block arrived damaged",
@@ -32,7 +35,7 @@ class Transfer(NamedTuple):
 
 
 def send_blocks(dialogue: Dialogue, sizer: BlockSizer, transfer: Transfer) -> Steps[None]:
-    data, start, index = transfer.data, 0, 1
+    data, start, index, repeats = transfer.data, 0, 1, 0
     while start < len(data):
         progress = transfer.progress(start)
         yield progress
@@ -52,6 +55,9 @@ def send_blocks(dialogue: Dialogue, sizer: BlockSizer, transfer: Transfer) -> St
             raise Setback(REFUSALS.get(reply[1], f"the brick refused a block with status {reply[1]}"))
         if tries > 1 and transfer.no_retry_after is not None and end > transfer.no_retry_after:
             raise Setback("a block had to be repeated where the brick cannot check the result")
+        repeats += tries - 1
+        if not dialogue.line.complements and repeats > 1 + index // BLOCKS_PER_FAST_REPEAT:
+            raise Setback("the link is too poor for fast mode, in which damage can go unnoticed")
         sizer.record(len(block), tries)
         start, index = end, index + 1
     yield transfer.progress(start)
