@@ -57,3 +57,11 @@ def test_the_rom_cannot_take_the_second_delete_for_a_repeat():
     flash_firmware(desk.tower, firmware_file(), desk.log)
     opcodes = bytes(body(sent)[0] for sent in desk.packets if sent.from_tower)
     assert bytes([Op.DELETE_FIRMWARE, Op.PING, Op.DELETE_FIRMWARE, Op.BEGIN_FIRMWARE]) in opcodes
+
+
+def test_a_brick_that_has_begun_a_lejos_download_is_not_taken_for_one_without_firmware():
+    desk = Desk("lejos")
+    desk.air.tamper = lambda sent: [] if desk.requests(Op.BLOCK) and len(body(sent)) > 1 else None
+    with pytest.raises(UserError, match="only some requests; the brick still has leJOS"):
+        flash_program(desk.tower, lejos_image(), desk.log, firmware=firmware_file())
+    assert desk.brick.firmware == "lejos"

@@ -6,7 +6,7 @@ from rcxc.backends.lejos.image import MAGIC
 from rcxc.errors import UserError
 from rcxhost.link.downloads.block_size import BlockSizer
 from rcxhost.link.downloads.blocks import Transfer, send_blocks
-from rcxhost.link.downloads.dialogue import Dialogue, Progress, Steps
+from rcxhost.link.downloads.dialogue import Dialogue, Progress, Setback, Steps
 from rcxhost.link.formats import LEJOS_BEGIN
 
 # leJOS refuses a repeat of the last block, so each lost last reply costs an attempt.
@@ -38,11 +38,16 @@ def _begin(dialogue: Dialogue) -> Steps[bool]:
 
 
 def _attempt(dialogue: Dialogue, sizer: BlockSizer, image: bytes, name: str) -> Steps[None]:
-    before, dialogue.state = dialogue.state, "the brick's old program may be gone, and it may hold none"
+    begun = f"the brick still has leJOS, but its old program is gone and {name} may not be complete"
+    before = dialogue.state
+    if before != begun:
+        dialogue.state = "the brick's old program may be gone, and it may hold none"
     if not (yield from _begin(dialogue)):
+        if before == begun:  # It has answered as leJOS, so this is no reason to replace its firmware.
+            raise Setback("the brick answers only some requests", cost=ATTEMPTS // 4)
         dialogue.state = before
         raise NoLejosError("the brick does not start a leJOS download", "install leJOS with 'rcxpy firmware'")
-    dialogue.state = f"the brick still has leJOS, but its old program is gone and {name} may not be complete"
+    dialogue.state = begun
     # leJOS does not install an image that comes in a single block.
     transfer = Transfer(image, lambda done: Progress(name, done, len(image)), at_least_two=True)
     yield from send_blocks(dialogue, sizer, transfer)
