@@ -1,6 +1,5 @@
 """Motorola S-records, checked whole and packed as the ROM takes them."""
 
-import codecs
 import re
 from typing import NamedTuple
 
@@ -54,9 +53,7 @@ def read_srecords(data: bytes, name: str) -> FirmwareImage:
 
 
 def _decode(data: bytes) -> str:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if wide else "utf-8-sig", "replace")
-    return text.rstrip("\x1a\0 \t\r\n")  # DOS and old transfer programs pad the end.
+    return data.decode("utf-8-sig", "replace").rstrip("\x1a\0 \t\r\n")  # Old transfer programs pad the end.
 
 
 def _parse(text: str, name: str) -> list[_Record]:
@@ -76,7 +73,7 @@ def _parse(text: str, name: str) -> list[_Record]:
             if not records and not re.match(r"[sS][0-9]", line):
                 raise UserError(
                     f"{name} is not an S-record firmware file",
-                    "use a file such as firm0332.lgo or lejos.srec; programs go to 'rcxpy flash'",
+                    "use a plain ASCII file such as firm0332.lgo or lejos.srec; programs go to 'rcxpy flash'",
                 )
             if number == len(lines):
                 raise UserError(f"{name} is cut short in line {number}", FETCH_AGAIN)

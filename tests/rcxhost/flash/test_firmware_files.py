@@ -27,7 +27,6 @@ def read(*lines):
         TEXT.replace("\n", "\r\r\n").encode(),
         TEXT.lower().strip().encode(),
         ("\n" + TEXT.replace("\n", " \t\n\n")).encode("utf-8-sig"),
-        TEXT.encode("utf-16"),
         "\n".join([*reversed(data_records(DATA)), record(5, 7), record(9, 0)]).encode(),
         "\n".join(
             [record(2, 0x8000, DATA[:50], 3), record(3, 0x8032, DATA[50:], 4), record(7, 0x8000, width=4)]

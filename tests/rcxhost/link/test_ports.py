@@ -69,7 +69,7 @@ def test_each_source_overrides_those_after_it(files, monkeypatch):
 
 @pytest.mark.parametrize(
     "data",
-    [b"usb", b"\xef\xbb\xbfusb\r\n", b"\r# my tower\r\t'usb' # the new one\r", "usb\r\n".encode("utf-16")],
+    [b"usb", b"\xef\xbb\xbfusb\r\n", b"\r# my tower\r\t'usb' # the new one\r"],
 )
 def test_configuration_files_as_people_save_them(files, data):
     files[0].write_bytes(data)

@@ -1,6 +1,5 @@
 """Port names as users of nqc, leJOS and brickOS write them, and the places where they keep them."""
 
-import codecs
 import os
 import re
 from dataclasses import dataclass
@@ -123,8 +122,9 @@ def _read_config(path: Path) -> str:
         return ""
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}", "mend that file, or give --port") from error
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    lines = data.decode("utf-16" if wide else "utf-8-sig", "replace").splitlines()
+    if b"\0" in data:
+        raise UserError(f"{path} is not plain text", "save it as UTF-8, or give --port")
+    lines = data.decode("utf-8-sig", "replace").splitlines()
     return next(filter(None, (_unquote(re.split(r"(?:^|\s)#", line)[0]) for line in lines)), "")
 
 
