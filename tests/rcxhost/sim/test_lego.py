@@ -167,6 +167,22 @@ def test_events_wake_a_waiting_task(tmp_path):
 
 
 @pytest.mark.needs("nqc")
+def test_fast_changes_own_messages_and_cleared_events(tmp_path):
+    source = """
+    #define AWAIT(act) monitor (1) { act; Wait(300); AddToDatalog(-1); } catch { AddToDatalog(Timer(0)); }
+    task main() {
+      SetSensorMode(SENSOR_1, SENSOR_MODE_RAW + 20); SetEvent(0, SENSOR_1, EVENT_TYPE_FASTCHANGE);
+      AWAIT(Wait(1)) AWAIT(Wait(1))
+      SetEvent(0, Message(), EVENT_TYPE_MESSAGE); AWAIT(SetMessage(5))
+      ClearEvent(0); AWAIT(SetMessage(5)) AddToDatalog(EventState(0));
+    }"""
+    desk = Desk(program=compile_nqc(source, tmp_path))
+    for time, raw in ((1, 1010), (2, 900), (3, 800)):
+        desk.timeline.call_at(time, lambda raw=raw: desk.brick.sensors[0].set(raw))
+    assert desk.run() == [20, 30, 30, -1, 3]
+
+
+@pytest.mark.needs("nqc")
 def test_a_task_of_lower_priority_is_refused(tmp_path):
     source = """int n;
     task meek() { SetPriority(9); acquire (ACQUIRE_SOUND) { n = 1; } catch { n = 2; } AddToDatalog(n); }

@@ -48,7 +48,7 @@ def _storage(machine: Machine, sources: Sources, opcode: int, operands: bytes) -
         case Op.CLEAR_MESSAGE:
             return store(Source.MESSAGE, 0, lambda: 0)
         case Op.MESSAGE:
-            return store(Source.MESSAGE, 0, lambda: operands[0])
+            return partial(machine.take_message, operands[0])
         case Op.SET_WATCH:
             return store(Source.WATCH, 0, lambda: operands[0] * 60 + operands[1])
         case Op.SENSOR_TYPE:

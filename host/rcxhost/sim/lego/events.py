@@ -1,8 +1,9 @@
 """The sixteen events that a program can define, on sensors, timers, counters and messages."""
 
 from collections.abc import Callable
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, field
 from enum import IntEnum
+from typing import NamedTuple
 
 from rcxc.backends.stock import limits
 from rcxc.ir.nodes import INT_MAX, INT_MIN
@@ -10,7 +11,14 @@ from rcxhost.sim.cpu.processor import MILLISECOND
 
 SHORTEST_CLICK = 50 * MILLISECOND
 
-Reading = Callable[[], tuple[int, int]]  # An input's value and its boolean.
+
+class Sample(NamedTuple):
+    value: int = 0
+    boolean: int = 0
+    jumps: int = 0  # How often a sensor's raw value has changed by more than its slope.
+
+
+Reading = Callable[[], Sample]
 
 
 class EventType(IntEnum):
@@ -25,6 +33,7 @@ class EventType(IntEnum):
     CLICK = 11
     DOUBLE_CLICK = 12
     MESSAGE = 14
+    NONE = 16
 
 
 class Level(IntEnum):
@@ -36,34 +45,33 @@ class Level(IntEnum):
 
 @dataclass(slots=True)
 class Event:
-    type: int = -1
+    type: int = EventType.NONE
     lower: int = INT_MIN
     upper: int = INT_MAX
     hysteresis: int = 0
     click_time: int = 0  # The longest that a click may last, in 10 ms.
     clicks: int = 0
     level: int = Level.UNKNOWN
-    value: int = 0
-    boolean: int = 0
+    sample: Sample = field(default_factory=Sample)
     rose_at: int | None = None
     clicked_at: int | None = None
 
-    def fires(self, value: int, boolean: int, now: int) -> bool:
-        """Take a new reading."""
-        old_level, old_value, old_boolean = self.level, self.value, self.boolean
-        self.level, self.value, self.boolean = self._level_of(value), value, boolean
-        if old_level == Level.UNKNOWN or (value, boolean, self.level) == (old_value, old_boolean, old_level):
+    def fires(self, new: Sample, now: int) -> bool:
+        """Take a new sample."""
+        old_level, old = self.level, self.sample
+        self.level, self.sample = self._level_of(new.value), new
+        if old_level == Level.UNKNOWN or (new, self.level) == (old, old_level):
             return False
         clicks = self._count_clicks(old_level, now)
         match self.type:
             case EventType.PRESSED:
-                return boolean > old_boolean
+                return new.boolean > old.boolean
             case EventType.RELEASED | EventType.PULSE:
-                return boolean < old_boolean
+                return new.boolean < old.boolean
             case EventType.EDGE:
-                return boolean != old_boolean
+                return new.boolean != old.boolean
             case EventType.FAST_CHANGE:
-                return abs(value - old_value) > self.hysteresis
+                return new.jumps != old.jumps
             case EventType.LOW | EventType.NORMAL | EventType.HIGH:
                 return old_level != self.level == self.type - EventType.LOW
             case EventType.CLICK:
@@ -103,8 +111,8 @@ class Events:
         self.readings.pop(number, None)
         if number < limits.EVENTS:
             event = self.all[number]
-            event.type, event.level = (-1 if reading is None else kind), Level.UNKNOWN
-            if reading is not None:
+            event.type, event.level = kind, Level.UNKNOWN
+            if reading is not None and kind != EventType.NONE:
                 self.readings[number] = reading
 
     def clear(self) -> None:
@@ -114,7 +122,7 @@ class Events:
     def calibrate(self, number: int, upper: int, lower: int, hysteresis: int) -> None:
         """Set the limits in percent of the present reading."""
         if number in self.readings:
-            event, value = self.all[number], int(self.readings[number]()[0])
+            event, value = self.all[number], self.readings[number]().value
             event.upper = min(value + abs(value) * upper // 100, INT_MAX)
             event.lower = max(value - abs(value) * lower // 100, INT_MIN)
             event.hysteresis = min(abs(value) * hysteresis // 100, INT_MAX)
@@ -129,8 +137,7 @@ class Events:
         """The mask of the events that have happened since the last check."""
         fired, self.raised = self.raised, 0
         for number, reading in self.readings.items():
-            value, boolean = reading()
-            fired |= self.all[number].fires(int(value), boolean, now) << number
+            fired |= self.all[number].fires(reading(), now) << number
         return fired
 
     def state(self) -> object:

@@ -108,7 +108,8 @@ class LegoFirmware(System):
         machine, opcode = self.machine, body[0] & ~TOGGLE
         machine.power_down.postpone()
         if opcode == Op.MESSAGE:
-            self._take_message(body[1])
+            machine.interrupt()
+            machine.take_message(body[1])
         elif opcode == Op.REMOTE:
             machine.interrupt()
             self._obey_remote(int.from_bytes(body[1:], "big"))
@@ -125,11 +126,6 @@ class LegoFirmware(System):
 
     def _forgets(self) -> bool:
         return self.is_running and self.hardware.chance.random() < FORGETFULNESS
-
-    def _take_message(self, message: int) -> None:
-        self.machine.interrupt()
-        self.machine.message = message
-        self.machine.events.message_came()
 
     def _obey(self, opcode: int, operands: bytes) -> bytes | None:
         """Carry out a command, and return what follows the opcode in the reply; None for no reply."""
@@ -206,7 +202,7 @@ class LegoFirmware(System):
         machine, motors = self.machine, self.machine.motors
         for message in (1, 2, 3):
             if buttons >> (REMOTE_MESSAGES + message - 1) & 1:
-                self._take_message(message)
+                machine.take_message(message)
         forward, reverse = (buttons >> first & ALL_MOTORS for first in (REMOTE_FORWARD, REMOTE_REVERSE))
         if forward | reverse | self._remote_motors:
             motors.set_drive(motors.own, Drive.BRAKE | self._remote_motors & ~(forward | reverse))

@@ -137,6 +137,12 @@ class Machine(Processor):
             self.program = program
             self.forget_code()
 
+    def take_message(self, message: int) -> None:
+        """Even one that equals the last is an event."""
+        self.message = message
+        self.events.message_came()
+        self.idler.disturb()
+
     def acquire(self, task: int, claim: Handler) -> bool:
         """A task takes resources from those whose priority is no higher than its own."""
         rivals = [

@@ -9,7 +9,7 @@ from rcxc.backends.stock.opcodes import SERIAL_LINE, Source
 from rcxc.ir.nodes import INT_MAX, INT_MIN, Fault
 from rcxhost.sim.cpu.faults import fault
 from rcxhost.sim.lego import timing
-from rcxhost.sim.lego.events import Reading
+from rcxhost.sim.lego.events import Reading, Sample
 from rcxhost.sim.lego.machine import Machine
 from rcxhost.sim.rom.hardware import PORTS
 from rcxhost.sim.rom.inputs import Sensor, SensorMode, SensorType, wrap16
@@ -152,8 +152,8 @@ class Sources:
         read = self.reader(source, argument)
         if source == Source.SENSOR_VALUE:
             sensor = self._machine.hardware.sensors[argument]
-            return lambda: (read(), sensor.boolean)
-        return lambda: (value := read(), int(value != 0))
+            return lambda: Sample(read(), sensor.boolean, sensor.jumps)
+        return lambda: Sample(value := int(read()), int(value != 0))
 
     def _variable(self, source: int, argument: int) -> int | None:
         return None if source == Source.COUNTER and argument >= limits.COUNTERS else self.index(argument)

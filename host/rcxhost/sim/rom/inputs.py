@@ -130,6 +130,7 @@ class Sensor(Input):
         self.raw = HIGHEST_RAW
         self.boolean = 0
         self.count = 0
+        self.jumps = 0  # Changes that were steeper than the mode's slope.
         self.type = 0
         self.mode = 0
         self.is_powered = False
@@ -196,7 +197,9 @@ class Sensor(Input):
         previous, self.raw = self.raw, raw
         mode, slope = self.mode & ~SLOPE_BITS, self.mode & SLOPE_BITS
         if slope:
-            boolean = int(raw < previous) if abs(raw - previous) > slope else self.boolean
+            is_jump = abs(raw - previous) > slope
+            self.jumps += is_jump
+            boolean = int(raw < previous) if is_jump else self.boolean
         else:
             boolean = 1 if raw < TRUE_BELOW else 0 if raw > FALSE_ABOVE else self.boolean
         if mode == SensorMode.ANGLE and not self._is_absolute:
