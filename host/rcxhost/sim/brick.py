@@ -8,7 +8,7 @@ from rcxc.backends.stock import image as stock_image
 from rcxc.errors import UserError
 from rcxhost.link.downloads.fast_stub import TRIAL_SECONDS, stub_line
 from rcxhost.link.firmware_image import RELEASES, Firmware, FirmwareImage, Release
-from rcxhost.link.packets import NORMAL
+from rcxhost.link.packets import FAST, NORMAL
 from rcxhost.sim.air import Air, Position
 from rcxhost.sim.happenings import Happening
 from rcxhost.sim.lego.firmware import LegoFirmware
@@ -21,6 +21,8 @@ FIRMWARES: dict[Firmware, Callable[[Hardware, Switches, int], System]] = {
     Firmware.LEGO: LegoFirmware,
     Firmware.LEJOS: LejosFirmware,
 }
+# The length and checksum of the fast-mode stub that nqc and firmdl3 send. Unlike ours, it never gives up.
+COMMON_STUB = (88, 0x2431)
 
 
 class Brick:
@@ -185,16 +187,18 @@ class Brick:
 
     def _unlock(self, image: FirmwareImage) -> None:
         """Firmware is not executed: its checksum says what to act as."""
-        hardware, line = self._hardware, stub_line(image.checksum)
+        hardware, is_common_stub = self._hardware, (len(image.data), image.checksum) == COMMON_STUB
+        line = FAST if is_common_stub else stub_line(image.checksum)
         self.install(*(Release(Firmware.NONE, 0) if line else image.release or (Firmware.LEGO, None)))
         self.firmware_image = image.data
         self._is_starting_up = self.firmware is Firmware.LEGO
         what = f"got {len(image.data)} bytes of firmware with checksum {image.checksum:04X}"
         if line:
             self.infrared.line = line
-            trial_end = self.infrared.busy_until + TRIAL_SECONDS
-            hardware.timeline.call_at(trial_end, partial(self._end_trial, self._system))
-            hardware.say(f"{what}: the fast-mode stub, so now at {line.baud} baud")
+            if not is_common_stub:
+                trial_end = self.infrared.busy_until + TRIAL_SECONDS
+                hardware.timeline.call_at(trial_end, partial(self._end_trial, self._system))
+            hardware.say(f"{what}: a fast-mode stub, so now at {line.baud} baud")
         else:
             hardware.say(f"{what}{'' if image.release else ', which is unknown'}: acting as {self.release}")
 

@@ -172,6 +172,13 @@ def test_fast_mode():
     assert (desk.brick.firmware, desk.brick.is_fast) == ("lego", False)
 
 
+def test_the_stub_of_other_tools_stays_fast():
+    desk = Desk("none")
+    download(desk, (b"\xff" * 36 + b"\x55").ljust(88, b"\0"))  # Its length and its checksum.
+    desk.timeline.sleep(5)
+    assert desk.brick.is_fast
+
+
 @pytest.mark.parametrize("is_heard", [True, False])
 def test_the_stub_gives_up_unless_it_hears_a_packet(is_heard):
     desk = Desk("none")
