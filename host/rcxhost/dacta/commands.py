@@ -1,8 +1,8 @@
 """What a PC can say to the box. Outputs are numbered 1 to 8, for A to H.
 
-LEGO published no protocol. These bytes are the ones on which the public drivers agree; the thesis's table has
-"on" and "off" wrong. The drivers disagree on left and right for several outputs at once, and none uses the
-flashing mode, so neither is here.
+LEGO published no protocol. These bytes come from the public drivers; the thesis's table has "on" and "off"
+wrong, and probably left and right for several outputs too. The driver sends only commands that no source
+disputes. No source says for sure which byte starts the flashing mode, so that mode is not here.
 """
 
 from collections.abc import Iterable
@@ -35,6 +35,8 @@ class Op(IntEnum):
     OFF_MASK = 0x90
     ON_MASK = 0x91
     NO_POWER_MASK = 0x92
+    SET_RIGHT_MASK = 0x93
+    SET_LEFT_MASK = 0x94
     REVERSE_MASK = 0x95
     POWER_MASK = 0xB0  # Plus the level, counted from 0.
 

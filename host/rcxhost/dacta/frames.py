@@ -21,6 +21,7 @@ RAW_OPEN = 1023
 
 # Two frames are alike when this many of their inputs differ by no more than noise.
 ALIKE_INPUTS = 6
+SIMILAR_INPUTS = 4  # This many will do if both start the same way, and no other alignment does.
 NOISE = 12
 
 
@@ -111,7 +112,8 @@ class FrameReader:
             return False
         if window[1] and not self._aligned:
             # A weak start to trust after a slip, unless the box goes on sending it.
-            if _likeness(window, self._last.inputs) < ALIKE_INPUTS:
+            is_old_start = window[1] == self._last.commanded and (window + window[:1]).count(window[:2]) == 1
+            if _likeness(window, self._last.inputs) < (SIMILAR_INPUTS if is_old_start else ALIKE_INPUTS):
                 return False
             return following[:2] == window[:2] if len(following) >= 2 else None
         if window == self._doubted:

@@ -27,7 +27,7 @@ RAW_PRESSED = 184
 CLOSED_BELOW = 960
 PORT_BUFFER_BYTES = 4096  # What the PC's serial driver keeps for a reader that is late.
 BANNER = b"(c) a copyright notice that some boxes send first\r\n"
-MASK_COMMANDS = (Op.OFF_MASK, Op.ON_MASK, Op.NO_POWER_MASK, Op.REVERSE_MASK)
+MASK_COMMANDS = range(Op.OFF_MASK, Op.OFF_MASK + 8)  # Their low bits name no output.
 
 
 @dataclass
@@ -219,7 +219,9 @@ def _apply(socket: Socket, operation: int, level: int, until: float) -> None:
             socket.on_until, socket.power = -math.inf, FULL_POWER
         case Op.POWER_MASK:
             socket.on_until, socket.power = -math.inf, level
-        case Op.SET_LEFT | Op.SET_RIGHT:
-            socket.leftward = operation == Op.SET_LEFT
+        case Op.SET_LEFT | Op.SET_LEFT_MASK:
+            socket.leftward = True
+        case Op.SET_RIGHT | Op.SET_RIGHT_MASK:
+            socket.leftward = False
         case Op.REVERSE | Op.REVERSE_MASK:
             socket.leftward = not socket.leftward

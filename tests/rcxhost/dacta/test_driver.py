@@ -78,6 +78,13 @@ def test_outputs(banner):
     assert desk.lit() == set()
 
 
+def test_several_outputs_turn_at_once_and_stay_on():
+    desk = Desk()
+    desk.virtual.write(bytes.fromhex("28 29 9403 9302"))
+    assert desk.lit() == {1, 2}
+    assert [desk.virtual.outputs[port].leftward for port in (1, 2)] == [True, False]
+
+
 @pytest.mark.parametrize("wrong", [{"port": 0}, {"port": 9}, {"port": 1, "power": 9}])
 def test_a_wrong_output_is_refused_at_once(wrong):
     with pytest.raises(ValueError, match="the box has"):

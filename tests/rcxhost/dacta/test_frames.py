@@ -55,6 +55,12 @@ def test_no_slip_invents_a_reading(frame):
             assert len(read) >= 6
 
 
+def test_three_inputs_change_during_a_slip_while_the_box_repeats_its_acknowledgement():
+    before, after = pressing(commanded=5), pressing(2, 5, 7, commanded=5)
+    read = FrameReader().feed(before.encode() * 3 + before.encode()[:7] + after.encode() * 4)
+    assert set(read) == {before, after}
+
+
 def test_a_change_gets_through_a_line_with_junk_after_every_frame():
     assert pressing(3) in FrameReader().feed((pressing(3).encode() + b"\x77") * 4)
 
