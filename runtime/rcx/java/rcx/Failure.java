@@ -1,7 +1,7 @@
 package rcx;
 
 public final class Failure {
-    private static final short BUZZ = 4;
+    private static final int BUZZ = 4;
     private static final int SHOWN_FOR = 5000;
 
     /** Ends the program. The firmware wipes the display then, so the line stays up for a while first. */

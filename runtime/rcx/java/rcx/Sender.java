@@ -22,7 +22,7 @@ public final class Sender {
         if (!isBusy()) {
             load(LONGEST, MESSAGE);
             load(LONGEST + 1, value);
-            send(LONGEST, (short) 2);
+            send(LONGEST, 2);
         }
     }
 
@@ -31,7 +31,7 @@ public final class Sender {
     }
 
     /** Waits for the packet before it, if that is still on its way. */
-    public static void packet(short length) {
+    public static void packet(int length) {
         finish();
         send(0, length);
     }
@@ -47,7 +47,8 @@ public final class Sender {
         return Firmware.readByte(STATE) != READY;
     }
 
-    private static void send(int first, short length) {
-        Firmware.call(SEND, FRAMED, (short) 0, (short) (first + Firmware.getDataAddress(buffer)), length);
+    private static void send(int first, int length) {
+        Firmware.call(
+            SEND, FRAMED, (short) 0, (short) (Firmware.getDataAddress(buffer) + first), (short) length);
     }
 }

@@ -10,7 +10,7 @@ public final class Speaker {
         Firmware.call(PLAY_TONE, TONE, (short) hertz, (short) ticks);
     }
 
-    public static void sound(short number) {
-        Firmware.call(PLAY_SOUND, QUEUED, number);
+    public static void sound(int number) {
+        Firmware.call(PLAY_SOUND, QUEUED, (short) number);
     }
 }

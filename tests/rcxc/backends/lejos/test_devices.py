@@ -9,11 +9,13 @@ from rcx import Port
 from rcxc.errors import UserError
 from rcxc.ir.primitives import MotorMode
 from rcxhost.sim.happenings import MotorChanged, Sound
+from rcxhost.sim.lejos.image import Image
 from rcxhost.testing import Robot
 from tests.rcxc.backends.lejos.programs import bare_brick, build_named, line_of, printed, printed_after_uptime
 
 pytestmark = pytest.mark.needs("javac")
 
+ROM_CALLS = range(26, 31)  # Signatures.
 DRIVING = "Motor(Port.B).dc(100)\nzero = RotationSensor(Port.S1).steps()\nx = [zero] * 4\n"
 FAULTS = {
     "quotient": ("a = 7 // zero  # here\nprint(a + 1)", "division by zero"),
@@ -43,7 +45,7 @@ PROGRAMS = {
         """,
     "talker": """
         ir.send(1, wait=False)
-        ir.send_packet(2, 300, wait=False)
+        ir.send_packet(2, 200, wait=False)
         ir.send_packet(4, wait=False)
         """,
     "listener": """
@@ -113,7 +115,7 @@ def test_sensors_and_battery(built):
 def test_a_packet_waits_for_the_transmitter_and_the_end_waits_for_the_packet(built):
     robot = Robot(built["talker"])
     robot.run_to_end()
-    assert robot.packets == [b"\xf7\x01", b"\xe2\x02\x2c", b"\x41\x04"]
+    assert robot.packets == [b"\xf7\x01", b"\xe2\x02\xc8", b"\x41\x04"]
     assert robot.now > (9 + 11 + 9) * 11 / 2400
 
 
@@ -139,3 +141,9 @@ def test_only_print_is_output(built):
     robot.run_to_end()
     assert robot.printed == [2, -3]
     assert [tone.hertz for tone in robot.tones] == [440]
+
+
+@pytest.mark.parametrize(("name", "words"), [("sensors", [4]), ("display", [1, 4])])
+def test_rom_calls_share_a_native_method_only_where_that_is_smaller(built, name, words):
+    methods = [method for owner in Image(built[name].image).classes for method in owner.methods]
+    assert sorted(method.parameters for method in methods if method.signature in ROM_CALLS) == words

@@ -7,6 +7,7 @@ OBJECT, THREAD, STRING, THROWABLE, ERROR = FIXED_CLASSES[:5]
 MAIN = "main([Ljava/lang/String;)V"
 INITIALISER = "<clinit>()V"
 CHARACTERS = Member(STRING, "characters", "[C")
+ROM_CALL = "call"  # Takes an address and up to four arguments.
 THREAD_FIELDS = 5 * "I" + 7 * "B"
 
 # A native method is found by its signature's number alone, whatever class declares it.
@@ -17,7 +18,7 @@ NATIVE_SIGNATURES = {
     "exit(I)V": 22,
     "freeMemory()J": 23,
     "totalMemory()J": 24,
-    **{f"call({'S' * count})V": 25 + count for count in range(1, 6)},
+    **{f"{ROM_CALL}({'S' * count})V": 25 + count for count in range(1, 6)},
     "readByte(I)B": 31,
     "writeByte(IB)V": 32,
     "setBit(III)V": 33,

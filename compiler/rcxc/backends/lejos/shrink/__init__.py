@@ -2,21 +2,25 @@
 
 On leJOS a method costs a record of 12 bytes, and a static field 6 bytes and three times as long to reach
 as a local. Generated programs have only static members and no recursion, so each method can become a `jsr`
-subroutine of `main`, and each field one of its locals. The firmware zeroes those, as Java does fields.
+subroutine of `main`, and each field one of its locals. Those start as 0, as fields do, because
+`main`'s frame is the first in a newly allocated stack. The firmware verifies nothing: `jsr` pushes a plain
+address, which may be kept in any word, and `ret` jumps to it.
 """
 
 from collections.abc import Mapping
 from dataclasses import replace
 
+from rcxc.backends.lejos.image import FIXED_CLASSES
 from rcxc.backends.lejos.linker import firmware
-from rcxc.backends.lejos.linker.code import JavaClass, Method, Op
+from rcxc.backends.lejos.linker.code import JavaClass
 from rcxc.backends.lejos.linker.write import MAX_COUNT
 from rcxc.backends.lejos.shrink.graph import build_routines
 from rcxc.backends.lejos.shrink.inline import inline_calls
 from rcxc.backends.lejos.shrink.layout import join_routines, lay_out
+from rcxc.backends.lejos.shrink.natives import adopt_natives, shorten_rom_calls
 from rcxc.backends.lejos.shrink.share import merge_tails, outline_repeats, pool_constants
 from rcxc.backends.lejos.shrink.simplify import simplify_all
-from rcxc.backends.lejos.shrink.slots import allocate_slots
+from rcxc.backends.lejos.shrink.slots import allocate_slots, rank_slots
 from rcxc.backends.lejos.shrink.stack import MAX_STACK_WORDS, operand_words
 from rcxc.backends.lejos.shrink.states import prune_cases, states_to_addresses
 
@@ -29,6 +33,7 @@ def shrink(classes: Mapping[str, JavaClass], main_class: str) -> dict[str, JavaC
     simplify_all(routines)
     prune_cases(routines)
     simplify_all(routines)
+    shorten_rom_calls(routines)
     states_to_addresses(routines)
 
     operands = operand_words(routines)
@@ -36,25 +41,16 @@ def shrink(classes: Mapping[str, JavaClass], main_class: str) -> dict[str, JavaC
     frame = allocate_slots(routines, roots, most_locals, main_class)
     entries = join_routines(routines, roots)
     merge_tails(entries)
-    local_words = outline_repeats(entries, range(frame.local_words, most_locals))
-    local_words = pool_constants(entries, range(local_words, most_locals))
+    local_words = pool_constants(entries, range(frame.local_words, most_locals))
+    local_words = outline_repeats(entries, range(local_words, most_locals))
+    rank_slots(entries)
 
-    methods = [method for owner in classes.values() for method in owner.methods.values()]
     folded = replace(
         classes[main_class].methods[firmware.MAIN], local_words=local_words, operand_words=operands
     )
     folded.code, folded.handlers = lay_out(entries)
-    kept = {name: classes[name] for name in (*firmware.fixed_classes(), main_class)}
+    # Only a program would ever make a ThreadDeath, the last fixed class, so ours can take its place.
+    kept = {name: classes[name] for name in (*FIXED_CLASSES[:-1], main_class)}
     kept[main_class] = replace(kept[main_class], static_fields=frame.spilled, methods={firmware.MAIN: folded})
-    _adopt_natives(kept[main_class], folded, methods)
+    adopt_natives(kept[main_class], folded)
     return kept
-
-
-def _adopt_natives(owner: JavaClass, caller: Method, methods: list[Method]) -> None:
-    """Any class may declare a native method, and each further class would cost a record."""
-    natives = {method.member: method for method in methods if method.is_native}
-    for index, instruction in enumerate(caller.code):
-        if instruction.op == Op.INVOKESTATIC:
-            member = instruction.arg._replace(owner=owner.name)
-            owner.methods[member.signature] = replace(natives[instruction.arg], member=member)
-            caller.code[index] = instruction.becomes(instruction.op, member)

@@ -71,7 +71,10 @@ def _merge_tail(blocks: list[Block], common: int) -> tuple[list[Block], int]:
 
 
 def outline_repeats(entries: list[Block], free_slots: range) -> int:
-    """Make subroutines of repeated runs. Each takes a slot for its return address; gives the first left."""
+    """Make subroutines of repeated runs. Gives the first slot that is left.
+
+    Each has a slot of its own for its return address, since a run may end where a task gives way.
+    """
     slot = free_slots.start
     for _ in range(ROUNDS):
         blocks = threaded_blocks(entries)

@@ -5,7 +5,7 @@ from collections import Counter
 
 from rcxc.backends.lejos.linker.assemble import size
 from rcxc.backends.lejos.linker.code import BRANCHES, ZERO_TESTS, Instruction, Op
-from rcxc.backends.lejos.shrink.graph import Block, Routine, Variable, skip_empty
+from rcxc.backends.lejos.shrink.graph import Block, Routine, Variable, reach, skip_empty
 from rcxc.backends.lejos.shrink.liveness import backwards, live_after_blocks
 
 MAX_ROUNDS = 6
@@ -34,12 +34,9 @@ def simplify_all(routines: list[Routine]) -> None:
 def simplify(routine: Routine) -> None:
     before = None
     for _ in range(MAX_ROUNDS):
-        for block in routine.blocks():
-            block.retarget(skip_empty)
-        for block in routine.blocks():
+        for block in reach([routine.entry], _threaded_successors):
             _shorten_exit(block)
-        _merge_blocks(routine)
-        blocks = routine.blocks()
+        blocks = _merge_blocks(routine)
         _propagate_constants(blocks)
         for block, live in live_after_blocks(blocks).items():
             block.code = _tidy(_without_dead_stores(block, live))
@@ -47,6 +44,11 @@ def simplify(routine: Routine) -> None:
         if after == before:
             break
         before = after
+
+
+def _threaded_successors(block: Block) -> list[Block]:
+    block.retarget(skip_empty)
+    return block.successors()
 
 
 def _shorten_exit(block: Block) -> None:
@@ -80,7 +82,8 @@ def _append(block: Block, code: list[Instruction], following: Block) -> None:
     block.next = following.next
 
 
-def _merge_blocks(routine: Routine) -> None:
+def _merge_blocks(routine: Routine) -> list[Block]:
+    """Gives the blocks that are left."""
     blocks = routine.blocks()
     ways_in = Counter(successor for block in blocks for successor in block.successors())
     ways_in[routine.entry] += 1
@@ -89,6 +92,7 @@ def _merge_blocks(routine: Routine) -> None:
         while block not in merged and block.only_goes_on and block.next and ways_in[block.next] == 1:
             merged.add(block.next)
             _append(block, block.next.code, block.next)
+    return [block for block in blocks if block not in merged]
 
 
 def _propagate_constants(blocks: list[Block]) -> None:
@@ -163,7 +167,7 @@ def _tidy(code: list[Instruction]) -> list[Instruction]:
 
 def _shorter_ending(code: list[Instruction]) -> tuple[int, list[Instruction]] | None:
     """How many instructions at the end can be replaced, and by what."""
-    if len(code) < 2:
+    if len(code) < 2 or code[-1].op in SIMPLE_PUSHES:
         return None
     previous, last = code[-2:]
     third = code[-3] if len(code) > 2 else Instruction(Op.NOP)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from rcxc.backends.lejos.linker.code import SHORT_SLOTS, Instruction, LimitError, Member, Op
 from rcxc.backends.lejos.linker.write import MAX_STATICS
 from rcxc.backends.lejos.shrink.graph import Block, Routine, Variable
+from rcxc.backends.lejos.shrink.layout import threaded_blocks
 from rcxc.backends.lejos.shrink.liveness import backwards, live_after_blocks
 
 USES = (Op.ILOAD, Op.ISTORE, Op.RET)
@@ -53,6 +54,23 @@ def allocate_slots(routines: list[Routine], roots: list[Routine], most_locals: i
                 _fuse_ending(code)
             block.code = code
     return Frame(max(1, held + bool(spilled)), spilled)
+
+
+def rank_slots(entries: list[Block]) -> None:
+    """Give the short instructions to the slots that are busiest now that code and constants are shared."""
+    blocks = threaded_blocks(entries)
+    uses = Counter(i.arg for block in blocks for i in block.code if i.op in (Op.ILOAD, Op.ISTORE))
+    busiest = {slot for slot, _ in uses.most_common(SHORT_SLOTS)}
+    short = set(range(SHORT_SLOTS))
+    swaps = dict(zip(sorted(busiest - short), sorted(short - busiest), strict=False))
+    swaps |= {new: old for old, new in swaps.items()}
+    for block in blocks:
+        for index, instruction in enumerate(block.code):
+            op, arg = instruction.op, instruction.arg
+            if op in USES and arg in swaps:
+                block.code[index] = instruction.becomes(op, swaps[arg])
+            elif op == Op.IINC and arg[0] in swaps:
+                block.code[index] = instruction.becomes(op, (swaps[arg[0]], arg[1]))
 
 
 def _make_subroutine(routine: Routine) -> None:

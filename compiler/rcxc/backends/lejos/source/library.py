@@ -19,12 +19,14 @@ Primitives = Set[Effect | Reading]  # All that a program uses.
 _SENSOR_READINGS = {Reading.SENSOR_RAW: "raw", Reading.SENSOR_BOOLEAN: "bool", Reading.SENSOR_VALUE: "value"}
 _PLAIN_EFFECTS = {
     Effect.TONE: "Speaker.tone",
+    Effect.SOUND: "Speaker.sound",
     Effect.PRINT: "Display.print",
     Effect.SHOW: "Display.show",
     Effect.CLEAR_DISPLAY: "Display.clear",
     Effect.SEED: "Dice.seed",
     Effect.SEND_MESSAGE: "Sender.message",
     Effect.LOAD_PACKET: "Sender.load",
+    Effect.SEND_PACKET: "Sender.packet",
 }
 
 
@@ -57,10 +59,6 @@ def effect(kind: Effect, arguments: list[Java], used: Primitives) -> Java:
             return call("Sensors.setUp", _port(port), sensor_type, f"0x{mode:02x}", f"Sensors.{power}")
         case Effect.CLEAR_SENSOR:
             return call("Sensors.clear", _port(*constants))
-        case Effect.SOUND | Effect.SEND_PACKET:
-            return call(
-                "Speaker.sound" if kind is Effect.SOUND else "Sender.packet", f"(short) {constants[0]}"
-            )
         case Effect.CLEAR_MESSAGE if arguments:
             return Java("Receiver.message = 0")
         case Effect.IR_RANGE:

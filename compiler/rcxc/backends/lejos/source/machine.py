@@ -7,7 +7,7 @@ task that calls it, with a field for the state to return to.
 from dataclasses import dataclass
 
 from rcxc.backends.lejos.source.scope import ClassScope, MethodScope
-from rcxc.backends.lejos.source.statements import FIRST_STATE, StatementWriter
+from rcxc.backends.lejos.source.statements import FIRST_STATE, StatementWriter, where
 from rcxc.backends.lejos.source.tasks import TaskPlan, is_yield
 from rcxc.backends.lejos.source.text import Line
 from rcxc.ir import nodes as ir
@@ -24,10 +24,12 @@ class MachineWriter(StatementWriter):
         self._plan = plan
         self._task = task
         self.names = outer.tasks[task]
+        self.origin = "// The top-level code." if task is plan.main else where(task.span)
         self.state = self.scope.names.own("state")
         self.label = self._labels.own("machine")
         self.can_end = False
         self.is_ever_busy = False
+        self.always_sets_wake = True  # Otherwise its last wait may end so long ago that the clock wraps.
         self._last_number = FIRST_STATE
         self._start = _State(FIRST_STATE)
         self._exits: dict[ir.Label, _State] = {}
@@ -107,11 +109,13 @@ class MachineWriter(StatementWriter):
     def _pause(self, stmt: ir.Wait | ir.Idle) -> None:
         own = self.scope.outer.own
         if is_yield(stmt):
-            self.is_ever_busy = True
+            self.is_ever_busy, self.always_sets_wake = True, False
             self.line(f"{own['busy']} = true;")
         elif isinstance(stmt, ir.Wait):
             self.line(f"{self.names.wake} = Clock.after({self.duration(stmt)});")
-        elif not self._plan.polls_for_ever:
+        elif self._plan.polls_for_ever:
+            self.always_sets_wake = False
+        else:
             self.line(f"{self.names.wake} = Clock.after(Clock.POLL);")
         self._is_giving_way = True
 
@@ -145,6 +149,7 @@ class MachineWriter(StatementWriter):
         is_poll = len(stmt.body) == 1 and isinstance(stmt.body[0], ir.Idle) and not stmt.step
         if is_poll and self._plan.polls_for_ever and not is_endless:
             self.line(f"if ({self.expressions.condition(stmt.condition)}) return {head.number};")
+            self.always_sets_wake = False
             return
         self._exits[stmt.label] = end
         self._steps[stmt.label] = _State() if stmt.step else head

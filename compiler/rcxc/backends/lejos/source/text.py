@@ -54,9 +54,14 @@ def call(method: str, *arguments: object) -> Java:
 
 def infix(left: Java, operator: str, right: Java) -> Java:
     level = _LEVELS[operator]
-    # Few readers know how the bit operators rank, so these always get brackets.
-    left_level, right_level = (Level.UNARY, Level.UNARY) if level is Level.BITS else (level, level + 1)
-    return Java(f"{left.within(left_level)} {operator} {right.within(right_level)}", level)
+    # Few readers know how the bit operators rank, or && against ||, so these always get brackets.
+    if level is Level.BITS:
+        sides = [side.within(Level.UNARY) for side in (left, right)]
+    elif level in (Level.OR, Level.AND):
+        sides = [side.text if side.level is level else side.within(Level.BITS) for side in (left, right)]
+    else:
+        sides = [left.within(level), right.within(level + 1)]
+    return Java(f" {operator} ".join(sides), level)
 
 
 def choice(condition: Java, then: Java, otherwise: Java) -> Java:

@@ -31,11 +31,9 @@ final class TwoTasks {
         while (true) {
             now = Clock.now();
             if (top_level_state != STOPPED && top_level_wake - now <= 0) {
-                top_level_wake = now;
                 top_level_state = top_level();
             }
             if (hum_state != STOPPED && hum_wake - now <= 0) {
-                hum_wake = now;
                 hum_state = hum();
             }
             if (top_level_state == STOPPED && hum_state == STOPPED) {
@@ -48,6 +46,7 @@ final class TwoTasks {
         }
     }
 
+    // The top-level code.
     static int top_level() {
         int state = top_level_state;
         machine: while (true) switch (state) {
@@ -105,6 +104,7 @@ final class TwoTasks {
         }
     }
 
+    // two_tasks.py:16: def hum() -> None:
     static int hum() {
         int state = hum_state;
         machine: while (true) switch (state) {
