@@ -56,7 +56,7 @@ def test_a_file_as_people_save_it_means_the_same(load, saved):
 
 @pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
 def test_another_encoding_is_refused_where_it_matters(load, encoding):
-    with pytest.raises(UserError, match="(?s)not UTF-8 text.*save the file as UTF-8"):
+    with pytest.raises(UserError, match=r"(?s)not UTF-8 text.*save the file as UTF-8"):
         load(STOCK.replace("[robots.bug1]", '[robots."Käfer"]').encode(encoding))
 
 
