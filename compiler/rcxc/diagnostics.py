@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from rcxc.errors import UserError
 
 EXCERPT_WIDTH = 120
+LONGEST_SUGGESTION = 60  # Comparing two spellings takes up to the cube of their length.
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,8 @@ def did_you_mean(word: str, candidates: Iterable[str]) -> str:
     """A hint that names the nearest spelling, or nothing if none is near."""
     from difflib import get_close_matches
 
+    if len(word) > LONGEST_SUGGESTION:
+        return ""
     by_lower_case = {candidate.lower(): candidate for candidate in candidates}
     nearest = get_close_matches(word.lower(), by_lower_case, n=1)
     return f"did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""

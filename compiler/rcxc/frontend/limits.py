@@ -11,6 +11,7 @@ OPERATIONS = 12_000  # Left for the brick: far more than any can hold, and few e
 UNROLLED_ITERATIONS = 256
 STEPS = 70_000  # Statements and expressions evaluated, counting each expansion.
 ITEMS_PER_STEP = 8  # Of the items and variables that are only copied or looked through.
+STEPS_PER_RETRY = 20  # Taking back a call or a loop, to expand it instead.
 
 # Calls with constant arguments are worked out at build time while that stays this cheap.
 FOLDING_STEPS_PER_CALL = 3000

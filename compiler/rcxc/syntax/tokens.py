@@ -99,6 +99,9 @@ class Tokenizer:
                 kind = KEYWORDS.get(word, NAME)
                 if not word.isascii():
                     kind, word, length = _foreign_word(word)
+                    if kind == STRAY:  # The line is wrong anyway, so the rest of the word is not read again.
+                        tokens.append(self._here(column, column + 1)._replace(kind=kind, text=word))
+                        continue
                     position = start + length
             elif group == "operator":
                 kind = f'"{word}"'

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
 from importlib.util import find_spec
+from itertools import accumulate
 from pathlib import Path
 
 from rcxc import syntax
@@ -58,15 +59,17 @@ def load_files(source: Source, tree: ast.Module, folder: Path) -> dict[str, File
     """The main file, as `__main__`, and all that it can import."""
     files = {"__main__": File("__main__", source, tree, Origin.USER)}
     pending = [files["__main__"]]
-    looked_for = set(NATIVE_MODULES)
+    missing: set[str] = set()
     while pending:
         importer = pending.pop()
         for node in importer.facts.imports:
-            for name in _names_imported(importer, node):
-                if name in looked_for or name in files:
-                    continue
-                looked_for.add(name)
-                if found := _library_file(name) if name.split(".")[0] == "rcx" else _user_file(name, folder):
+            for dotted in _names_imported(importer, node):
+                for name in accumulate(dotted.split("."), "{}.{}".format):
+                    if name in files or name in NATIVE_MODULES:
+                        continue
+                    if name in missing or not (found := _find_file(name, folder)):
+                        missing.add(name)
+                        break
                     files[name] = found
                     pending.append(found)
             if len(files) > limits.MODULES:
@@ -86,12 +89,13 @@ def library_names() -> list[str]:
 
 def _names_imported(importer: File, node: ast.Import | ast.ImportFrom) -> list[str]:
     if isinstance(node, ast.Import):
-        names = [canonical_name(alias.name) for alias in node.names]
-    elif module := importer.absolute_name(node):
-        names = [f"{canonical_name(module)}.{alias.name}" for alias in node.names]
-    else:
-        names = []
-    return [name.rsplit(".", cut)[0] for name in names for cut in range(name.count("."), -1, -1)]
+        return [canonical_name(alias.name) for alias in node.names]
+    module = importer.absolute_name(node)
+    return [f"{canonical_name(module)}.{alias.name}" for alias in node.names] if module else []
+
+
+def _find_file(name: str, folder: Path) -> File | None:
+    return _library_file(name) if name.split(".")[0] == "rcx" else _user_file(name, folder)
 
 
 def _user_file(name: str, folder: Path) -> File | None:
@@ -117,6 +121,8 @@ def _find(folder: Path, parts: list[str]) -> Path | None:
     """Python's order: a package, a module, a plain folder. Letter case counts on every system."""
     parent, name = folder.joinpath(*parts[:-1]), parts[-1]
     try:
+        if not ((parent / name).exists() or (parent / f"{name}.py").exists()):
+            return None
         entries = {entry.name for entry in parent.iterdir()}
     except OSError:
         return None

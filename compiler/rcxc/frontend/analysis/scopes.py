@@ -3,6 +3,7 @@
 import ast
 from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
 
 ScopeNode = ast.Module | ast.FunctionDef | ast.Lambda | ast.ClassDef
 
@@ -43,6 +44,19 @@ class ModuleFacts:
     # Attributes assigned after construction: through `self` in each class, and through any other name.
     changed_fields: dict[ast.ClassDef, set[str]] = field(default_factory=dict)
     changed_attributes: set[tuple[str, str]] = field(default_factory=set)  # That name, and the attribute.
+
+    @cached_property
+    def module_variables(self) -> set[str]:
+        return {node.id for node in next(iter(self.scopes.values())).stores}
+
+    @cached_property
+    def names_read(self) -> set[tuple[ScopeFacts, str]]:
+        """Each with the scope that it belongs to."""
+        return {(scope.home_of(node.id), node.id) for scope in self.scopes.values() for node in scope.loads}
+
+    @cached_property
+    def loop_targets(self) -> set[ast.expr]:
+        return {loop.target for loop in self.loop_names if isinstance(loop, ast.For)}
 
     def members_of_self(self, scope: ScopeFacts) -> set[str]:
         """Names that a method may have meant to reach through `self`."""
@@ -88,6 +102,7 @@ class _Collector(ast.NodeVisitor):
         self.loops: list[set[str]] = []
         self.owner: ast.ClassDef | None = None
         self.self_name = ""
+        self.is_in_wait = False
 
     def mangle(self, name: str) -> str:
         if self.owner and name.startswith("__") and not name.endswith("__"):
@@ -181,9 +196,12 @@ class _Collector(ast.NodeVisitor):
         self.visit(node.value)
 
     def visit_Call(self, node: ast.Call) -> None:
-        if last_name(node.func) == "wait":
-            self.scope.scales_time |= any(isinstance(inner, ast.Mult) for inner in ast.walk(node))
+        was_in_wait, self.is_in_wait = self.is_in_wait, self.is_in_wait or last_name(node.func) == "wait"
         self.generic_visit(node)
+        self.is_in_wait = was_in_wait
+
+    def visit_Mult(self, node: ast.Mult) -> None:
+        self.scope.scales_time |= self.is_in_wait
 
     def visit_AugAssign(self, node: ast.AugAssign) -> None:
         self.generic_visit(node)

@@ -156,7 +156,7 @@ def _check_names(file: File, scope: ScopeFacts, hidden: set[ast.AST]) -> Iterato
                 f"use another name, or remove Final on line {final.lineno}",
             )
     for capture in scope.captures:
-        if capture.name and capture.name.isupper() and any(node.id == capture.name for node in module.stores):
+        if capture.name and capture.name.isupper() and capture.name in file.facts.module_variables:
             yield Diagnostic(
                 file.span(capture),
                 f"this case matches everything: it assigns '{capture.name}', and does not compare with it",
@@ -165,7 +165,7 @@ def _check_names(file: File, scope: ScopeFacts, hidden: set[ast.AST]) -> Iterato
             )
     if isinstance(scope.node, ast.FunctionDef):
         yield from _check_declarations(file, scope, scope.node)
-        yield from _check_forgotten_global(file, scope, module)
+        yield from _check_forgotten_global(file, scope)
 
 
 def _check_declarations(file: File, scope: ScopeFacts, function: ast.FunctionDef) -> Iterator[Diagnostic]:
@@ -180,16 +180,12 @@ def _check_declarations(file: File, scope: ScopeFacts, function: ast.FunctionDef
             )
 
 
-def _check_forgotten_global(file: File, scope: ScopeFacts, module: ScopeFacts) -> Iterator[Diagnostic]:
-    outer_variables = {node.id for node in module.stores} & scope.bindings.keys()
-    unread = outer_variables - {node.id for node in scope.loads} - {"_"}
-    for inner in file.facts.scopes.values() if unread else ():
-        unread -= {node.id for node in inner.loads if node.id in unread and inner.home_of(node.id) is scope}
-    loop_targets = (
-        {loop.target for loop in file.facts.loop_names if isinstance(loop, ast.For)} if unread else ()
-    )
+def _check_forgotten_global(file: File, scope: ScopeFacts) -> Iterator[Diagnostic]:
+    facts = file.facts
+    shadowed = (facts.module_variables & set(scope.bindings)) - {"_"}
+    unread = {name for name in shadowed if (scope, name) not in facts.names_read}
     for node in scope.stores:
-        if node.id in unread and scope.home_of(node.id) is scope and node not in loop_targets:
+        if node.id in unread and scope.home_of(node.id) is scope and node not in facts.loop_targets:
             unread.remove(node.id)
             yield Diagnostic(
                 file.span(node),

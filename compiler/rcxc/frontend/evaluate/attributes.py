@@ -107,21 +107,9 @@ def class_cell(cx: Context, lineage: list[Class], name: str) -> Cell | None:
     return None
 
 
-def changing_fields(cls: Class) -> set[str]:
-    """The fields that this class's own methods assign after construction."""
-    scopes = [base.scope for base in cls.lineage() if base.scope]
-    nodes = [(scope, scope.facts.node) for scope in scopes]
-    return {
-        n
-        for scope, node in nodes
-        if isinstance(node, ast.ClassDef)
-        for n in scope.file.facts.changed_fields[node]
-    }
-
-
 def field_cell(cx: Context, instance: Instance, name: str) -> Cell:
     if name not in instance.fields:
-        is_volatile = name in changing_fields(instance.owner) or (
+        is_volatile = name in instance.owner.changing_fields or (
             name in cx.changed_attributes and not _is_core(instance.owner)
         )
         instance.fields[name] = Cell(f"{instance.name}.{name}", instance.home, is_volatile=is_volatile)
@@ -172,6 +160,7 @@ def _through_class(cx: Context, lineage: list[Class], receiver: Value, name: str
 
 def _value_of_member(cx: Context, member: Number, enum: Class, span: Span) -> Value:
     members = enum.distinct_members()
+    cx.look_through(len(members), span)
     if all(each.value == Constant(each.code) for each in members):
         return Number(member.expr, is_settled=member.is_settled)
     # Otherwise the members are numbered in order.
@@ -221,7 +210,7 @@ def _missing(cx: Context, owner: Value, name: str, span: Span) -> Exception:
             hint = advice.unknown_attribute(
                 [base.name for base in cls.lineage() if _is_core(base)], name, known
             )
-            if name in changing_fields(cls) or name in known or _is_local_of_constructor(cls, name):
+            if name in cls.changing_fields or name in known or _is_local_of_constructor(cls, name):
                 hint = f"give it a first value in __init__, as in self.{name} = 0"
             if isinstance(owner, Instance) and (base := _skipped_constructor(cls, name)):
                 hint = f"{base.name}'s __init__ assigns it: call super().__init__(...) in that of {cls.name}"

@@ -133,9 +133,9 @@ def _construct(cx: Context, cls: Class, arguments: Arguments, span: Span) -> Ins
     cx.routine.is_private = True
     instance = Instance(cls, cx.home(), cls.name)
     # `self.count += 1` may start from the class's value, so the object needs a copy from the beginning.
-    for name in sorted(
-        (attributes.changing_fields(cls) | cx.changed_attributes) - cx.changed_class_attributes
-    ):
+    changing = (cls.changing_fields | cx.changed_attributes) - cx.changed_class_attributes
+    cx.look_through(len(changing), span)
+    for name in sorted(changing):
         cell = attributes.class_cell(cx, cls.lineage(), name)
         if cell and not isinstance(
             default := variables.load(cx, cell, span), Function | Descriptor | TaskValue
@@ -156,6 +156,7 @@ def _construct(cx: Context, cls: Class, arguments: Arguments, span: Span) -> Ins
 
 def _member_with_value(cx: Context, enum: Class, span: Span, value: Value) -> Value:
     members = enum.distinct_members()
+    cx.step(span, len(members))
     if isinstance(value, Member | Number) and getattr(value, "owner", getattr(value, "kind", None)) is enum:
         return value
     if not isinstance(value, Number):

@@ -213,7 +213,8 @@ def _in_range(cx: Context, numbers: Range, item: Value, span: Span) -> ir.Expr:
         return chain(True, [above, order(cx, Relation.LESS, item, numbers.stop, span)])
     known = sequences.constant_range(cx, numbers, span)
     if not isinstance(item, Number) or not known:
-        return ir.Const(int(numeric(item) in known))
+        number = numeric(item)  # Given a float, Python would try every item.
+        return ir.Const(int(number is not None and number % 1 == 0 and int(number) in known))
     low, high = sorted((known[0], known[-1]))
     size = expr_of(cx, Constant(abs(known.step)), span)
     remainder = ir.Binary(ir.BinaryOp.MODULO, item.expr, size, span)

@@ -72,6 +72,7 @@ def _make_class(cx: Context, node: ast.ClassDef) -> Class:
     base = _base_of(cx, node.bases[0]) if node.bases else None
     cls = Class(node.name, base, None, bool(base and base.is_enum), bool(base and base.is_int_enum))
     cls.scope = Scope(cx.file, cx.file.facts.scopes[node], cx.frame.scope, cx.home(), defines=cls)
+    cls.changing_fields = cx.file.facts.changed_fields[node].union(base.changing_fields if base else ())
     failures = cx.failures
     with cx.inside(Frame(cls.scope, None, cx.frame.user_call, cx.frame.entry)):
         statements.run_body(cx, node.body)
@@ -99,6 +100,7 @@ def _base_of(cx: Context, node: ast.expr) -> Class | None:
 
 
 def _member_values(cx: Context, scope: Scope, span: Span) -> dict[str, Value]:
+    cx.look_through(len(scope.cells), span)
     private = f"_{scope.defines.name.lstrip('_')}__" if scope.defines else ""
     values = {
         name: variables.load(cx, cell, span)

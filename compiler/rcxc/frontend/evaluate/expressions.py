@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Sequence
 from functools import partial
+from math import isfinite
 
 from rcxc.diagnostics import CompileError, Span, error_at
 from rcxc.frontend.analysis import subset
@@ -58,6 +59,8 @@ def evaluate(cx: Context, node: ast.expr) -> Value:
     match node:
         case ast.Name():
             return variables.load_name(cx, node.id, span)
+        case ast.Constant(value=float() as number) if not isfinite(number):
+            raise operators.too_large(span)
         case ast.Constant(value=int() | float() | str() | None as value):
             return Constant(value)
         case ast.Attribute():

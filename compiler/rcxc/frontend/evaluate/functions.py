@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.frontend import limits
 from rcxc.frontend.analysis.modules import Origin
-from rcxc.frontend.evaluate import expressions, statements, switching, variables
+from rcxc.frontend.evaluate import expressions, sequences, statements, switching, variables
 from rcxc.frontend.evaluate.branches import block, jump, take_jumps
 from rcxc.frontend.evaluate.numbers import misfit_in
 from rcxc.frontend.state.context import (
@@ -39,6 +39,8 @@ Values = dict[str, Value]
 
 
 def invoke(cx: Context, function: Function, values: Values, span: Span) -> Value:
+    for value in values.values():
+        sequences.check_size(cx, value, span)
     key = function, tuple(split(value, Keep.TUPLES)[0] for value in values.values())
     failures = cx.failures
     with _active(cx, key, span):

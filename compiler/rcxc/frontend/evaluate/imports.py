@@ -3,6 +3,7 @@
 import ast
 import collections.abc
 import typing
+from functools import cache
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
@@ -30,6 +31,7 @@ def run_import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:
     module = load_module(cx, canonical_name(name), span)
     for alias in node.names:
         for wanted in public_names(cx, module) if alias.name == "*" else [alias.name]:
+            cx.step(span)
             value = attributes.get(cx, module, wanted, cx.span(alias))
             cell = variables.cell_named(cx, alias.asname or wanted)
             if alias.name == "*" and (wanted in cx.frame.scope.facts.bindings or cell.is_permanent):
@@ -99,6 +101,7 @@ def _is_final(module: Module, name: str) -> bool:
     return module.scope is not None and name in module.scope.cells and module.scope.cells[name].is_final
 
 
+@cache
 def _native_names(module: str) -> dict[str, Value]:
     unchanged = Builtin("unchanged")
     match module:

@@ -62,7 +62,7 @@ def binary(cx: Context, op: ir.BinaryOp, left: Value, right: Value, span: Span) 
         raise cx.fault(ir.Fault.NEGATIVE_SHIFT, span, "the shift count is negative", hint, is_literal(right))
     if first is not None and second is not None:
         if op is ir.BinaryOp.SHIFT_LEFT and first and second > limits.CONSTANT_BITS:
-            raise _too_large(span)
+            raise too_large(span)
         if op in _EXTREMES and (isinstance(left, Member) or isinstance(right, Member)):
             return left if arithmetic.BINARY[op](first, second) == first else right  # type: ignore[arg-type]
         return _fold(cx, arithmetic.BINARY[op], span, left, right)
@@ -84,7 +84,7 @@ def power(cx: Context, base: Value, exponent: Value, span: Span) -> Value:
             isinstance(first, int)
             and max(abs(first).bit_length() - 1, 0) * int(second) > limits.CONSTANT_BITS
         ):
-            raise _too_large(span)
+            raise too_large(span)
         return _fold(cx, operator.pow, span, base, exponent)
     if second is None and is_numeric(exponent):
         raise setup_needed(
@@ -125,7 +125,7 @@ def _fold(cx: Context, function: Callable[..., Any], span: Span, *operands: Valu
             *(int(n) if function is operator.invert and isinstance(n, bool) else n for n in numbers)
         )
     except OverflowError:
-        raise _too_large(span) from None
+        raise too_large(span) from None
     except ZeroDivisionError:
         raise error_at(span, "this is a division by zero", "0 has no negative powers") from None
     except TypeError:
@@ -133,11 +133,11 @@ def _fold(cx: Context, function: Callable[..., Any], span: Span, *operands: Valu
     if isinstance(result, complex):
         raise error_at(span, "this gives a complex number", "take the root of a number that is not negative")
     if result.bit_length() > limits.CONSTANT_BITS if isinstance(result, int) else not isfinite(result):
-        raise _too_large(span)
+        raise too_large(span)
     return Constant(result, is_literal(*operands))
 
 
-def _too_large(span: Span) -> Exception:
+def too_large(span: Span) -> Exception:
     return error_at(
         span,
         f"this constant is too large: the limit while building is {limits.CONSTANT_BITS} bits",

@@ -40,7 +40,9 @@ def run_match(cx: Context, node: ast.Match) -> None:
     if isinstance(subject, Choice) and has_sequences:
         distribute(cx, [subject], span, lambda option: _run_cases(cx, option, node.cases, None))
     else:
-        _run_cases(cx, subject, node.cases, _possible_values(subject))
+        possible = _possible_values(subject)
+        cx.look_through(len(possible or ()), span)
+        _run_cases(cx, subject, node.cases, possible)
 
 
 def _possible_values(subject: Value) -> set[Value] | None:

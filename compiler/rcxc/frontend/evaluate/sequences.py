@@ -36,6 +36,7 @@ from rcxc.frontend.state.values import (
     Value,
     describe,
     function_name,
+    size_of,
 )
 from rcxc.ir import nodes as ir
 
@@ -49,6 +50,14 @@ def check_length(count: int, span: Span) -> None:
             f"this is too long: a list or tuple may have {limits.SEQUENCE_ITEMS} items at most",
             "keep a running total or the last few values, not all of them",
         )
+
+
+def check_size(cx: Context, value: Value, span: Span) -> None:
+    """For a value that gets a name: by using that twice, each line could double it."""
+    if isinstance(value, Choice | OneShot):
+        size = size_of(value)
+        check_length(size, span)
+        cx.look_through(size, span)
 
 
 def make_tuple(items: Sequence[Value], span: Span, is_list: bool = False) -> Items:

@@ -115,6 +115,7 @@ def load(cx: Context, cell: Cell, span: Span) -> Value:
 
 
 def store(cx: Context, cell: Cell, value: Value, span: Span) -> None:
+    sequences.check_size(cx, value, span)
     value = _prepared(cx, cell, value, span)
     if cx.folding_since is not None:
         if cell.home.serial < cx.folding_since.serial:

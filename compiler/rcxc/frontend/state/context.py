@@ -257,6 +257,7 @@ class Context:
             return compact()
         except SetupNeededError as error:
             roll_back()
+            self.step(error.diagnostics[0].span, limits.STEPS_PER_RETRY)
             need = error
         finally:
             self.fallbacks -= 1

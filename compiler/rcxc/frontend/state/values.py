@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rcxc.diagnostics import Span
@@ -63,7 +64,7 @@ class Items:
     def __init__(self, items: tuple[Value, ...], is_list: bool = False) -> None:
         self.items = items
         self.is_list = is_list
-        self.size: int = len(items) + sum(item.size for item in items if isinstance(item, Items))
+        self.size: int = len(items) + sum(map(size_of, items))
         self.is_static: bool = all(map(is_static, items))
         self._hash = hash(items)
 
@@ -87,6 +88,10 @@ class Choice:
 
     selector: Value
     options: tuple[Value, ...]
+
+    @cached_property
+    def size(self) -> int:
+        return len(self.options) + sum(map(size_of, self.options))
 
 
 @dataclass(frozen=True)
@@ -127,6 +132,7 @@ class Class:
     is_enum: bool = False
     is_int_enum: bool = False
     members: dict[str, Member] = field(default_factory=dict)
+    changing_fields: set[str] = field(default_factory=set)  # Its methods assign them after construction.
 
     def lineage(self) -> list[Class]:
         return [self, *(self.base.lineage() if self.base else [])]
@@ -244,6 +250,13 @@ def with_parts(value: Value, new: list[Value]) -> Value:
         case Method():
             return Method(value.function, new[0])
     return value
+
+
+def size_of(value: Value) -> int:
+    """How many values lie inside this one, at any depth."""
+    if isinstance(value, Items | Choice):
+        return value.size
+    return sum(1 + size_of(part) for part in parts(value)) if isinstance(value, OneShot | Numbered) else 0
 
 
 def options_of(value: Value) -> list[Value]:
