@@ -6,6 +6,7 @@ import { KEYBOARDS } from "./input.js";
 import { isBetweenMatches } from "./words.js";
 
 const COLUMNS = ["who", "link", "reply", "state", "score", "keys", "deeds"];
+const UNHEARD = ["silent", "silence", "towers"]; // Problems during which a robot's last report is no guide.
 
 export function showRobots(display, { robots, steering, flashing, rebuilt, problems }, game) {
   const table = byId("robots");
@@ -26,7 +27,8 @@ export function showRobots(display, { robots, steering, flashing, rebuilt, probl
     );
     setText(reply, last_reply == null ? "never" : `${last_reply.toFixed(1)} s ago`);
     table.children[place].classList.toggle("troubled", problems.some((problem) => problem.robot === name));
-    setText(state, robot.phase ? `${robot.phase}, ${robot.condition}` : "–");
+    const isUnheard = problems.some((problem) => UNHEARD.includes(problem.kind) && (problem.robot ?? name) === name);
+    setText(state, isUnheard ? "no answer" : robot.phase ? `${robot.phase}, ${robot.condition}` : "–");
     setText(score, standing(robot, display));
     refill(keys, robot.keys, () =>
       ["left", "up", "down", "right", "action"].map((key) =>
