@@ -22,7 +22,7 @@ GOOD_QUALITY = 0.9
 REPEATS, POOR_LINK_REPEATS = 1, 4
 # LEGO's firmware holds one message, and needs this long to deal with one that is news, or that is not.
 SLOW_CHANGE, SLOW_GAP = 0.1, 0.02
-SLOW_REACTION = 0.03  # ... and this long to start a strike, or to count a hit.
+SLOW_REACTION = 0.04  # ... and this long to start a strike, or to count a hit.
 CALLING_TIME = 0.1  # How long after the expected blow the calls go on.
 CALL_GAP = 0.08
 RETRIES = 4  # A robot that fails to answer is asked again this often before it must wait its turn.
@@ -70,6 +70,8 @@ class CompactLink(Link):
 
     def hear_report(self, proxy: Proxy, report: Report, now: float) -> None:
         super().hear_report(proxy, report, now)
+        if proxy in self._suspects:
+            self._suspects.remove(proxy)
         is_behind = report.phase is not self.orders.phase
         if is_behind or report.restarted:
             # It has restarted, or was out of reach for a while, so it may have missed anything.
@@ -95,8 +97,11 @@ class CompactLink(Link):
         may_ask = self._next_call == math.inf and not self.awaited
         # Nor of a key, and the next key is never further off than just after one.
         since_key = now - self._key_sent_at
-        if may_ask and periods >= EARLY and since_key < JUST_AFTER and not self._is_poor(self.proxies):
-            return self._request(self._whose_turn(), now) if now >= self._bugs_calm_at else None
+        is_wanted = self._suspects or (periods >= EARLY and since_key < JUST_AFTER)
+        if may_ask and is_wanted and not self._is_poor(self.proxies):
+            if now < self._bugs_calm_at:
+                return None
+            return self._request(self._suspects.pop(0) if self._suspects else self._whose_turn(), now)
         if now < self._calm_at or now + PACKET_TIME > self._next_call:
             return None
         refreshes = (now - self._refreshed_at) * 1000 / self.timings.refresh_ms
@@ -156,9 +161,9 @@ class CompactLink(Link):
 
     def _refresh(self, now: float) -> Packet:
         def staleness(item: _Item) -> float:
-            """A player feels a lost order at once, so those come round more often."""
+            """A player feels a lost order or phase at once, so those come round more often."""
             is_steered = item.to is not None and self.orders.robots[item.to.number] != codes.FREE
-            return (now - item.sent_at) * (3 if is_steered else 1)
+            return (now - item.sent_at) * (3 if is_steered or item is self._settings["phase"] else 1)
 
         self._refreshed_at = now
         return self._send(max(self._items, key=staleness), now)
