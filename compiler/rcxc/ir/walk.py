@@ -1,5 +1,6 @@
 """Visiting the parts of an IR tree."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from rcxc.ir import nodes as ir
@@ -65,6 +66,11 @@ def statements(body: ir.Body) -> Iterator[ir.Stmt]:
         yield stmt
         for inner in reversed(bodies(stmt)):
             pending.extend(reversed(inner))
+
+
+def loads_in(body: ir.Body) -> Counter[ir.Var]:
+    parts = (part for stmt in statements(body) for expr in expressions(stmt) for part in subexpressions(expr))
+    return Counter(part.var for part in parts if isinstance(part, ir.Load))
 
 
 def routines(program: ir.Program) -> list[ir.Function | ir.Task]:

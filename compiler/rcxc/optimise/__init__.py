@@ -8,6 +8,8 @@ from rcxc.optimise.costs import FOR_SIZE, FOR_SPEED, Costs, size
 from rcxc.optimise.demote import demote_globals, drop_overwritten_globals
 from rcxc.optimise.faults import refuse_sure_faults
 from rcxc.optimise.inline import inline
+from rcxc.optimise.paths import split_paths
+from rcxc.optimise.postpone import postpone_overwrites
 from rcxc.optimise.ranges import apply_ranges
 from rcxc.optimise.scope import Scope
 from rcxc.optimise.sharing import Routine, Sharing
@@ -40,6 +42,7 @@ class _Optimiser:
         self._program = program
         self._costs = costs
         self._tidied: dict[Routine, ir.Body] = {}
+        self._split: dict[Routine, ir.Body] = {}
         self._analyse()
         self._tidy()
 
@@ -56,9 +59,14 @@ class _Optimiser:
         drop_unread(program)
         self._tidy()
         for routine in routines(program):
+            if routine.body is not self._split.get(routine):
+                routine.body = self._split[routine] = split_paths(routine.body, self._scopes[routine])
+        self._tidy()
+        for routine in routines(program):
+            scope = self._scopes[routine]
             parameters = routine.parameters if isinstance(routine, ir.Function) else ()
             body = unscale(coalesce(routine.body, parameters), parameters)
-            routine.body = unroll_loops(body, self._scopes[routine])
+            routine.body = unroll_loops(postpone_overwrites(body, scope), scope)
         self._tidy()
         self._analyse()
         apply_ranges(self._scopes, hoist)

@@ -8,7 +8,14 @@ from rcxc.ir.bounds import WORD_BITS, bounds, can_drop, contains, is_valid_index
 from rcxc.ir.nodes import BinaryOp, Bounds, UnaryOp
 from rcxc.ir.rewrite import map_operands
 from rcxc.optimise.comparisons import ZERO, may_absorb, same_value
-from rcxc.optimise.conditions import as_condition, negation, simplify_logical, simplify_select, simplify_test
+from rcxc.optimise.conditions import (
+    as_condition,
+    is_constant_choice,
+    negation,
+    simplify_logical,
+    simplify_select,
+    simplify_test,
+)
 
 _ASSOCIATIVE = {BinaryOp.MULTIPLY, BinaryOp.AND, BinaryOp.OR, BinaryOp.XOR, BinaryOp.MIN, BinaryOp.MAX}
 _COMMUTATIVE = {BinaryOp.ADD, *_ASSOCIATIVE}
@@ -152,6 +159,10 @@ def _with_constant(expr: ir.Binary, constant: int) -> ir.Expr:
         return _unary(ir.Unary(UnaryOp.INVERT if op is BinaryOp.XOR else UnaryOp.NEGATE, left, span))
     if op is BinaryOp.MODULO and constant > 0 and constant.bit_count() == 1:
         return _make(BinaryOp.AND, left, ir.Const(constant - 1), span)
+    if op is BinaryOp.MODULO and constant > 0:
+        first, last = (end - end % constant for end in bounds(left))
+        if first == last and fits(first):
+            return _make(BinaryOp.SUBTRACT, left, ir.Const(first), span)
     if op is BinaryOp.SHIFT_RIGHT and constant >= WORD_BITS:
         return _make(op, left, ir.Const(WORD_BITS - 1), span)
     if op is BinaryOp.AND:
@@ -186,11 +197,15 @@ def _combine(first: BinaryOp, inner: int, second: BinaryOp, outer: int) -> tuple
 
 def _into_choice(expr: ir.Binary) -> ir.Expr:
     """`(2 if c else 3) * 10` is `20 if c else 30`."""
-    match expr:
-        case ir.Binary(left=ir.Select(then=ir.Const(), otherwise=ir.Const()) as choice, right=ir.Const()):
-            sides = [_make(expr.op, side, expr.right, expr.span) for side in (choice.then, choice.otherwise)]
-            if all(isinstance(side, ir.Const) for side in sides):
-                return simplify_select(ir.Select(choice.condition, *sides))
+    if (
+        isinstance(expr.right, ir.Const)
+        and isinstance(expr.left, ir.Select)
+        and is_constant_choice(expr.left)
+    ):
+        choice = expr.left
+        sides = [_make(expr.op, side, expr.right, expr.span) for side in (choice.then, choice.otherwise)]
+        if all(map(is_constant_choice, sides)):
+            return simplify_select(ir.Select(choice.condition, *sides))
     return expr
 
 

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 
 from rcxc.ir import nodes as ir
+from rcxc.ir.arithmetic import fits
 from rcxc.ir.bounds import contains, join
 from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, Bounds
 from rcxc.optimise.sharing import Routine
@@ -72,7 +73,7 @@ class Cells:
         stops = {INT_MIN, 0, INT_MAX}
         if self._steps[key] <= THRESHOLD_STEPS:
             constants = self._thresholds.get(key[1] if isinstance(key, tuple) else key, ())
-            stops.update(constant + offset for constant in constants for offset in (-1, 0, 1))
+            stops.update(filter(fits, (constant + offset for constant in constants for offset in (-1, 0, 1))))
         low = old.low if new.low == old.low else max(stop for stop in stops if stop <= new.low)
         high = old.high if new.high == old.high else min(stop for stop in stops if stop >= new.high)
         return Bounds(low, high)

@@ -83,7 +83,7 @@ def simplify_test(test: ir.Compare) -> ir.Expr:
     def outcome(value: ir.Expr) -> ir.Expr:
         return simplify_test(ir.Compare(relation, value, right))
 
-    if isinstance(left, ir.Select) and _leaves_are_constant(left):
+    if isinstance(left, ir.Select) and is_constant_choice(left):
         return simplify_select(ir.Select(left.condition, outcome(left.then), outcome(left.otherwise)))
     if isinstance(left, ir.Compare | ir.Logical):
         return simplify_select(ir.Select(left, outcome(ONE), outcome(ZERO)))
@@ -165,9 +165,10 @@ def _run(test: ir.Expr, is_outside: bool) -> tuple[ir.Load, ir.Bounds] | None:
     return None
 
 
-def _leaves_are_constant(expr: ir.Expr) -> bool:
+def is_constant_choice(expr: ir.Expr) -> bool:
+    """Whether it is a constant, or only chooses between constants."""
     if isinstance(expr, ir.Select):
-        return _leaves_are_constant(expr.then) and _leaves_are_constant(expr.otherwise)
+        return is_constant_choice(expr.then) and is_constant_choice(expr.otherwise)
     return isinstance(expr, ir.Const)
 
 

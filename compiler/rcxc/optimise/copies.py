@@ -21,8 +21,8 @@ class _Value:
 _Fact = _Value | ir.Const
 
 
-def propagate_copies(body: ir.Body, scope: Scope) -> ir.Body:
-    return _Copies(scope).body(body)
+def propagate_copies(body: ir.Body, scope: Scope, is_fragment: bool = False) -> ir.Body:
+    return _Copies(scope, is_fragment).body(body)
 
 
 class _Copies(ForwardFlow[_Fact]):

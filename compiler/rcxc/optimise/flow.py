@@ -21,10 +21,10 @@ Tested = tuple[ir.Expr, Changes[Fact] | None, Changes[Fact] | None]
 class ForwardFlow(ABC, Generic[Fact]):
     """Code that cannot be reached is dropped on the way."""
 
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Scope, is_fragment: bool = False) -> None:
         self.scope = scope
         self.facts: dict[ir.Var, Fact | None] = {}
-        self.volatile: set[Storage] = set() if scope.starts_alone else scope.volatile
+        self.volatile: set[Storage] = set() if scope.starts_alone and not is_fragment else scope.volatile
         self._trail: list[tuple[ir.Var, Fact | None]] = []
         self.is_reachable = True
         # For each open label: the mark at its start, and the changes with which jumps arrive.
@@ -78,10 +78,9 @@ class ForwardFlow(ABC, Generic[Fact]):
                 case ir.Block():
                     result.append(self._block(stmt))
                 case ir.Break() | ir.Continue():
-                    mark, arrivals = (self._breaks if isinstance(stmt, ir.Break) else self._continues)[
-                        stmt.label
-                    ]
-                    self._arrive(mark, arrivals)
+                    labels = self._breaks if isinstance(stmt, ir.Break) else self._continues
+                    if stmt.label in labels:  # A part of a routine has jumps out of it.
+                        self._arrive(*labels[stmt.label])
                     self.is_reachable = False
                     result.append(stmt)
                 case _:

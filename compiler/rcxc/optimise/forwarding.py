@@ -3,7 +3,7 @@
 The two share a walk, since each makes work for the other.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import can_drop
@@ -20,6 +20,15 @@ MAX_SIZE = 48  # Nodes in one statement. This also keeps trees shallow.
 
 def forward_values(body: ir.Body, scope: Scope) -> ir.Body:
     return _Forwarder(scope).rewrite(body)[0]
+
+
+def forward_in_fragment(fragment: ir.Body, scope: Scope, read_elsewhere: Iterable[ir.Var]) -> ir.Body:
+    """For part of a routine, which may be inside a loop and so read what it left the time before."""
+    forwarder = _Forwarder(scope)
+    forwarder.outside = forwarder.live_before(fragment)
+    for var in read_elsewhere:
+        forwarder.outside |= forwarder.bit(var)
+    return forwarder.rewrite(fragment, forwarder.outside)[0]
 
 
 class _Forwarder(Liveness):

@@ -55,6 +55,9 @@ class Intervals(ForwardFlow[Bounds]):
         match stmt:
             case ir.Assign():
                 self._assign(stmt.var, self.range_of(stmt.value))
+                if isinstance(stmt.value, ir.Binary | ir.Select):  # Such as `(i + 1) % 6` or `min(i + 1, 6)`.
+                    for end in set(bounds(stmt.value)) - set(ANY_INT):
+                        self._cells.add_threshold(stmt.var, end)
             case ir.Store() | ir.Fill():
                 self.give(stmt.array, self.range_of(stmt.value))
             case ir.Return():

@@ -17,6 +17,7 @@ class Later:
 
 class Liveness:
     def __init__(self) -> None:
+        self.outside = 0  # What is live where a jump leaves the body, if that is only part of a routine.
         self._bits: dict[ir.Var, int] = {}
         self._at_break: dict[ir.Label, int] = {}
         self._at_continue: dict[ir.Label, int] = {}
@@ -94,9 +95,9 @@ class Liveness:
 
     def _after(self, stmt: ir.Stmt, live: int) -> int:
         if isinstance(stmt, ir.Break):
-            return self._at_break[stmt.label]
+            return self._at_break.get(stmt.label, self.outside)
         if isinstance(stmt, ir.Continue):
-            return self._at_continue[stmt.label]
+            return self._at_continue.get(stmt.label, self.outside)
         return 0 if isinstance(stmt, ir.Return | ir.Fail) else live
 
     def _before(self, stmt: ir.Stmt, live: int) -> int:

@@ -30,6 +30,11 @@ def apply_ranges(scopes: dict[Routine, Scope], hoist: bool) -> None:
             routine.body = rewriter(scope, solver.cells, solver.carried).body(routine.body)
 
 
+def fold_fragment(fragment: ir.Body, scope: Scope) -> ir.Body:
+    """Simplify part of a routine by its own tests and assignments, and the ranges already on its loads."""
+    return _FragmentRewriter(scope).body(fragment)
+
+
 class _Solver:
     def __init__(self, scopes: dict[Routine, Scope]) -> None:
         self.cells = Cells()
@@ -154,6 +159,16 @@ class _Rewriter(Intervals):
         expr = self._expression(expr)
         self.undo(mark)
         return expr
+
+
+class _FragmentRewriter(_Rewriter):
+    def __init__(self, scope: Scope) -> None:
+        super().__init__(scope, Cells(), {})
+        self.volatile = scope.volatile
+
+    def enter_loop(self, loop: ir.Loop) -> None:
+        for var in self.scope.assigned_in((loop,)):
+            self.note(var, None)
 
 
 class _HoistingRewriter(_Rewriter):

@@ -8,7 +8,6 @@ from rcxc.optimise.effects import merge_effects
 from rcxc.optimise.forwarding import forward_values
 from rcxc.optimise.scope import Scope
 from rcxc.optimise.structure import restructure
-from rcxc.optimise.thread_results import thread_results
 
 MAX_ROUNDS = 6
 
@@ -18,7 +17,6 @@ def tidy(body: ir.Body, scope: Scope) -> ir.Body:
         lambda body: propagate_copies(body, scope),
         restructure,
         lambda body: forward_values(body, scope),
-        lambda body: thread_results(body, scope.costs),
         merge_effects,
     ]
     idle = 0

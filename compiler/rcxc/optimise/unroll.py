@@ -1,5 +1,7 @@
 """Unroll a loop that counts through a few constants, where the copies fold to little more than the loop."""
 
+from functools import partial
+
 from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import Cloner, map_bodies, map_statements, same_or_new
 from rcxc.ir.walk import statements, subexpressions
@@ -14,13 +16,15 @@ MAX_PASSES = 16
 MAX_TRIAL_SIZE = 300
 
 
-def unroll_loops(body: ir.Body, scope: Scope) -> ir.Body:
-    result: list[ir.Stmt] = []
+def unroll_loops(body: ir.Body, scope: Scope, before: ir.Body = ()) -> ir.Body:
+    """`before` is what runs just before the body."""
+    result = list(before)
     for stmt in body:
-        stmt = map_bodies(stmt, lambda inner: unroll_loops(inner, scope))
+        lead = tuple(result[-MAX_PASSES:]) if isinstance(stmt, ir.Block) else ()
+        stmt = map_bodies(stmt, partial(unroll_loops, scope=scope, before=lead))
         unrolled = _unrolled(stmt, result, scope) if isinstance(stmt, ir.Loop) else None
         result.append(unrolled or stmt)
-    return same_or_new(body, result)
+    return same_or_new(body, result[len(before) :])
 
 
 def _unrolled(loop: ir.Loop, earlier: list[ir.Stmt], scope: Scope) -> ir.Stmt | None:
@@ -56,13 +60,7 @@ def _unrolled(loop: ir.Loop, earlier: list[ir.Stmt], scope: Scope) -> ir.Stmt | 
 
 def _folded_size(start: ir.Assign, block: ir.Block, scope: Scope) -> int:
     """Without the counter, which folding leaves unread."""
-    own = {stmt.label for stmt in statements((block,)) if isinstance(stmt, ir.Loop | ir.Block)}
-
-    def closed(stmt: ir.Stmt) -> ir.Stmt:
-        leaves = isinstance(stmt, ir.Break | ir.Continue) and stmt.label not in own
-        return ir.Fail(ir.Fault.ASSERTION, stmt.span) if leaves else stmt
-
-    folded = restructure(propagate_copies(map_statements((start, block), closed), scope))
+    folded = restructure(propagate_copies((start, block), scope))
     return size(
         map_statements(
             folded, lambda stmt: () if isinstance(stmt, ir.Assign) and stmt.var is start.var else stmt

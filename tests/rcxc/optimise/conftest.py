@@ -3,8 +3,8 @@ from textwrap import dedent
 import pytest
 
 from rcxc.build import Request, translate
-from rcxc.ir.printer import format_program
 from rcxc.optimise import FOR_SIZE, optimise
+from tests.rcxc.ir.printer import format_program
 
 NAMES = "DriveBase, LightSensor, Motor, Port, StopWatch, task, wait, wait_until"
 HEADER = f"from rcx import {NAMES}; eye = LightSensor(Port.S1)\n"

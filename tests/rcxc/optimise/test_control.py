@@ -108,3 +108,64 @@ def test_deep_trees_stay_within_reach(listing):
     guards = "".join(f"    if a == {2 * n}:\n        return {n * 7 % 100}\n" for n in range(300))
     assert listing(f"def f(a):\n{guards}    return 0\nprint(f(eye.raw()))").count("if ") > 290
     assert listing("x = eye.raw()\n" + "x = (x ^ 5) + 1\n" * 300 + "print(x)").count("^") == 300
+
+
+def test_a_flag_that_is_only_tested_later_goes(listing):
+    assert listing(
+        """
+        dark = eye.raw() > 500
+        print(7)
+        if dark:
+            print(1)
+        else:
+            print(2)
+    """,
+        FOR_SPEED,
+    ) == lines("""
+        if RAW > 500:
+            print(7)
+            print(1)
+        else:
+            print(7)
+            print(2)
+    """)
+
+
+def test_the_first_test_of_a_chain_decides_the_others(listing):
+    assert listing(
+        """
+        mode, timer = eye.raw(), eye.raw()
+        if mode == 0 and timer > 5:
+            print(1)
+        elif mode == 1 and timer > 9:
+            print(2)
+    """,
+        FOR_SPEED,
+    ) == lines("""
+        mode = RAW
+        timer = RAW
+        if mode == 0:
+            if timer > 5:
+                print(1)
+        elif (mode == 1) and (timer > 9):
+            print(2)
+    """)
+
+
+def test_an_old_value_is_tested_before_it_is_overwritten(listing):
+    assert listing("""
+        last = 0
+        while True:
+            now = eye.raw()
+            old = last
+            last = now
+            if old > now:
+                print(1)
+    """) == lines("""
+        last = 0
+        while 1 as loop:
+            now = RAW
+            if last > now:
+                print(1)
+            last = now
+    """)

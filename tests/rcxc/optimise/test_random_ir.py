@@ -2,9 +2,9 @@ import pytest
 
 from rcxc.diagnostics import CompileError
 from rcxc.ir.nodes import Fault
-from rcxc.ir.printer import format_program
 from rcxc.optimise import FOR_SIZE, FOR_SPEED, optimise
 from tests.rcxc.ir.interpreter import interpret
+from tests.rcxc.ir.printer import format_program
 from tests.rcxc.optimise.random_ir import random_program
 
 

@@ -10,10 +10,11 @@ from rcxc.backends.stock.flow import label_positions
 from rcxc.backends.stock.jumps import can_invert, tidy_jumps
 from rcxc.backends.stock.opcodes import Op, Source
 from rcxc.backends.stock.slots import counter_step
+from rcxc.backends.stock.tails import is_same
 from rcxc.ir.nodes import Relation
 
 TINY = frozenset({Op.START_TASK, Op.MOTOR_MODE, Op.CLEAR_MESSAGE, Op.CALL})  # No longer than a jump.
-LONGEST_COPY = 11  # Bytes that are spent to save one jump in a busy loop.
+LONGEST_COPY = 16  # Bytes that are spent to save a jump in every round of a busy loop.
 
 
 def improve_layout(code: Code, is_lavish: bool) -> Code:
@@ -36,17 +37,6 @@ def _expand_strict_tests(code: Code) -> Code:
     return result
 
 
-def _is_same(first: Instr, second: Instr) -> bool:
-    if first.op is not second.op or first.op is None or first.op in DEAD_ENDS or first.target:
-        return False
-    if (first.may_fault or second.may_fault) and (
-        first.span[:2] != second.span[:2] or first.guard or second.guard
-    ):
-        return False
-    is_alike = (first.may_overflow, first.failure) == (second.may_overflow, second.failure)
-    return is_alike and operand_bytes(first) == operand_bytes(second)
-
-
 def _share_tails(code: Code) -> Code:
     """Where the code before a jump is also the code before its target, jump earlier. That costs no time."""
     positions = label_positions(code)
@@ -60,7 +50,7 @@ def _share_tails(code: Code) -> Code:
         while min(mine, theirs) >= 0 and mine not in relied_on and theirs not in dropped:
             if code[theirs].op is None:
                 theirs -= 1
-            elif mine != theirs and _is_same(code[mine], code[theirs]):
+            elif mine != theirs and is_same(code[mine], code[theirs]):
                 dropped.add(mine)
                 relied_on.add(entry := theirs)
                 mine, theirs = mine - 1, theirs - 1
@@ -153,11 +143,12 @@ def _copy_loop_ends(code: Code) -> Code:
     for end, instr in enumerate(code):
         if instr.target and (top := positions[instr.target]) < end and Op.WAIT not in ops[top:end]:
             is_busy[top:end] = [True] * (end - top)
+    chances = _chances(code, positions)
     exits: dict[Instr, Instr] = {}
     result: Code = []
     for index, instr in enumerate(code):
         if instr.op is Op.JUMP and instr.target and is_busy[index - 1] and positions[instr.target] > index:
-            tail = _until_jump(code, positions[instr.target])
+            tail = _until_jump(code, positions[instr.target], LONGEST_COPY * chances[index])
             top = positions[tail[-1].target] if tail and tail[-1].target else len(code)
             if top <= index or (top == index + 1 and can_invert(tail[-1])):  # The latter is the way in.
                 result += map(replace, tail)
@@ -168,13 +159,27 @@ def _copy_loop_ends(code: Code) -> Code:
     return _with_labels_after(result, exits)
 
 
-def _until_jump(code: Code, start: int) -> Code:
+def _chances(code: Code, positions: dict[Instr, int]) -> list[float]:
+    """How likely a round of its loop is to reach each instruction, if every test goes either way."""
+    chances = [1.0] + [0.0] * len(code)
+    tops = {i.target for index, i in enumerate(code) if i.target and positions[i.target] < index}
+    for index, instr in enumerate(code):
+        chance = chances[index] = 1 if instr in tops else min(chances[index], 1)
+        if instr.target and positions[instr.target] > index:
+            chance /= 1 if instr.op is Op.JUMP else 2
+            chances[positions[instr.target]] += chance
+        if instr.op not in DEAD_ENDS:
+            chances[index + 1] += chance
+    return chances
+
+
+def _until_jump(code: Code, start: int, most_bytes: float) -> Code:
     """The instructions from here to the first that may jump, if they are short enough to copy."""
     tail, size = [], 0
     for instr in filter(lambda instr: instr.op, code[start : start + LONGEST_COPY]):
         tail.append(instr)
         size += 1 + len(operand_bytes(_shortest(instr))) + bool(instr.target)
-        if size > LONGEST_COPY or instr.op in (Op.RETURN, Op.STOP_ALL):
+        if size > most_bytes or instr.op in (Op.RETURN, Op.STOP_ALL):
             break
         if instr.target:
             return tail

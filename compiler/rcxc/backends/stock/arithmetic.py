@@ -141,7 +141,8 @@ def _modulo(out: Emitter, left: Ranged, right: Ranged) -> Reg:
     if type(divisor) is int and is_within_a_lap(left.low, left.high, divisor):
         result = out.copy(left.operand)
         if left.high >= divisor:
-            out.unless(result, Relation.LESS, divisor, (Op.SUBTRACT, result, divisor))
+            back = (Op.SET, result, 0) if left.high == divisor else (Op.SUBTRACT, result, divisor)
+            out.unless(result, Relation.LESS, divisor, back)
         if left.low < 0:
             out.unless(result, Relation.GREATER_EQUAL, 0, (Op.ADD, result, divisor))
         return result

@@ -2,12 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
+from dataclasses import replace
 from typing import NamedTuple
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.nodes import BinaryOp, Relation
 from rcxc.ir.primitives import Effect
-from rcxc.ir.walk import bodies, expressions, routines, statements, subexpressions
+from rcxc.ir.walk import bodies, expressions, loads_in, routines, statements, subexpressions
 from rcxc.optimise import Sharing
 
 MS_PER_NODE = 12  # Generous: most parts of an expression take one bytecode or none.
@@ -63,13 +64,14 @@ class Counting:
         total = Extent()
         for stmt in body:
             own = Extent(MS_PER_NODE * (1 + sum(1 for e in expressions(stmt) for _ in subexpressions(e))))
-            for inner in bodies(stmt):
-                own = own.then(self._extent(inner))
+            parts = [self._extent(inner) for inner in bodies(stmt)]
+            for part in [Extent(*map(max, *parts))] if isinstance(stmt, ir.If) else parts:
+                own = own.then(part)
             times: float = 1
             match stmt:
                 case ir.Loop():
                     rounds = count.rounds if (count := self.of(stmt)) else None
-                    times = math.inf if rounds is None else rounds
+                    times = most_rounds(stmt) if rounds is None else rounds
                 case ir.Call():
                     own = own.then(self._extents[stmt.function])
                 case ir.Wait(milliseconds=time):
@@ -83,10 +85,17 @@ class Counting:
 def find_counts(body: ir.Body) -> dict[int, Count]:
     """By each loop's identity, since equal loops may differ in this."""
     places: dict[int, list[tuple[ir.Loop, Count | None]]] = defaultdict(list)
-    for inner in (body, *(inner for stmt in statements(body) for inner in bodies(stmt))):
-        for index, stmt in enumerate(inner):
-            if isinstance(stmt, ir.Loop):
-                places[id(stmt)].append((stmt, _count(stmt, inner[max(0, index - LOOK_BACK) : index])))
+
+    def visit(part: ir.Body, lead: ir.Body) -> None:
+        for index, stmt in enumerate(part):
+            if inner := bodies(stmt):
+                before = (lead + part[max(0, index - LOOK_BACK) : index])[-LOOK_BACK:]
+                if isinstance(stmt, ir.Loop):
+                    places[id(stmt)].append((stmt, _count(stmt, before)))
+                for each in inner:
+                    visit(each, before if isinstance(stmt, ir.Block) else ())
+
+    visit(body, ())
     # Unrolling can leave one loop in several places, each with a start of its own.
     only = (counts[0] for counts in places.values() if len(counts) == 1)
     found = [(loop, count, loads_in((loop,))[count.var]) for loop, count in only if count]
@@ -99,9 +108,33 @@ def find_counts(body: ir.Body) -> dict[int, Count]:
     }
 
 
-def loads_in(body: ir.Body) -> Counter[ir.Var]:
-    parts = (part for stmt in statements(body) for expr in expressions(stmt) for part in subexpressions(expr))
-    return Counter(part.var for part in parts if isinstance(part, ir.Load))
+def most_rounds(loop: ir.Loop) -> float:
+    """For a loop that does not simply count: each round must move the tested local the same way."""
+    match loop.condition:
+        case ir.Logical(True, left, right):
+            return min(most_rounds(replace(loop, condition=side)) for side in (left, right))
+        case ir.Load(var) | ir.Compare(_, ir.Load(var)) if not var.is_global:
+            match _only_change(loop, var):
+                case ir.Assign(value=ir.Binary(op, ir.Load(same, (low, high)), ir.Const(amount))) if (
+                    same is var
+                ):
+                    if op in (BinaryOp.ADD, BinaryOp.SUBTRACT) and amount:
+                        return (high - low) // abs(amount) + 1
+                    halves = amount > {BinaryOp.FLOOR_DIVIDE: 1, BinaryOp.SHIFT_RIGHT: 0}.get(op, math.inf)
+                    if halves and low > 0:
+                        return high.bit_length()
+    return math.inf
+
+
+def _only_change(loop: ir.Loop, var: ir.Var) -> ir.Stmt | None:
+    """The one statement in the loop that assigns the variable, if every round runs it."""
+    inside = list(statements(loop.body + loop.step))
+    if sum(_assigns(stmt, var) for stmt in inside) != 1:
+        return None
+    continues = any(isinstance(stmt, ir.Continue) and stmt.label is loop.label for stmt in inside)
+    return next(
+        (stmt for stmt in (loop.step if continues else loop.body + loop.step) if _assigns(stmt, var)), None
+    )
 
 
 def _count(loop: ir.Loop, before: ir.Body) -> Count | None:
@@ -112,15 +145,11 @@ def _count(loop: ir.Loop, before: ir.Body) -> Count | None:
             relation, stop = Relation.NOT_EQUAL, ir.Const(0)
         case _:
             return None
-    inside = list(statements(loop.body + loop.step))
-    if var.is_global or sum(_assigns(stmt, var) for stmt in inside) != 1:
+    if var.is_global or (
+        isinstance(stop, ir.Load) and (stop.var.is_global or is_assigned_in(stop.var, loop))
+    ):
         return None
-    if isinstance(stop, ir.Load) and (stop.var.is_global or any(_assigns(stmt, stop.var) for stmt in inside)):
-        return None
-    continues = any(isinstance(stmt, ir.Continue) and stmt.label is loop.label for stmt in inside)
-    every_round = loop.step if continues else loop.body + loop.step
-    increment = next((stmt for stmt in every_round if _assigns(stmt, var)), None)
-    start = last_value(var, before)
+    increment, start = _only_change(loop, var), last_value(var, before)
     match increment:
         case ir.Assign(
             value=ir.Binary(BinaryOp.ADD | BinaryOp.SUBTRACT as op, ir.Load(same), ir.Const(amount))

@@ -36,32 +36,44 @@ def select_view_once(routines: list[Routine], may_poll: bool) -> Code:
 def watch_printed_variable(routines: list[Routine], groups: dict[Reg, Group]) -> None:
     """If every value that a variable gets is printed at once, the display can follow the variable itself."""
     main, views = routines[0], _views(routines)
-    shown = views[0].args[-1] if len(views) == 1 and views[0] in main.code else None
-    if type(shown) is not Reg or shown.bit:
+    shown = views[0].args[-1] if views else None
+    if type(shown) is not Reg or shown.bit or any(view.args[-1] is not shown for view in views):
         return
-    view, code = views[0], main.code
-    zero, *copies = [instr for instr in code if instr.result is shown] or [view]
+    code, copies = main.code, [instr for instr in main.code if instr.result is shown]
+    is_chosen_early = bool(copies) and copies[0].args[1] == 0 and code[code.index(copies[0]) + 1] is views[0]
+    zero = copies.pop(0) if is_chosen_early else None
     source = copies[0].args[1] if copies else None
     if type(source) is not Reg or not source.bit or (source.row and source.row.is_indexed):
         return
-    if zero.args != (shown, 0) or any(copy.op is not Op.SET or copy.args[1] is not source for copy in copies):
+    if any(copy.op is not Op.SET or copy.args[1] is not source for copy in copies):
         return
     if any(reg is shown or reg is source for other in routines[1:] for reg in named_registers(other.code)):
         return
-    first, *writes = [index for index, instr in enumerate(code) if instr.result is source] or [0]
-    if not code.index(view) < first or any(instr.op is None or instr.target for instr in code[: first + 1]):
-        return
+    if zero:
+        code = _view_after_first_value(code, zero, source, copies[0])
     positions = label_positions(code)
-    if code[first].args != (source, 0):
-        return
+    is_seen = reachable(code, starts=[code.index(view) for view in views])
+    writes = (index for index, instr in enumerate(code) if instr.result is source and is_seen[index])
     if not all(_is_copied_soon(code, positions, index, copies) for index in writes):
         return
     source.bit, source.is_atomic = 0, True
     groups[source].members, groups[source].needs_global = 0, True
-    dropped = {code[first], *copies}
-    main.code = [instr for instr in code if instr not in dropped]
+    main.code = [instr for instr in code if instr not in copies]
     for instr in main.code:
         instr.args = tuple(source if arg is shown else arg for arg in instr.args)
+
+
+def _view_after_first_value(code: Code, zero: Instr, source: Reg, first_copy: Instr) -> Code:
+    """The start-up code shows 0 until the first print. The variable's own first value will do as well."""
+    start = code.index(zero)
+    end = next(
+        i for i in range(start, len(code)) if not code[i].op or code[i].target or code[i] is first_copy
+    )
+    writes = [index for index in range(end) if code[index].result is source]
+    if not writes:
+        return code
+    after = max(writes[-1], start + 1) + 1
+    return [*code[:start], *code[start + 2 : after], code[start + 1], *code[after:]]
 
 
 def _views(routines: list[Routine]) -> Code:

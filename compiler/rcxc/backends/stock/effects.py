@@ -48,7 +48,7 @@ class Effects:
             case Effect.SHOW, (ir.Const(number),):
                 self._view(number)
             case Effect.SHOW, (value,):
-                out.set(self._display_reg(), self._expressions.value(value))
+                self._expressions.assign(self._display_reg(), value)
                 self._view(self._display_reg())
             case Effect.CLEAR_DISPLAY, _:
                 out.emit(Op.SELECT_VIEW, CLOCK_VIEW)
@@ -170,7 +170,7 @@ class Effects:
         return value & LARGEST_BYTE if type(value) is int else value
 
     def _log(self, reg: Reg, value: ir.Expr) -> Reg:
-        self._out.set(reg, self._expressions.value(value))
+        self._expressions.assign(reg, value)
         self._out.emit(Op.LOG, reg)
         return reg
 

@@ -1,20 +1,23 @@
 """Expressions, as operands and as jumps."""
 
+from collections.abc import Callable
+
 from rcxc.backends.stock import arithmetic, sequences
 from rcxc.backends.stock.bits import shorten_test
 from rcxc.backends.stock.code import OPPOSITE, STRICT, Input, Instr, Item, Operand, Reg
 from rcxc.backends.stock.emitter import Emitter, Ranged, is_steady
+from rcxc.backends.stock.idioms import Range, as_choice, as_range, as_saturating_step, sign_of
 from rcxc.backends.stock.opcodes import Op, Source
 from rcxc.backends.stock.storage import Storage
 from rcxc.backends.stock.survey import watch_test
 from rcxc.backends.stock.watches import Watches
 from rcxc.diagnostics import error_at
 from rcxc.ir import nodes as ir
-from rcxc.ir.arithmetic import fits
-from rcxc.ir.bounds import TRUTH, WORD_BITS, bounds, contains, length, may_overflow
+from rcxc.ir.bounds import TRUTH, bounds, contains, length, may_overflow
 from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
 from rcxc.ir.primitives import Reading
 from rcxc.ir.walk import subexpressions
+from rcxc.optimise.comparisons import ONE, ZERO
 
 SOURCES = {
     Reading.SENSOR_RAW: Source.SENSOR_RAW,
@@ -25,7 +28,7 @@ SOURCES = {
     Reading.RANDOM: Source.RANDOM,
     Reading.MESSAGE: Source.MESSAGE,
 }
-ZERO = ir.Const(0)
+NEUTRAL = {Op.ADD: ZERO, Op.SUBTRACT: ZERO, Op.OR: ZERO, Op.MULTIPLY: ONE, Op.AND: ir.Const(-1)}
 
 
 class Expressions:
@@ -55,6 +58,15 @@ class Expressions:
         self._out.span = outer
         return result
 
+    def assign(self, reg: Reg, expr: ir.Expr) -> None:
+        """A fixed register cannot stand in for a temporary, so each path of a choice sets it directly."""
+        if not reg.bit and isinstance(expr, ir.Compare | ir.Logical) and not _is_arithmetic_test(expr):
+            expr = ir.Select(expr, ONE, ZERO)
+        if not reg.bit and isinstance(expr, ir.Select) and not sign_of(expr):
+            self._either(expr, jumps_best_when_true(expr.condition), lambda side: self.assign(reg, side))
+        else:
+            self._out.set(reg, self.value(expr))
+
     def ranged(self, expr: ir.Expr) -> Ranged:
         return Ranged(self.value(expr), *bounds(expr))
 
@@ -80,13 +92,7 @@ class Expressions:
                 self.branch(expr.right, when, target)
                 out.place(skip)
             case ir.Select():
-                otherwise, done = out.label(), out.label()
-                self.branch(expr.condition, False, otherwise)
-                self.branch(expr.then, when, target)
-                out.jump(done)
-                out.place(otherwise)
-                self.branch(expr.otherwise, when, target)
-                out.place(done)
+                self._either(expr, False, lambda side: self.branch(side, when, target))
             case ir.Compare():
                 self._compare(expr, when, target)
             case _:
@@ -109,11 +115,23 @@ class Expressions:
                 rest.op is BinaryOp.MODULO and not arithmetic.is_power_of_two(_constant(rest.right))
             ):
                 self._divides(rest, relation, target)
-            case ir.Compare(Relation.EQUAL | Relation.NOT_EQUAL) if inside := _as_range(expr):
-                self.branch(inside, relation is Relation.EQUAL, target)
+            case _ if span := as_range(expr):
+                self._in_range(span, when == span.is_inside, target)
             case _:
                 left, right = self.in_order((expr.left, expr.right))
                 self._out.branch(left, relation, right, target)
+
+    def _in_range(self, span: Range, when: bool, target: Instr) -> None:
+        out = self._out
+        (least, most), skip = bounds(span.number), out.label()
+        number = out.steady(self.value(span.number))
+        if least < span.low:
+            out.branch(number, Relation.LESS, span.low, skip if when else target)
+        if span.high < most:
+            out.branch(number, Relation.LESS_EQUAL if when else Relation.GREATER, span.high, target)
+        elif when:
+            out.jump(target)
+        out.place(skip)
 
     def _divides(self, rest: ir.Binary, relation: Relation, target: Instr) -> None:
         out = self._out
@@ -138,18 +156,42 @@ class Expressions:
                 return self._element(expr)
             case ir.Unary():
                 return arithmetic.unary(out, expr.op, self.ranged(expr.operand))
-            case ir.Binary(
-                op=BinaryOp.ADD | BinaryOp.SUBTRACT | BinaryOp.OR, right=ir.Compare() | ir.Logical()
-            ):
-                result, skip = out.copy(self.value(expr.left)), out.label()
-                self.branch(expr.right, False, skip)
-                out.emit(arithmetic.NATIVE[expr.op], result, 1, may_overflow=may_overflow(expr))
-                out.place(skip)
+            case ir.Binary() if number := sign_of(expr):
+                return out.apply(Op.SIGN, self.value(number))
+            case ir.Binary(op) if op in arithmetic.NATIVE and (choice := as_choice(op, expr.right)):
+                result = out.copy(self.value(expr.left))
+                self._update_by_choice(arithmetic.NATIVE[op], result, choice, may_overflow(expr))
+                return result
+            case ir.Binary() if step := as_saturating_step(expr):
+                result = out.copy(self.value(step.start))
+                out.unless(result, step.is_full, step.limit, (arithmetic.NATIVE[step.op], result, 1))
                 return result
         left, right = self.in_order((expr.left, expr.right))
         return arithmetic.binary(
             out, expr.op, Ranged(left, *bounds(expr.left)), Ranged(right, *bounds(expr.right))
         )
+
+    def _update_by_choice(self, op: Op, result: Reg, choice: ir.Expr, may_overflow: bool) -> None:
+        out = self._out
+        if isinstance(choice, ir.Select):
+            is_swapped = jumps_best_when_true(choice.condition)
+            if NEUTRAL[op] in (choice.then, choice.otherwise):
+                is_swapped = choice.then == NEUTRAL[op]
+            self._either(
+                choice, is_swapped, lambda side: self._update_by_choice(op, result, side, may_overflow)
+            )
+        elif choice != NEUTRAL[op]:
+            out.emit(op, result, self.value(choice), may_overflow=may_overflow)
+
+    def _either(self, choice: ir.Select, is_swapped: bool, use: Callable[[ir.Expr], None]) -> None:
+        out = self._out
+        second, done = out.label(), out.label()
+        self.branch(choice.condition, is_swapped, second)
+        use(choice.otherwise if is_swapped else choice.then)
+        out.jump(done)
+        out.place(second)
+        use(choice.then if is_swapped else choice.otherwise)
+        out.place(done)
 
     def _element(self, expr: ir.Element) -> Operand:
         index = self.ranged(expr.index)
@@ -166,14 +208,12 @@ class Expressions:
 
     def _select(self, expr: ir.Select) -> Reg:
         out = self._out
-        result, second, done = out.reg(), out.label(), out.label()
-        is_swapped = jumps_best_when_true(expr.condition)
-        self.branch(expr.condition, is_swapped, second)
-        out.set(result, self.value(expr.otherwise if is_swapped else expr.then))
-        out.jump(done)
-        out.place(second)
-        out.set(result, self.value(expr.then if is_swapped else expr.otherwise))
-        out.place(done)
+        if number := sign_of(expr):
+            return out.apply(Op.SIGN, self.value(number))
+        result = out.reg()
+        self._either(
+            expr, jumps_best_when_true(expr.condition), lambda side: out.set(result, self.value(side))
+        )
         return result
 
     def _truth(self, expr: ir.Expr) -> Reg:
@@ -209,22 +249,13 @@ def _takes_two(compare: ir.Compare, relation: Relation) -> bool:
     return relation in STRICT and _constant(compare.left) is None and _constant(compare.right) is None
 
 
-def _as_range(compare: ir.Compare) -> ir.Expr | None:
-    """`x // 64 == 1` is two tests, and no arithmetic."""
-    match compare.left, compare.right:
-        case ir.Binary(op, ir.Load(var) as number, ir.Const(amount)), ir.Const(quotient) if amount > 0:
-            unit = {BinaryOp.FLOOR_DIVIDE: amount, BinaryOp.SHIFT_RIGHT: 1 << min(amount, WORD_BITS)}.get(op)
-            if unit and not var.is_global and fits(low := quotient * unit) and fits(high := low + unit - 1):
-                above = ir.Compare(Relation.GREATER_EQUAL, number, ir.Const(low))
-                below = ir.Compare(Relation.LESS_EQUAL, number, ir.Const(high))
-                if low <= number.bounds.low or high >= number.bounds.high:
-                    return below if low <= number.bounds.low else above
-                return ir.Logical(True, above, below)
-    return None
-
-
 def _constant(expr: ir.Expr) -> int | None:
     return expr.value if isinstance(expr, ir.Const) else None
+
+
+def _is_arithmetic_test(test: ir.Expr) -> bool:
+    """Whether its truth value may come without a jump."""
+    return isinstance(test, ir.Compare) and test.right == ZERO and bounds(test.left).low >= 0
 
 
 def _is_flag(expr: ir.Expr) -> bool:

@@ -1,6 +1,6 @@
 """Where control can go, and which registers hold a value that may still be read."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from rcxc.backends.stock.code import (
@@ -23,10 +23,12 @@ def label_positions(code: Code) -> dict[Instr, int]:
     return {instr: index for index, instr in enumerate(code) if instr.op is None}
 
 
-def reachable(code: Code, is_barrier: Callable[[Instr], bool] | None = None) -> list[bool]:
+def reachable(
+    code: Code, is_barrier: Callable[[Instr], bool] | None = None, starts: Iterable[int] = (0,)
+) -> list[bool]:
     positions = label_positions(code)
     seen = [False] * len(code)
-    pending = [0]
+    pending = list(starts)
     while pending:
         index = pending.pop()
         while index < len(code) and not seen[index]:

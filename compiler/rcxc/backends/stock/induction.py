@@ -3,13 +3,13 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from rcxc.backends.stock.counting import LOOK_BACK, Count, find_counts, loads_in
+from rcxc.backends.stock.counting import LOOK_BACK, Count, find_counts
 from rcxc.backends.stock.series import Finder, Series
 from rcxc.diagnostics import Span
 from rcxc.ir import nodes as ir
 from rcxc.ir.nodes import BinaryOp, Relation
 from rcxc.ir.rewrite import map_bodies, map_expressions, map_operands, map_statements
-from rcxc.ir.walk import expressions, statements, subexpressions
+from rcxc.ir.walk import expressions, loads_in, statements, subexpressions
 
 FEWEST_ROUNDS = 4
 MOST_SERIES = 3  # In one loop. Each takes a slot.

@@ -68,6 +68,11 @@ def _thread(code: Code, is_structured: bool) -> tuple[Code, bool]:
                 positions[label] = index
         return label
 
+    def falls_to(target: Instr, index: int) -> bool:
+        """Whether the test that comes next is sure to jump there too, and just as soon."""
+        following = next((code[i] for i in range(index + 1, len(code)) if code[i].op), code[index])
+        return following.op is Op.TEST and following.target is target and bool(outcome(following))
+
     dropped = set()
     for index, instr in enumerate(code):
         if instr.op is Op.TEST and (jumps := outcome(instr)) is not None:
@@ -84,6 +89,8 @@ def _thread(code: Code, is_structured: bool) -> tuple[Code, bool]:
             target = follow(instr.target, index)
             is_changed |= target is not instr.target
             instr.target = target
+            if instr.op is Op.JUMP and falls_to(target, index):
+                dropped.add(index)
     result = []
     for index, instr in enumerate(code):
         if index not in dropped:

@@ -26,6 +26,7 @@ from rcxc.backends.stock.slots import assign_slots
 from rcxc.backends.stock.statements import Lowering
 from rcxc.backends.stock.sums import shorten_sums
 from rcxc.backends.stock.survey import Survey
+from rcxc.backends.stock.tails import merge_prints
 from rcxc.backends.stock.values import drop_unread_fixed, tidy_values
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.ir import walk
@@ -132,6 +133,7 @@ def _fit(plan: Plan, style: Style, write: Callable[[Plan], Output]) -> Output:
     assign_slots(routines, groups, use_counters=style.is_lavish and not style.is_structured)
     for routine in routines:
         routine.code = tidy_jumps([i for i in routine.code if not _does_nothing(i)], style.is_structured)
+        routine.code = merge_prints(routine.code)
         if len(routine.code) == 1 and routine.code[0].op is Op.RETURN:  # A download cannot be empty.
             routine.code.insert(0, Instr(Op.WAIT, routine.span, (0,)))
     output = write(plan)

@@ -90,7 +90,7 @@ class Lowering:
         match stmt:
             case ir.Assign():
                 if id(stmt) not in self._left_out:
-                    out.set(self.storage.var(stmt.var), expressions.value(stmt.value))
+                    expressions.assign(self.storage.var(stmt.var), stmt.value)
             case ir.If():
                 self._if(stmt)
             case ir.Do():

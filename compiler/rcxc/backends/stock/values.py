@@ -149,12 +149,9 @@ def _commute(code: Code, after: list[int], index: int) -> None:
     """In `t = a; t += b`, start from the operand that the result will replace, so that the copy can go."""
     copy, update = code[index], code[index + 1]
     temporary = copy.result
-    if (
-        copy.op is not Op.SET
-        or update.op not in COMMUTATIVE
-        or not temporary
-        or update.result is not temporary
-    ):
+    if copy.op is not Op.SET or not temporary or update.result is not temporary:
+        return
+    if update.op not in COMMUTATIVE and not _is_distance(code, after, index + 1):
         return
     first, second = copy.args[1], update.args[1]
     if type(second) is not Reg or second is temporary or copy.guard or temporary.is_atomic:
@@ -165,6 +162,16 @@ def _commute(code: Code, after: list[int], index: int) -> None:
     live = after[index + 1]
     if destination is second or (destination is not first and _dies(second, live) and not _dies(first, live)):
         copy.args, update.args = (temporary, second), (temporary, first)
+
+
+def _is_distance(code: Code, after: list[int], index: int) -> bool:
+    """Whether it is a subtraction of which only the magnitude is used."""
+    if code[index].op is not Op.SUBTRACT or index + 1 == len(code) or code[index + 1].op is not Op.ABS:
+        return False
+    if code[index].may_overflow and not code[index + 1].may_overflow:
+        return False  # The other way round, 32768 would go unreported.
+    result, source = code[index + 1].args
+    return source is code[index].result and (result is source or _dies(source, after[index + 1]))
 
 
 def _dies(operand: Operand, live: int) -> bool:

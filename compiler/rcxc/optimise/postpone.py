@@ -1,0 +1,51 @@
+"""Overwrite a variable only after the last use of its old value, which then needs no copy.
+
+In `old = state; state = 1; if old == 0: ...`, the test moves before the change, and `old` can go.
+"""
+
+from collections import defaultdict
+
+from rcxc.ir import nodes as ir
+from rcxc.ir.rewrite import map_bodies, same_or_new
+from rcxc.ir.walk import expressions, loads_in, statements, subexpressions
+from rcxc.optimise.scope import Scope
+
+
+def postpone_overwrites(body: ir.Body, scope: Scope) -> ir.Body:
+    made_from: defaultdict[ir.Var, set[ir.Var]] = defaultdict(set)  # What has been assigned from each.
+
+    def can_pass(overwrite: ir.Assign, stmt: ir.Stmt) -> bool:
+        parts = (part for expr in expressions(stmt) for part in subexpressions(expr))
+        if not any(isinstance(part, ir.Load) and part.var in made_from[overwrite.var] for part in parts):
+            return False
+        needed = {overwrite.var, *loads_in((overwrite,))}
+        if isinstance(stmt, ir.Assign) and not needed.isdisjoint(loads_in((stmt,))):
+            return False  # It could have computed in the source's place.
+        return (
+            not any(isinstance(inner, ir.Break | ir.Continue | ir.Loop) for inner in statements((stmt,)))
+            and overwrite.var not in loads_in((stmt,))
+            and needed.isdisjoint(scope.assigned_in((stmt,)))
+        )
+
+    def visit(part: ir.Body) -> ir.Body:
+        result: list[ir.Stmt] = []
+        for stmt in part:
+            place = len(result)
+            stmt = map_bodies(stmt, visit)
+            if result and (last := _plain_overwrite(result[-1])) and can_pass(last, stmt):
+                place -= 1
+            result.insert(place, stmt)
+            if isinstance(stmt, ir.Assign) and not stmt.var.is_global:
+                for var in loads_in((stmt,)):
+                    if var is not stmt.var:
+                        made_from[var].add(stmt.var)
+        return same_or_new(part, result)
+
+    return visit(body)
+
+
+def _plain_overwrite(stmt: ir.Stmt) -> ir.Assign | None:
+    match stmt:
+        case ir.Assign(ir.Var(is_global=False), ir.Const() | ir.Load(ir.Var(is_global=False))):
+            return stmt
+    return None
