@@ -9,11 +9,12 @@ import click
 
 from rcxc.targets import Target
 from tests.differential.compare import STAGES, Verdict, compare
-from tests.differential.generator.programs import generate
+from tests.differential.generator import control_loops, programs
 from tests.differential.oracle import answer
 from tests.differential.shrink import shrink
 
 BATCH = 50
+GENERATORS = {"mixed": programs.generate, "loops": control_loops.generate}
 
 
 @click.command()
@@ -26,6 +27,7 @@ BATCH = 50
     type=click.Choice([*(target.value for target in Target), *STAGES]),
     help="A target, or a stage at which to interpret the IR. By default all three targets.",
 )
+@click.option("--kind", default="mixed", show_default=True, type=click.Choice(list(GENERATORS)))
 @click.option("--shrink", "shrinks", default=3, show_default=True, help="How many failures to shrink.")
 @click.option(
     "--output",
@@ -34,12 +36,12 @@ BATCH = 50
     type=click.Path(path_type=Path),
     help="Where failures are saved.",
 )
-def main(count, seed, targets, shrinks, output):
+def main(count, seed, targets, kind, shrinks, output):
     """Exits with 1 if any program prints what CPython does not, or crashes a tool."""
     tallies = {target: Counter() for target in targets or [target.value for target in Target]}
     refusals = {}
     for first in range(seed, seed + count, BATCH):
-        cases = [generate(number) for number in range(first, min(first + BATCH, seed + count))]
+        cases = [GENERATORS[kind](number) for number in range(first, min(first + BATCH, seed + count))]
         answers = [answer(case) for case in cases]
         for target, tally in tallies.items():
             for case, result in zip(cases, compare(cases, answers, target), strict=True):

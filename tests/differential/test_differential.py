@@ -8,6 +8,7 @@ import pytest
 
 from tests.differential.case import MAIN, Case
 from tests.differential.compare import Verdict, compare
+from tests.differential.generator import control_loops
 from tests.differential.generator.programs import generate
 from tests.differential.oracle import Answer, answer
 from tests.differential.shrink import smallest
@@ -36,6 +37,10 @@ def test_generated_programs_print_what_cpython_prints(target):
     others = results(quick_set(), target)
     assert {name: result for name, result in others.items() if result.verdict != Verdict.REFUSED} == {}
     assert len(others) <= QUICK_COUNT // 20, others
+
+
+def test_generated_control_loops_print_what_cpython_prints(target):
+    assert results([control_loops.generate(seed) for seed in range(QUICK_COUNT)], target) == {}
 
 
 def test_programs_that_once_failed(target):
