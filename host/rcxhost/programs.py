@@ -7,6 +7,7 @@ from rcxc.backends.lejos.image import check_image
 from rcxc.backends.stock.image import read_image
 from rcxc.build import Defines, build
 from rcxc.errors import UserError
+from rcxc.files import read_bounded
 from rcxc.targets import Target
 
 IMAGE_TARGETS = {target.image_suffix: target for target in (Target.LEJOS, Target.DIRECT)}
@@ -40,11 +41,7 @@ def open_program(path: Path, target: Target | None = None, defines: Defines | No
 
 
 def _read(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            image = file.read(LARGEST_IMAGE + 1)
-    except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}", "check the file's name") from error
+    image = read_bounded(path, LARGEST_IMAGE, "an image")
     if len(image) > LARGEST_IMAGE:
         raise UserError(f"{path} is far too large to be a program image", "make one with 'rcxpy build'")
     return image

@@ -5,8 +5,8 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from rcxc.diagnostics import CompileError, Source, Span, did_you_mean, error_at
-from rcxc.errors import UserError
+from rcxc.diagnostics import CompileError, Source, Span, error_at
+from rcxc.files import read_bounded
 from rcxc.syntax.limits import MAX_FILE_BYTES
 
 # UTF-32 comes first, because its little-endian mark starts with UTF-16's.
@@ -42,17 +42,7 @@ def load_source(path: Path, fallback_encoding: str | None = None) -> Source:
 
 
 def _read(path: Path) -> bytes:
-    try:
-        if path.is_dir():
-            raise UserError(f"{path} is a folder, not a program", "name one of the files in it")
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except FileNotFoundError:
-        raise UserError(f"there is no file {path}", _similar_file(path)) from None
-    except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}", "check its path and permissions") from None
-    except ValueError:
-        raise UserError(f"{str(path)!a} cannot be a file's name here", "rename the file") from None
+    data = read_bounded(path, MAX_FILE_BYTES, "a program")
     if len(data) > MAX_FILE_BYTES:
         raise _unreadable(
             str(path),
@@ -60,13 +50,6 @@ def _read(path: Path) -> bytes:
             "check that it is the right file, or split the program into modules",
         )
     return data
-
-
-def _similar_file(path: Path) -> str:
-    with suppress(OSError):
-        if hint := did_you_mean(path.name, (other.name for other in path.parent.iterdir())):
-            return hint
-    return "check the spelling, and the folder that you are in"
 
 
 def _decode(name: str, data: bytes, fallback_encoding: str | None) -> str:

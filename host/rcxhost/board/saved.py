@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from rcx.boardcodes import COLUMNS, ROBOTS, ROWS, Heading
 from rcxc.errors import UserError
+from rcxc.files import read_bounded
 from rcxhost.board.game import MOST_MOVES, Game
 from rcxhost.board.grid import Stance, column_and_row
 from rcxhost.board.notation import FULL_SET, format_fen, parse_fen
@@ -62,11 +63,7 @@ def from_text(text: str | bytes, name: str) -> Table:
 
 
 def load(path: Path) -> Table:
-    try:
-        with path.open("rb") as file:
-            return from_text(file.read(LARGEST_FILE + 1), str(path))
-    except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}") from error
+    return from_text(read_bounded(path, LARGEST_FILE, "a saved game"), str(path))
 
 
 def check_replaceable(path: Path, game: Game) -> None:

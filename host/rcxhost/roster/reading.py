@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from rcxc.diagnostics import CompileError, Diagnostic, Source, Span
 from rcxc.errors import UserError
+from rcxc.files import read_bounded
 from rcxhost.roster.messages import explain
 from rcxhost.roster.robots import VERSION, Roster, RosterTable
 from rcxhost.stock import ROSTER_NAME, stock_folder
@@ -54,11 +55,7 @@ def _is_file(path: Path) -> bool:
 
 
 def _read(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(LARGEST_FILE + 1)
-    except OSError as error:
-        raise UserError(f"cannot read {path}: {error.strerror}", "`rcxpy new DIR` makes a roster") from error
+    data = read_bounded(path, LARGEST_FILE, "a roster", "`rcxpy new DIR` makes a roster")
     if len(data) > LARGEST_FILE:
         raise UserError(f"{path} is too large for a roster, which holds at most {LARGEST_FILE} bytes")
     text = data.decode("utf-8-sig", errors="replace")  # A stray byte in a comment does no harm.

@@ -113,7 +113,7 @@ def test_a_lejos_program_that_is_running_must_be_stopped(desk, folder):
     ("arguments", "status", "words"),
     [
         (["flash", "gone.py"], 1, "gone.py"),
-        (["flash", "gone.rcx"], 1, "cannot read gone.rcx"),
+        (["flash", "gone.rcx"], 1, "there is no file gone.rcx"),
         (["flash", "count.py", "-D", "NOPE=1"], 1, "NOPE"),
         (["flash", "count.py", "-D", "FIRST"], 2, "NAME=VALUE"),
         (["flash", "count.py", "--slot", "6"], 2, "--slot"),

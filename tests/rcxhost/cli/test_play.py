@@ -92,7 +92,7 @@ def test_a_robot_that_crashes_is_reported_with_its_line(folder, monkeypatch):
         ("--sim --seconds nan", 2, "not a number"),
         ("--sim --moves b2e2", 2, "needs --mode xiangqi"),
         ("--sim --mode xiangqi --protocol classic", 2, "no meaning in xiangqi"),
-        ("--sim nowhere.toml", 1, "cannot read nowhere.toml"),
+        ("--sim nowhere.toml", 1, "there is no file nowhere.toml"),
         ("--sim --protocol classic --target direct", 1, "classic protocol needs leJOS"),
     ],
 )

@@ -80,7 +80,7 @@ def test_power_down_is_a_warning(run):
 @pytest.mark.parametrize(
     ("content", "name", "options", "message"),
     [
-        (None, "missing.rcx", [], "cannot read missing.rcx"),
+        (None, "missing.rcx", [], "there is no file missing.rcx"),
         (None, "missing.py", [], "missing.py"),
         (image_of("90")[:-3], "a.rcx", [], "a.rcx is damaged"),
         (image_of("90" * 7000), "a.rcx", [], "the brick has room for 6100"),

@@ -52,7 +52,7 @@ def test_an_ending_is_saved_and_resumed(tmp_path):
         (["--fen", ""], "bad FEN ''"),
         ([ENDING], "the roster has only 4 robots"),
         ([stock_folder() / "game.toml"], 'no robot with role = "piece"'),
-        (["--resume", "nothing.json"], "cannot read nothing.json"),
+        (["--resume", "nothing.json"], "there is no file nothing.json"),
         (["--save", ENDING], "will not save over this file"),
         (["--save", "no/such/folder/game.json"], "cannot save the game"),
     ],
