@@ -4,12 +4,8 @@ from enum import Enum
 from typing import Final
 
 from rcx import _brick
-from rcx._ports import Port
+from rcx._ports import MotorMode, Port
 
-_FORWARD: Final = 1
-_REVERSE: Final = 2
-_BRAKE: Final = 3
-_COAST: Final = 4
 _FULL_POWER: Final = 7
 _PERCENT_PER_LEVEL: Final = 13  # One division maps 1-100 onto the levels 0-7.
 
@@ -31,8 +27,8 @@ class Motor:
         if port not in (Port.A, Port.B, Port.C):
             raise ValueError("a motor cannot go on a sensor's port", "use Port.A, Port.B or Port.C")
         self._mask = port.value
-        self._positive = _FORWARD if positive_direction is Direction.CLOCKWISE else _REVERSE
-        self._negative = _REVERSE if positive_direction is Direction.CLOCKWISE else _FORWARD
+        self._positive = MotorMode.FORWARD if positive_direction is Direction.CLOCKWISE else MotorMode.REVERSE
+        self._negative = MotorMode.REVERSE if positive_direction is Direction.CLOCKWISE else MotorMode.FORWARD
 
     def dc(self, duty: int) -> None:
         """Run at `duty` percent of full power, -100 to 100, until told otherwise. 0 coasts.
@@ -48,11 +44,11 @@ class Motor:
 
     def stop(self) -> None:
         """Cut the power and let the motor coast."""
-        _brick.motor(self._mask, _COAST, _FULL_POWER)
+        _brick.motor(self._mask, MotorMode.COAST, _FULL_POWER)
 
     def brake(self) -> None:
         """Stop the motor quickly."""
-        _brick.motor(self._mask, _BRAKE, _FULL_POWER)
+        _brick.motor(self._mask, MotorMode.BRAKE, _FULL_POWER)
 
 
 class DriveBase:

@@ -1,6 +1,6 @@
-"""The brick's six ports."""
+"""The brick's six ports, and what an output can do."""
 
-from enum import Enum
+from enum import Enum, IntEnum
 
 
 class Port(Enum):
@@ -13,3 +13,12 @@ class Port(Enum):
     S1 = 8
     S2 = 9
     S3 = 10
+
+
+class MotorMode(IntEnum):
+    """In the ROM's numbers."""
+
+    FORWARD = 1
+    REVERSE = 2
+    BRAKE = 3
+    COAST = 4

@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from rcx import Port
+from rcx._ports import MotorMode
 from rcxc.errors import UserError
-from rcxc.ir.primitives import MotorMode
 from rcxhost.testing import Robot
 
 

@@ -3,7 +3,7 @@
 Each has a function of the same name, in lower case, in `rcx._brick`. Ports count from 0.
 """
 
-from enum import Enum, IntEnum, auto
+from enum import Enum, auto
 
 
 class Reading(Enum):
@@ -37,10 +37,3 @@ class Effect(Enum):
     LOAD_PACKET = auto()  # (INDEX, value): its low byte goes to place 0-5 of the packet; 0 is the opcode.
     SEND_PACKET = auto()  # (LENGTH): send that many bytes in the standard framing. They stay loaded.
     IR_RANGE = auto()  # (IS_LONG)
-
-
-class MotorMode(IntEnum):
-    FORWARD = 1
-    REVERSE = 2
-    BRAKE = 3
-    COAST = 4

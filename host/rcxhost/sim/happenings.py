@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rcx._ports import MotorMode
 from rcxc.errors import UserError
-from rcxc.ir.primitives import MotorMode
 
 POWER_LEVELS = 8
 

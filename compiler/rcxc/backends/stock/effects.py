@@ -1,5 +1,6 @@
 """Motors, sensors, sound, the display, infrared and waiting."""
 
+from rcx._ports import MotorMode
 from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import Input, Operand, Reg
 from rcxc.backends.stock.emitter import LARGEST_BYTE, Emitter
@@ -10,7 +11,7 @@ from rcxc.diagnostics import error_at
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds, may_overflow
 from rcxc.ir.nodes import INT_MAX, Relation
-from rcxc.ir.primitives import Effect, MotorMode, Reading
+from rcxc.ir.primitives import Effect, Reading
 
 PLAIN = {
     Effect.CLEAR_SENSOR: Op.CLEAR_SENSOR,

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pymunk
 
-from rcxc.ir.primitives import MotorMode
+from rcx._ports import MotorMode
 from rcxhost.sim.arena.world import STEP, Kind, World
 from rcxhost.sim.brick import Brick
 from rcxhost.sim.happenings import MotorChanged

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rcx._ports import MotorMode
 from rcxc.backends.stock import limits
 from rcxc.backends.stock.opcodes import ALL_MOTORS, FULL_POWER, SERIAL_LINE, SERIAL_PACKET, Drive, Turn
-from rcxc.ir.primitives import MotorMode
 from rcxhost.link.packets import FAST_WITH_PARITY, HEADER, frame
 from rcxhost.sim.happenings import BRAKING, COASTING, MotorState, Notice, Sent
 from rcxhost.sim.rom.hardware import PORTS, Hardware

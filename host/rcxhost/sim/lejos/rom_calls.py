@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from rcx._ports import MotorMode
 from rcxc.backends.stock.opcodes import TOGGLE, Op
-from rcxc.ir.primitives import MotorMode
 from rcxhost.link.formats import Block
 from rcxhost.link.packets import frame
 from rcxhost.sim.cpu.faults import ProgramError

@@ -6,8 +6,8 @@ from itertools import pairwise
 import pytest
 
 from rcx import Port
+from rcx._ports import MotorMode
 from rcxc.errors import UserError
-from rcxc.ir.primitives import MotorMode
 from rcxhost.sim.happenings import MotorChanged, Sound
 from rcxhost.sim.lejos.image import Image
 from rcxhost.testing import Robot

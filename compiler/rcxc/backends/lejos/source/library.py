@@ -2,10 +2,11 @@
 
 from collections.abc import Set
 
+from rcx._ports import MotorMode
 from rcxc.backends.lejos.source.polls import HELD_MESSAGE
 from rcxc.backends.lejos.source.text import Java, call
 from rcxc.ir import nodes as ir
-from rcxc.ir.primitives import Effect, MotorMode, Reading
+from rcxc.ir.primitives import Effect, Reading
 
 MOTORS = "ABC"
 FULL_POWER = 7
