@@ -32,7 +32,7 @@ def optimise(program: ir.Program, costs: Costs) -> None:
         # Hoisting trades a variable for time. It is done once, when inlining has shown what is in each loop.
         if not optimiser.run_round(hoist=number == 1 and costs.growth > 0):
             break
-        if sum(size(routine.body, costs) for routine in routines(program)) > HOPELESS_SIZE:
+        if optimiser.program_size() > HOPELESS_SIZE:
             break
     refuse_sure_faults(program)
 
@@ -58,9 +58,10 @@ class _Optimiser:
         demote_globals(program, self._sharing)
         drop_unread(program)
         self._tidy()
+        whole = self.program_size()
         for routine in routines(program):
             if routine.body is not self._split.get(routine):
-                routine.body = self._split[routine] = split_paths(routine.body, self._scopes[routine])
+                routine.body = self._split[routine] = split_paths(routine.body, self._scopes[routine], whole)
         self._tidy()
         for routine in routines(program):
             scope = self._scopes[routine]
@@ -74,6 +75,9 @@ class _Optimiser:
         self._tidy()
         drop_unused_routines(program)
         return before != [routine.body for routine in routines(program)]
+
+    def program_size(self) -> int:
+        return sum(size(routine.body, self._costs) for routine in routines(self._program))
 
     def _analyse(self) -> None:
         program = self._program

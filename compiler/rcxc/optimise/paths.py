@@ -23,6 +23,7 @@ MAX_EXITS = 24
 MAX_LEAD = 3  # Plain assignments before a branch, which its paths may leave as they are.
 MAX_FOLLOWING = 5  # Statements.
 TRIAL_BUDGET = 30  # Times the size of the routine. This keeps the time linear.
+ROOMY_SIZE = 500  # A larger program has little room for copies, and gets no more trials than one this size.
 
 
 class _Split(NamedTuple):
@@ -30,15 +31,16 @@ class _Split(NamedTuple):
     taken: int  # How many of the following statements it includes.
 
 
-def split_paths(body: ir.Body, scope: Scope) -> ir.Body:
-    return _Splitter(body, scope).visit(body)
+def split_paths(body: ir.Body, scope: Scope, program_size: int) -> ir.Body:
+    budget = TRIAL_BUDGET * estimate(body).size * ROOMY_SIZE / max(program_size, ROOMY_SIZE)
+    return _Splitter(body, scope, budget).visit(body)
 
 
 class _Splitter:
-    def __init__(self, body: ir.Body, scope: Scope) -> None:
+    def __init__(self, body: ir.Body, scope: Scope, budget: float) -> None:
         self._scope = scope
         self._loads = loads_in(body)
-        self._budget = TRIAL_BUDGET * estimate(body).size
+        self._budget = budget
 
     def visit(self, body: ir.Body) -> ir.Body:
         done: list[ir.Stmt] = []
