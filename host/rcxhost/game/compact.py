@@ -25,6 +25,7 @@ SLOW_CHANGE, SLOW_GAP = 0.1, 0.02
 SLOW_REACTION = 0.04  # ... and this long to start a strike, or to count a hit.
 CALLING_TIME = 0.1  # How long after the expected blow the calls go on.
 CALL_GAP = 0.08
+LONG_HOLD = 1.0  # A key held for longer keeps the calls going, so requests stop waiting for their end.
 RETRIES = 4  # A robot that fails to answer is asked again this often before it must wait its turn.
 RETRY_GAP = 0.25
 JUST_AFTER, KEYS_AT_REST = PACKET_TIME + 0.035, 1.0  # Seconds since a key was sent.
@@ -53,6 +54,7 @@ class CompactLink(Link):
         self._has_slow_robots = any(proxy.is_slow for proxy in proxies)
         self._calm_at = self._bugs_calm_at = -math.inf  # When the robots have dealt with the last packet.
         self._next_call, self._last_call = math.inf, -math.inf
+        self._calling_since = math.inf
         self._suspects: list[Proxy] = []  # To be asked as soon as may be.
         self._retries: list[Proxy] = []
         self._asked_at = self._refreshed_at = self._key_sent_at = -math.inf
@@ -92,6 +94,8 @@ class CompactLink(Link):
         if changes := [item for item in self._items if item.is_changed]:
             return self._send(min(changes, key=lambda item: item.changed_at), now)
         if now >= max(self._next_call, self._bugs_calm_at):
+            if periods >= 1 and now - self._calling_since > LONG_HOLD:
+                return self._request(self._whose_turn(), now)
             return self._call(now)
         # A request is long, so none may stand in the way of a call.
         may_ask = self._next_call == math.inf and not self.awaited
@@ -152,6 +156,8 @@ class CompactLink(Link):
         if any(proxy.is_slow and proxy in self._bugs for proxy in concerned):
             self._bugs_calm_at = self._calm_at
         if item.to in self._hammers and self._is_striking(item.to) and self._bugs:
+            if self._next_call == math.inf:
+                self._calling_since = now
             # The first call arrives just after the blow has been counted.
             slow_steps = item.to.is_slow + any(bug.is_slow for bug in self._bugs)
             counted = now + PACKET_TIME + self.timings.strike_ms / 1000 + slow_steps * SLOW_REACTION

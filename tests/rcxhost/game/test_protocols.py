@@ -58,6 +58,16 @@ def test_bugs_that_answer_a_call_together_are_asked_one_by_one():
     assert paper.game.match.bug_hits == {"bug1": 1, "bug2": 0, "bug3": 1}
 
 
+def test_a_hammer_key_that_is_held_delays_neither_health_nor_score():
+    paper = PaperGame().start()
+    paper.keys(action=True)
+    paper.run(10)
+    assert requests(paper).count(1) >= 4
+    paper.robots["bug2"].hit()
+    paper.run(0.3)
+    assert paper.game.match.bug_hits["bug2"] == 1
+
+
 def test_thirty_milliseconds_follow_each_reply():
     paper = PaperGame()
     paper.do("start")
