@@ -12,12 +12,14 @@ SEEDS = range(1, 6)
 SECONDS = 120
 METERS = ("key_to_motor_ms", "hit_to_score_ms", "dark_to_turn_ms")
 SETUPS = (
-    (Protocol.CLASSIC, Target.LEJOS, 4),
-    (Protocol.COMPACT, Target.LEJOS, 4),
-    (Protocol.COMPACT, Target.DIRECT, 4),
-    (Protocol.COMPACT, Target.NQC, 4),
-    (Protocol.COMPACT, Target.LEJOS, 8),
-    (Protocol.COMPACT, Target.DIRECT, 8),
+    (Protocol.CLASSIC, Target.LEJOS, 4, 0.0),
+    (Protocol.COMPACT, Target.LEJOS, 4, 0.0),
+    (Protocol.COMPACT, Target.DIRECT, 4, 0.0),
+    (Protocol.COMPACT, Target.NQC, 4, 0.0),
+    (Protocol.COMPACT, Target.LEJOS, 8, 0.0),
+    (Protocol.COMPACT, Target.DIRECT, 8, 0.0),
+    (Protocol.COMPACT, Target.LEJOS, 4, 0.3),
+    (Protocol.COMPACT, Target.DIRECT, 4, 0.3),
 )
 
 
@@ -31,11 +33,11 @@ def main() -> None:
     print(f"One hammer and its bugs, {len(SEEDS)} seeds of {SECONDS} s. Each cell is the mean in ms")
     print("(the worst seed's 95th percentile; the number of samples).\n")
 
-    def row(protocol: Protocol, target: Target, robots: int) -> list[object]:
-        reports = [play((target,) * robots, seed, protocol, SECONDS) for seed in SEEDS]
-        return [protocol, target, robots, *(pooled(reports, meter) for meter in METERS)]
+    def row(protocol: Protocol, target: Target, robots: int, loss: float) -> list[object]:
+        reports = [play((target,) * robots, seed, protocol, SECONDS, loss) for seed in SEEDS]
+        return [protocol, target, robots, f"{loss:.0%}", *(pooled(reports, meter) for meter in METERS)]
 
     print_table(
-        ["Protocol", "Target", "Robots", "Key to motor", "Hit to score", "Dark floor to turning"],
+        ["Protocol", "Target", "Robots", "Loss", "Key to motor", "Hit to score", "Dark floor to turning"],
         (row(*setup) for setup in SETUPS if at_hand((setup[1],))),
     )

@@ -20,6 +20,7 @@ from rcxhost.roster import LinkTimings, Role
 PACKET_TIME = air_time(2)
 GOOD_QUALITY = 0.9
 REPEATS, POOR_LINK_REPEATS = 1, 4
+SPARE_REPEATS = 2  # The last so many are seldom needed, and wait for a bug that may have been hit.
 # LEGO's firmware holds one message, and needs this long to deal with one that is news, or that is not.
 SLOW_CHANGE, SLOW_GAP = 0.1, 0.02
 SLOW_REACTION = 0.04  # ... and this long to start a strike, or to count a hit.
@@ -55,7 +56,7 @@ class CompactLink(Link):
         self._calm_at = self._bugs_calm_at = -math.inf  # When the robots have dealt with the last packet.
         self._next_call, self._last_call = math.inf, -math.inf
         self._calling_since = math.inf
-        self._suspects: list[Proxy] = []  # To be asked as soon as may be.
+        self._suspects: dict[Proxy, int] = {}  # To be asked as soon as may be, at most so many times.
         self._retries: list[Proxy] = []
         self._asked_at = self._refreshed_at = self._key_sent_at = -math.inf
         self._asked: Proxy | None = None
@@ -72,8 +73,7 @@ class CompactLink(Link):
 
     def hear_report(self, proxy: Proxy, report: Report, now: float) -> None:
         super().hear_report(proxy, report, now)
-        if proxy in self._suspects:
-            self._suspects.remove(proxy)
+        self._suspects.pop(proxy, None)
         is_behind = report.phase is not self.orders.phase
         if is_behind or report.restarted:
             # It has restarted, or was out of reach for a while, so it may have missed anything.
@@ -105,7 +105,7 @@ class CompactLink(Link):
         if may_ask and is_wanted and not self._is_poor(self.proxies):
             if now < self._bugs_calm_at:
                 return None
-            return self._request(self._suspects.pop(0) if self._suspects else self._whose_turn(), now)
+            return self._request(self._take_suspect() if self._suspects else self._whose_turn(), now)
         if now < self._calm_at or now + PACKET_TIME > self._next_call:
             return None
         refreshes = (now - self._refreshed_at) * 1000 / self.timings.refresh_ms
@@ -129,13 +129,14 @@ class CompactLink(Link):
         return self._request(self._asked, now)
 
     def _mend_losses(self, now: float, may_ask: bool) -> Packet | None:
-        if repeats := [item for item in self._items if item.repeats]:
+        repeats = [item for item in self._items if item.repeats]
+        if may_ask and self._suspects and all(item.repeats <= SPARE_REPEATS for item in repeats):
+            return self._request(self._take_suspect(), now)
+        if repeats:
             return self._send(min(repeats, key=lambda item: item.sent_at), now)
         if acknowledgement := self._take_acknowledgement(now):
             proxy, code = acknowledgement
             return self._packet(code, now, proxy)
-        if may_ask and self._suspects:
-            return self._request(self._suspects.pop(0), now)
         if may_ask and self._retries and now - self._asked_at >= RETRY_GAP:
             return self._request(self._retries.pop(0), now)
         return None
@@ -211,7 +212,13 @@ class CompactLink(Link):
                 self._retries.append(proxy)
         elif is_garbled or (self._next_call == math.inf and self._is_poor(self._bugs)):
             # Two bugs answered at once, or an answer may have been lost.
-            self._suspects = [bug for bug in self._bugs if bug.misses <= RETRIES]
+            self._suspects = {bug: 1 + RETRIES * (bug.misses <= 2 * RETRIES) for bug in self._bugs}
+
+    def _take_suspect(self) -> Proxy:
+        bug = next(iter(self._suspects))
+        if tries := self._suspects.pop(bug) - 1:
+            self._suspects[bug] = tries
+        return bug
 
     def _is_striking(self, hammer: Proxy) -> bool:
         return self.orders.phase is Phase.PLAY and self.orders.has_action(hammer.number)

@@ -68,6 +68,20 @@ def test_a_hammer_key_that_is_held_delays_neither_health_nor_score():
     assert paper.game.match.bug_hits["bug2"] == 1
 
 
+def test_on_a_poor_link_a_bug_that_may_be_hit_is_asked_again_while_the_keys_are_busy():
+    paper = PaperGame().start()
+    for proxy in paper.game.proxies:
+        proxy.quality = 0.1
+    paper.game.proxies[2].misses = 5
+    paper.keys(action=True)
+    paper.robots["bug2"].hit()
+    for turn in range(5):
+        paper.robots["bug2"].is_on = turn > 2
+        paper.keys(up=turn % 2 == 1)
+        paper.run(0.4)
+    assert paper.game.match.bug_hits["bug2"] == 1
+
+
 def test_thirty_milliseconds_follow_each_reply():
     paper = PaperGame()
     paper.do("start")
