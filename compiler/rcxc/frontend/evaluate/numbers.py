@@ -77,7 +77,8 @@ def misfit_in(cx: Context, shape: Value | None, span: Span) -> Exception | None:
     """The error for a float or a large constant in a shape, which is then why it differs from another."""
     if isinstance(shape, Constant) and numeric(shape) is not None and not as_number(shape):
         return not_a_number(cx, replace(shape, is_literal=True), span)
-    return next(filter(None, (misfit_in(cx, part, span) for part in parts(shape))), None) if shape else None
+    inside = shape.options if isinstance(shape, Choice) else parts(shape) if shape else ()
+    return next(filter(None, (misfit_in(cx, part, span) for part in inside)), None)
 
 
 def hint_for_number(value: Value) -> str:

@@ -39,7 +39,7 @@ def start(cx: Context, span: Span, value: TaskValue) -> None:
     for cell, shape in cx.started[task].reads.items():
         if not cx.flow.has_shape(cell, shape):
             present = variables.load(cx, cell, span)
-            raise variables.changed_behind_task(cell, shape, present, span)
+            raise variables.changed_behind_task(cx, cell, shape, present, span)
     cx.routine.rely_on(cx.started[task])
 
 

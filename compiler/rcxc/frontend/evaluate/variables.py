@@ -215,12 +215,12 @@ def _check_reshaping(cx: Context, cell: Cell, shape: Value, span: Span) -> None:
         raise error_at(span, f"'{cell.name}' cannot be assigned again", "use another name")
     is_foreign = cell.home.routine is not cx.routine
     if cell in cx.read_by_tasks and cx.read_by_tasks[cell] != shape:
-        raise changed_behind_task(cell, cx.read_by_tasks[cell], shape, span)
+        raise changed_behind_task(cx, cell, cx.read_by_tasks[cell], shape, span)
     if isinstance(state, Binding):
         if state.shape != shape and is_foreign:
             if not cx.routine.is_function:
                 cx.lacked_tags |= switching.can_tag(cell, shape)
-                raise changed_behind_task(cell, state.shape, shape, span)
+                raise changed_behind_task(cx, cell, state.shape, shape, span)
             raise _conflict(cx, cell, (state, Binding(shape, (), None, span)), span)
     elif is_foreign and cx.routine.is_function:
         raise setup_needed(span, f"'{cell.name}' gets its first value here", "give it one at the top level")
@@ -229,7 +229,11 @@ def _check_reshaping(cx: Context, cell: Cell, shape: Value, span: Span) -> None:
         cx.routine.writes.add(cell)
 
 
-def changed_behind_task(cell: Cell, first: Value | None, second: Value | None, span: Span) -> Exception:
+def changed_behind_task(
+    cx: Context, cell: Cell, first: Value | None, second: Value | None, span: Span
+) -> Exception:
+    if misfit := misfit_in(cx, first, span) or misfit_in(cx, second, span):
+        return misfit
     before, after = ("no value" if shape is None else describe(shape) for shape in (first, second))
     message = f"'{cell.name}' cannot change from {before} to {'another' if before == after else after}"
     hint = _conflict_hint([first, second]) if first and second else "assign it before the task is started"
