@@ -1,5 +1,6 @@
 """The `rcxpy` command. Each verb is the `command` of the module with its name, imported only when used."""
 
+import atexit
 import gc
 import io
 import sys
@@ -39,6 +40,7 @@ def rcxpy() -> None:
 def main() -> None:
     # Start-up and compiling make many objects that stay, and looking them over again and again is slow.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)  # Nor need they be looked over on the way out.
     # A name that the terminal cannot show must not become a traceback.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
