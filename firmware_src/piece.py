@@ -6,7 +6,7 @@ another line crosses.
 
 from typing import Final
 
-from rcx import LightSensor, Motor, Port, TouchSensor, ir, speaker, task, wait, wait_until
+from rcx import DriveBase, LightSensor, Motor, Port, TouchSensor, ir, speaker, task, wait, wait_until
 from rcx import boardcodes as codes
 from rcx.boardcodes import Heading, Status
 
@@ -22,6 +22,7 @@ PATIENCE: Final = 5000  # For reaching any one line.
 
 left_wheel = Motor(Port.A)
 right_wheel = Motor(Port.C)
+wheels = DriveBase(left_wheel, right_wheel)
 left_eye = LightSensor(Port.S1)
 right_eye = LightSensor(Port.S3)
 bumper = TouchSensor(Port.S2)
@@ -49,15 +50,9 @@ def is_on_crossing_line() -> bool:
     return is_dark(left_eye) and is_dark(right_eye)
 
 
-def wheels(left: int, right: int) -> None:
-    left_wheel.dc(left)
-    right_wheel.dc(right)
-
-
 def halt(new_status: int) -> None:
     global status
-    left_wheel.brake()
-    right_wheel.brake()
+    wheels.brake()
     status = new_status
 
 
@@ -81,11 +76,11 @@ def pass_next_line(leading_eye: LightSensor) -> None:
 def turn() -> None:
     global heading
     if (heading - wanted_heading) % codes.HEADINGS == 1:
-        wheels(-100, 100)
+        wheels.dc(-100, 100)
         pass_next_line(left_eye)
         heading = wanted_heading
     elif heading != wanted_heading:
-        wheels(100, -100)
+        wheels.dc(100, -100)
         while heading != wanted_heading:
             pass_next_line(right_eye)
             heading = (heading + 1) % codes.HEADINGS
@@ -97,7 +92,7 @@ def follow_line() -> int:
     If something is in the way, give the number of lines that the sensors must go back over.
     """
     watchdog.start()
-    wheels(100, 100)
+    wheels.dc(100, 100)
     while not is_on_crossing_line():
         if bumper.pressed():
             return 1
@@ -120,7 +115,7 @@ def follow_line() -> int:
 def back_off(lines: int) -> None:
     """Reverse over the last crossing, so as to come up to it again."""
     speaker.beep(150, 300, wait=False)
-    wheels(-100, -100)
+    wheels.dc(-100, -100)
     for _ in range(lines):
         watchdog.start()
         wait_until(is_on_crossing_line)

@@ -29,9 +29,6 @@ class Mark(NamedTuple):
 class SourceMap:
     marks: tuple[Mark, ...] = ()
 
-    def find(self, unit: str, offset: int) -> Mark | None:
-        return next((m for m in self.marks if m.unit == unit and m.start <= offset < m.end), None)
-
 
 class Usage(NamedTuple):
     """How much of one of the brick's resources a program takes."""

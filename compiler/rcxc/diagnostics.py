@@ -69,6 +69,10 @@ def error_at(span: Span, message: str, hint: str = "") -> CompileError:
     return CompileError(Diagnostic(span, message, hint))
 
 
+def printable(text: str) -> str:
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
 def did_you_mean(word: str, candidates: Iterable[str]) -> str:
     """A hint that names the nearest spelling, or nothing if none is near."""
     from difflib import get_close_matches
@@ -85,7 +89,7 @@ def _excerpt(span: Span) -> list[str]:
         return []
     first = max(0, span.column - EXCERPT_WIDTH // 2) if len(span.text) > EXCERPT_WIDTH else 0
     # Control characters would move the caret, or the terminal's cursor.
-    shown = "".join(c if c.isprintable() else " " for c in span.text[first : first + EXCERPT_WIDTH])
+    shown = printable(span.text[first : first + EXCERPT_WIDTH])
     start = span.column - first
     carets = "^" * max(1, min(span.end_column - first, len(shown)) - start)
     number = f"{span.line:5}"

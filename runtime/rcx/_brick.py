@@ -4,7 +4,6 @@ Under plain Python there is no brick, so each says what to run instead.
 """
 
 import sys
-import time
 from typing import NoReturn
 
 
@@ -15,11 +14,6 @@ def no_brick() -> NoReturn:
         f"  On a virtual brick:  rcxpy run {program}\n"
         f"  On a real brick:     rcxpy flash {program}"
     )
-
-
-def rest(milliseconds: int, /) -> None:
-    """As `wait`, for a library that runs under plain Python too."""
-    time.sleep(max(milliseconds, 0) / 1000)
 
 
 class Watch:

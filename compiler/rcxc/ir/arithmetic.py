@@ -35,6 +35,22 @@ RELATIONS: dict[Relation, Callable[[int, int], bool]] = {
     Relation.GREATER: operator.gt,
     Relation.GREATER_EQUAL: operator.ge,
 }
+OPPOSITE = {
+    Relation.EQUAL: Relation.NOT_EQUAL,
+    Relation.NOT_EQUAL: Relation.EQUAL,
+    Relation.LESS: Relation.GREATER_EQUAL,
+    Relation.LESS_EQUAL: Relation.GREATER,
+    Relation.GREATER: Relation.LESS_EQUAL,
+    Relation.GREATER_EQUAL: Relation.LESS,
+}
+MIRRORED = {
+    Relation.EQUAL: Relation.EQUAL,
+    Relation.NOT_EQUAL: Relation.NOT_EQUAL,
+    Relation.LESS: Relation.GREATER,
+    Relation.LESS_EQUAL: Relation.GREATER_EQUAL,
+    Relation.GREATER: Relation.LESS,
+    Relation.GREATER_EQUAL: Relation.LESS_EQUAL,
+}
 
 
 def fits(value: int) -> bool:

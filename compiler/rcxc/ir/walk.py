@@ -47,6 +47,12 @@ def expressions(stmt: ir.Stmt) -> tuple[ir.Expr, ...]:
     return ()
 
 
+def parts_of(stmt: ir.Stmt) -> Iterator[ir.Expr]:
+    """Every node of the expressions that a statement evaluates itself."""
+    for expr in expressions(stmt):
+        yield from subexpressions(expr)
+
+
 def bodies(stmt: ir.Stmt) -> tuple[ir.Body, ...]:
     match stmt:
         case ir.If():
@@ -69,7 +75,7 @@ def statements(body: ir.Body) -> Iterator[ir.Stmt]:
 
 
 def loads_in(body: ir.Body) -> Counter[ir.Var]:
-    parts = (part for stmt in statements(body) for expr in expressions(stmt) for part in subexpressions(expr))
+    parts = (part for stmt in statements(body) for part in parts_of(stmt))
     return Counter(part.var for part in parts if isinstance(part, ir.Load))
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
-from rcxc.diagnostics import Span
+from rcxc.diagnostics import Span, printable
 from rcxc.kodu import DEFAULT_READINGS, reading_defines
 from rcxc.kodu.phrases import COLOURS, SECOND, SOUNDS
 from rcxc.kodu.rules import ANYTHING, Amount, Page, Rule, RuleBook
@@ -140,4 +140,4 @@ def _chirps(text: str) -> int:
 
 def _tiles(span: Span) -> str:
     """The user's text, safe to stand in a comment."""
-    return "".join(c if c.isprintable() else " " for c in span.text[span.column : span.end_column]).rstrip()
+    return printable(span.text[span.column : span.end_column]).rstrip()

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import can_drop, is_valid_index
 from rcxc.ir.rewrite import map_all_expressions, map_statements
-from rcxc.ir.walk import expressions, routines, statements, subexpressions
+from rcxc.ir.walk import parts_of, routines, statements
 from rcxc.optimise.names import TEMPORARY
 
 # Filling more variables than this, one by one, is larger than the loop that fills a list.
@@ -77,7 +77,7 @@ def _find_uses(program: ir.Program) -> dict[ir.Array, _Uses]:
             if isinstance(stmt, ir.Store) and _place(stmt.array, stmt.index) is None:
                 uses[stmt.array].has_variable_index = True
     for stmt in every if uses else ():
-        for part in (part for expr in expressions(stmt) for part in subexpressions(expr)):
+        for part in parts_of(stmt):
             if isinstance(part, ir.Element) and isinstance(array := part.sequence, ir.Array):
                 if (place := _place(array, part.index)) is None:
                     uses[array].has_variable_index = True

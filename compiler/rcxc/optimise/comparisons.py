@@ -4,27 +4,11 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.arithmetic import BINARY, RELATIONS, UNARY
+from rcxc.ir.arithmetic import BINARY, MIRRORED, RELATIONS, UNARY
 from rcxc.ir.bounds import TRUTH, WORD_BITS, bounds, can_drop, compare_bounds, contains, may_overflow
 from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
 from rcxc.ir.walk import subexpressions
 
-OPPOSITE = {
-    Relation.EQUAL: Relation.NOT_EQUAL,
-    Relation.NOT_EQUAL: Relation.EQUAL,
-    Relation.LESS: Relation.GREATER_EQUAL,
-    Relation.LESS_EQUAL: Relation.GREATER,
-    Relation.GREATER: Relation.LESS_EQUAL,
-    Relation.GREATER_EQUAL: Relation.LESS,
-}
-MIRRORED = {
-    Relation.EQUAL: Relation.EQUAL,
-    Relation.NOT_EQUAL: Relation.NOT_EQUAL,
-    Relation.LESS: Relation.GREATER,
-    Relation.LESS_EQUAL: Relation.GREATER_EQUAL,
-    Relation.GREATER: Relation.LESS,
-    Relation.GREATER_EQUAL: Relation.LESS_EQUAL,
-}
 ZERO = ir.Const(0)
 ONE = ir.Const(1)
 MAX_CHAIN = 10

@@ -1,10 +1,11 @@
 """Simplify what tests and chooses. A condition matters only as 0 or not 0; a truth value is 0 or 1."""
 
 from rcxc.ir import nodes as ir
+from rcxc.ir.arithmetic import OPPOSITE
 from rcxc.ir.bounds import FALSE, bounds, can_drop, contains, join
 from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
 from rcxc.ir.rewrite import forget_bounds, map_tree
-from rcxc.optimise.comparisons import ONE, OPPOSITE, ZERO, is_truth_value, same_value, simplify_comparison
+from rcxc.optimise.comparisons import ONE, ZERO, is_truth_value, same_value, simplify_comparison
 
 
 def as_condition(expr: ir.Expr) -> ir.Expr:

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 
 from rcxc.ir import nodes as ir
+from rcxc.ir.arithmetic import MIRRORED, OPPOSITE
 from rcxc.ir.bounds import (
     FALSE,
     TRUE,
@@ -17,7 +18,7 @@ from rcxc.ir.bounds import (
 )
 from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, Bounds, Relation, UnaryOp
 from rcxc.optimise.cells import Cells
-from rcxc.optimise.comparisons import MIRRORED, ONE, OPPOSITE, ZERO
+from rcxc.optimise.comparisons import ONE, ZERO
 from rcxc.optimise.flow import Changes, ForwardFlow, Tested
 from rcxc.optimise.scope import Scope
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import same_or_new, with_branches, with_loop_parts
 from rcxc.ir.walk import expressions, operands
+from rcxc.optimise.jumps import is_endless
 
 
 @dataclass(slots=True)
@@ -88,7 +89,7 @@ class Liveness:
         """What is live at the top. One pass is exact: going round twice finds no read that once does not."""
         self._at_break[loop.label] = after
         at_top = self.uses(loop.condition)
-        if not (isinstance(loop.condition, ir.Const) and loop.condition.value):
+        if not is_endless(loop):
             at_top |= after
         self._at_continue[loop.label] = self.live_before(loop.step, at_top)
         return at_top | self.live_before(loop.body, self._at_continue[loop.label])

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import map_bodies, same_or_new
-from rcxc.ir.walk import expressions, loads_in, statements, subexpressions
+from rcxc.ir.walk import loads_in, parts_of, statements
 from rcxc.optimise.scope import Scope
 
 
@@ -15,7 +15,7 @@ def postpone_overwrites(body: ir.Body, scope: Scope) -> ir.Body:
     made_from: defaultdict[ir.Var, set[ir.Var]] = defaultdict(set)  # What has been assigned from each.
 
     def can_pass(overwrite: ir.Assign, stmt: ir.Stmt) -> bool:
-        parts = (part for expr in expressions(stmt) for part in subexpressions(expr))
+        parts = parts_of(stmt)
         if not any(isinstance(part, ir.Load) and part.var in made_from[overwrite.var] for part in parts):
             return False
         needed = {overwrite.var, *loads_in((overwrite,))}

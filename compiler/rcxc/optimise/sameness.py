@@ -5,7 +5,7 @@ from dataclasses import replace
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import is_valid_index, may_fault, may_overflow
 from rcxc.ir.rewrite import forget_bounds, map_all_expressions
-from rcxc.ir.walk import expressions, subexpressions
+from rcxc.ir.walk import expressions, parts_of
 
 
 def same_code(first: ir.Body, second: ir.Body) -> bool:
@@ -33,8 +33,7 @@ def for_both(body: ir.Body) -> ir.Body:
 def _risky_lines(stmt: ir.Stmt) -> list[tuple[str, int]]:
     spans = [
         part.span
-        for expr in expressions(stmt)
-        for part in subexpressions(expr)
+        for part in parts_of(stmt)
         if isinstance(part, ir.Binary | ir.Unary | ir.Element) and (may_fault(part) or may_overflow(part))
     ]
     if isinstance(stmt, ir.Fail) or (

@@ -9,7 +9,7 @@ from functools import reduce
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds, join
 from rcxc.ir.rewrite import map_expressions, map_operands, map_statements
-from rcxc.ir.walk import expressions, statements, subexpressions
+from rcxc.ir.walk import parts_of, statements
 from rcxc.optimise.algebra import substitute
 from rcxc.optimise.comparisons import monotonic_step
 from rcxc.optimise.costs import expression_size
@@ -24,7 +24,7 @@ def unscale(body: ir.Body, parameters: tuple[ir.Var, ...]) -> ir.Body:
             values[stmt.var].append(stmt.value)
         elif isinstance(stmt, ir.Call):
             other_uses.update(stmt.results)
-        for part in (part for expr in expressions(stmt) for part in subexpressions(expr)):
+        for part in parts_of(stmt):
             if isinstance(part, ir.Load):
                 other_uses[part.var] += 1
             elif var := _with_constant(part):

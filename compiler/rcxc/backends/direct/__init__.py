@@ -20,8 +20,8 @@ def _write(plan: Plan) -> Output:
     for routine in plan.routines:
         routine.code = improve_layout(routine.code, plan.is_lavish)
     assembled = [assemble(routine) for routine in plan.routines]
-    plan.size_datalog(Image(tuple(chunk for chunk, _ in assembled)).size)
-    assembled[0] = assemble(plan.routines[0])
+    if plan.size_datalog(Image(tuple(chunk for chunk, _ in assembled)).size):
+        assembled[0] = assemble(plan.routines[0])
     image = Image(tuple(chunk for chunk, _ in assembled), _symbols(plan))
     placed = [each for _, instructions in assembled for each in instructions]
     return Output(image, placed, {f"{plan.name}.lst": write_listing(plan, assembled)})

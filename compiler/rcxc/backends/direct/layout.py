@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import replace
 
 from rcxc.backends.stock import limits
-from rcxc.backends.stock.code import DEAD_ENDS, OPPOSITE, Code, Instr, Reg, takes_two
+from rcxc.backends.stock.code import DEAD_ENDS, Code, Instr, Reg, takes_two
 from rcxc.backends.stock.encoding import locate, operand_bytes
 from rcxc.backends.stock.flow import label_positions
 from rcxc.backends.stock.jumps import can_invert, tidy_jumps
 from rcxc.backends.stock.opcodes import Op, Source
 from rcxc.backends.stock.slots import counter_step
 from rcxc.backends.stock.tails import is_same
+from rcxc.ir.arithmetic import OPPOSITE
 from rcxc.ir.nodes import Relation
 
 TINY = frozenset({Op.START_TASK, Op.MOTOR_MODE, Op.CLEAR_MESSAGE, Op.CALL})  # No longer than a jump.
@@ -120,7 +121,7 @@ def _count_down(code: Code) -> Code:
     for instr in code:
         last = result[-1] if result else instr
         reg = last.result
-        is_pair = instr.op is Op.TEST and reg and counter_step(last) is Op.DECREMENT_COUNTER
+        is_pair = instr.op is Op.TEST and counter_step(last) is Op.DECREMENT_COUNTER
         if is_pair and reg and not last.may_overflow and instr.args[0] is reg:
             test = (instr.relation, instr.args[1])
             if test in ((Relation.LESS, 0), (Relation.LESS_EQUAL, -1)):

@@ -45,6 +45,10 @@ class Declarations:
         self.texts: dict[Reg, str] = {}
         self.rows: dict[Row, str] = {}
         self._all = routines
+        self._own = {
+            r: [reg for reg in dict.fromkeys(named_registers(r.code)) if reg.slot >= self.reserved.stop]
+            for r in routines
+        }
         self._arrays: set[Row] = set()  # The rows that are declared, and not just named.
         self._choose_arrays()
 
@@ -56,7 +60,7 @@ class Declarations:
         spare = limits.LOCALS
         for task in self._all:
             if not task.is_sub and task.runners & routine.runners:
-                used = {reg.slot for reg in self._own(task)}
+                used = {reg.slot for reg in self._own[task]}
                 spare = min(spare, limits.LOCALS - len(self.reserved) - len(used))
         return spare // 2 if self._all[-1].is_sub else spare
 
@@ -71,7 +75,7 @@ class Declarations:
         last_global = max((reg.slot for reg in common if reg.slot < limits.GLOBALS), default=-1)
         self._declare(self.outer, list(common), range(last_global + 1))
         for routine in self._all:
-            own = [reg for reg in self._own(routine) if reg not in unneeded]
+            own = [reg for reg in self._own[routine] if reg not in unneeded]
             used = sorted({reg.slot for reg in own}, reverse=True)
             for reg in own:  # Close the gaps that temporaries have left.
                 reg.slot = limits.SLOTS - 1 - used.index(reg.slot)
@@ -87,15 +91,12 @@ class Declarations:
         return name
 
     def _scope_of(self, row: Row) -> Scope:
-        return next(scope for routine, scope in self.scopes.items() if row.regs[0] in self._own(routine))
-
-    def _own(self, routine: Routine) -> list[Reg]:
-        return [reg for reg in dict.fromkeys(named_registers(routine.code)) if reg.slot >= self.reserved.stop]
+        return next(scope for routine, scope in self.scopes.items() if row.regs[0] in self._own[routine])
 
     def _choose_arrays(self) -> None:
         everything = [reg for routine in self._all for reg in named_registers(routine.code)]
         areas = [[row for row in _rows(everything) if row.slots.stop <= limits.GLOBALS]]
-        areas += [_rows(self._own(routine)) for routine in self._all]
+        areas += [_rows(self._own[routine]) for routine in self._all]
         for rows in areas:
             taken: set[int] = set()
             for row in rows:

@@ -144,14 +144,6 @@ ARITHMETIC = REPLACERS | UPDATERS
 WRITERS = ARITHMETIC | {Op.COUNT_DOWN}
 DEAD_ENDS = frozenset({Op.JUMP, Op.RETURN, Op.STOP_ALL})
 
-OPPOSITE = {
-    Relation.EQUAL: Relation.NOT_EQUAL,
-    Relation.LESS: Relation.GREATER_EQUAL,
-    Relation.GREATER: Relation.LESS_EQUAL,
-}
-OPPOSITE |= {value: key for key, value in OPPOSITE.items()}
-MIRRORED = {Relation.LESS: Relation.GREATER, Relation.LESS_EQUAL: Relation.GREATER_EQUAL}
-MIRRORED |= {value: key for key, value in MIRRORED.items()}
 STRICT = frozenset({Relation.LESS, Relation.GREATER})
 
 

@@ -3,14 +3,14 @@
 from pathlib import PurePath
 
 from rcxc.backends.stock.code import Routine
-from rcxc.diagnostics import Span
+from rcxc.diagnostics import Span, printable
 
 WIDTH = 90
 
 
 def one_line(text: str) -> str:
     """A user's text, with nothing in it that could end a comment or carry it on to the next line."""
-    text = "".join(c if c.isprintable() else " " for c in text).strip()
+    text = printable(text).strip()
     return (text if len(text) <= WIDTH else text[: WIDTH - 3] + "...").rstrip("\\ ")
 
 

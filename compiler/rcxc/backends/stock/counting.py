@@ -8,8 +8,9 @@ from typing import NamedTuple
 from rcxc.ir import nodes as ir
 from rcxc.ir.nodes import BinaryOp, Relation
 from rcxc.ir.primitives import Effect
-from rcxc.ir.walk import bodies, expressions, loads_in, routines, statements, subexpressions
+from rcxc.ir.walk import bodies, loads_in, parts_of, routines, statements
 from rcxc.optimise import Sharing
+from rcxc.optimise.jumps import has_jump
 
 MS_PER_NODE = 12  # Generous: most parts of an expression take one bytecode or none.
 LOOK_BACK = 12  # Statements before a loop in which its counter's start is sought.
@@ -63,7 +64,7 @@ class Counting:
     def _extent(self, body: ir.Body) -> Extent:
         total = Extent()
         for stmt in body:
-            own = Extent(MS_PER_NODE * (1 + sum(1 for e in expressions(stmt) for _ in subexpressions(e))))
+            own = Extent(MS_PER_NODE * (1 + sum(1 for _ in parts_of(stmt))))
             parts = [self._extent(inner) for inner in bodies(stmt)]
             for part in [Extent(*map(max, *parts))] if isinstance(stmt, ir.If) else parts:
                 own = own.then(part)
@@ -131,7 +132,7 @@ def _only_change(loop: ir.Loop, var: ir.Var) -> ir.Stmt | None:
     inside = list(statements(loop.body + loop.step))
     if sum(_assigns(stmt, var) for stmt in inside) != 1:
         return None
-    continues = any(isinstance(stmt, ir.Continue) and stmt.label is loop.label for stmt in inside)
+    continues = has_jump(loop.body, ir.Continue, loop.label)
     return next(
         (stmt for stmt in (loop.step if continues else loop.body + loop.step) if _assigns(stmt, var)), None
     )

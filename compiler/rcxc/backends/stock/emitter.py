@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rcxc.backends.stock import limits
-from rcxc.backends.stock.code import MIRRORED, Address, Input, Instr, Item, Operand, Reg, Routine, Row
+from rcxc.backends.stock.code import Address, Input, Instr, Item, Operand, Reg, Routine, Row
 from rcxc.backends.stock.image import Kind
 from rcxc.backends.stock.opcodes import Op, Source
 from rcxc.diagnostics import Span, error_at
+from rcxc.ir.arithmetic import MIRRORED
 from rcxc.ir.nodes import Relation
 
 MAX_STEPS = 12_000  # Instructions and inlined calls: several times what a brick holds.
@@ -112,7 +113,7 @@ class Emitter:
 
     def branch(self, left: Operand, relation: Relation, right: Operand, target: Instr) -> Instr:
         if type(left) is int:
-            left, relation, right = right, MIRRORED.get(relation, relation), left
+            left, relation, right = right, MIRRORED[relation], left
         instr = self.emit(Op.TEST, self._testable(left), self._testable(right))
         instr.relation, instr.target = relation, target
         return instr

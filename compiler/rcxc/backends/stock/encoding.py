@@ -1,7 +1,8 @@
 """From an instruction whose registers have slots to its bytes."""
 
-from rcxc.backends.stock.code import ARITHMETIC, MIRRORED, Address, Input, Instr, Item, Operand, Probe, Reg
+from rcxc.backends.stock.code import ARITHMETIC, Address, Input, Instr, Item, Operand, Probe, Reg
 from rcxc.backends.stock.opcodes import Op, Source, Test
+from rcxc.ir.arithmetic import MIRRORED
 from rcxc.ir.nodes import Relation
 
 # One letter for each operand: b a byte, w a word, and B and W the same after a source. By default, all b.
@@ -59,7 +60,7 @@ def word(value: int) -> bytes:
 
 def _test_bytes(relation: Relation, left: Input, right: Input) -> bytes:
     if right.source is Source.CONSTANT:  # Only the first argument has 16 bits.
-        left, relation, right = right, MIRRORED.get(relation, relation), left
+        left, relation, right = right, MIRRORED[relation], left
     test, adjustment = TESTS[relation]
     assert not adjustment or left.source is Source.CONSTANT
     return bytes([test << 6 | left.source, right.source, *word(left.argument + adjustment), right.argument])

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from rcxc.backends.stock import arithmetic, sequences
 from rcxc.backends.stock.bits import shorten_test
-from rcxc.backends.stock.code import OPPOSITE, STRICT, Input, Instr, Item, Operand, Reg
+from rcxc.backends.stock.code import STRICT, Input, Instr, Item, Operand, Reg
 from rcxc.backends.stock.emitter import Emitter, Ranged, is_steady
 from rcxc.backends.stock.idioms import Range, as_choice, as_range, as_saturating_step, sign_of
 from rcxc.backends.stock.opcodes import Op, Source
@@ -13,6 +13,7 @@ from rcxc.backends.stock.survey import watch_test
 from rcxc.backends.stock.watches import Watches
 from rcxc.diagnostics import error_at
 from rcxc.ir import nodes as ir
+from rcxc.ir.arithmetic import OPPOSITE
 from rcxc.ir.bounds import TRUTH, bounds, contains, length, may_overflow
 from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
 from rcxc.ir.primitives import Reading

@@ -56,8 +56,9 @@ def as_choice(op: BinaryOp, operand: ir.Expr) -> ir.Select | None:
     """In `x + (3 if c else -1)` and `x + (a < b)`, each path can apply its own constant."""
     if isinstance(operand, ir.Compare | ir.Logical) and op is not BinaryOp.AND:
         return ir.Select(operand, ONE, ZERO)
-    is_choice = isinstance(operand, ir.Select) and is_constant_choice(operand) and not sign_of(operand)
-    return operand if is_choice and isinstance(operand, ir.Select) else None
+    if isinstance(operand, ir.Select) and is_constant_choice(operand) and not sign_of(operand):
+        return operand
+    return None
 
 
 def as_saturating_step(expr: ir.Binary) -> SaturatingStep | None:

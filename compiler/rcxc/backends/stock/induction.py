@@ -9,7 +9,7 @@ from rcxc.diagnostics import Span
 from rcxc.ir import nodes as ir
 from rcxc.ir.nodes import BinaryOp, Relation
 from rcxc.ir.rewrite import map_bodies, map_expressions, map_operands, map_statements
-from rcxc.ir.walk import expressions, loads_in, statements, subexpressions
+from rcxc.ir.walk import loads_in, parts_of, statements
 
 FEWEST_ROUNDS = 4
 MOST_SERIES = 3  # In one loop. Each takes a slot.
@@ -73,7 +73,7 @@ def _savings(loop: ir.Loop, count: Count, finder: Finder) -> dict[Series, float]
     every_round = set(map(id, loop.body))
     for stmt in statements(loop.body):
         chance = 1 if id(stmt) in every_round else BRANCH_CHANCE
-        for part in (part for expr in expressions(stmt) for part in subexpressions(expr)):
+        for part in parts_of(stmt):
             if stmt is not count.increment and (use := finder.use(part)):
                 savings[use.series] = max(savings[use.series], use.saving * chance)
     return savings

@@ -1,8 +1,9 @@
 """Fewer jumps: known outcomes, chains of jumps, jumps over jumps, and code that nothing reaches."""
 
-from rcxc.backends.stock.code import DEAD_ENDS, OPPOSITE, Code, Instr, Operand, Reg, decide, takes_two
+from rcxc.backends.stock.code import DEAD_ENDS, Code, Instr, Operand, Reg, decide, takes_two
 from rcxc.backends.stock.flow import label_positions, reachable
 from rcxc.backends.stock.opcodes import Op
+from rcxc.ir.arithmetic import OPPOSITE
 
 LONGEST_CHAIN = 8
 MAX_ROUNDS = 12

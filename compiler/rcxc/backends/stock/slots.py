@@ -1,5 +1,6 @@
 """A slot for every register: 32 globals, and 16 for each task. Values that are never live together share."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, count
 
@@ -56,11 +57,9 @@ def assign_slots(routines: list[Routine], groups: dict[Reg, Group], use_counters
 
 
 def _counting_registers(routines: list[Routine]) -> list[Reg]:
-    steps: dict[Reg, int] = {}
-    for instr in (instr for routine in routines for instr in routine.code):
-        if instr.result and counter_step(instr):
-            steps[instr.result] = steps.get(instr.result, 0) + 1
-    return sorted(steps, key=lambda reg: -steps[reg])
+    code = (instr for routine in routines for instr in routine.code)
+    steps = Counter(instr.result for instr in code if instr.result and counter_step(instr))
+    return [reg for reg, _ in steps.most_common()]
 
 
 def _needs_global(group: Group) -> bool:

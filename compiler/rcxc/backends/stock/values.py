@@ -6,7 +6,6 @@ from dataclasses import replace
 from rcxc.backends.stock.code import (
     ARITHMETIC,
     DEAD_ENDS,
-    MIRRORED,
     REPLACERS,
     UPDATERS,
     Code,
@@ -20,6 +19,7 @@ from rcxc.backends.stock.code import (
 from rcxc.backends.stock.emitter import is_steady
 from rcxc.backends.stock.flow import Liveness, is_removable, label_positions, written
 from rcxc.backends.stock.opcodes import Op, Source
+from rcxc.ir.arithmetic import MIRRORED
 
 COMMUTATIVE = frozenset({Op.ADD, Op.MULTIPLY, Op.AND, Op.OR})
 TAKE_ANY_SOURCE = ARITHMETIC | {Op.TEST, Op.STORE, Op.WAIT}  # As their last operand, or either of a test.
@@ -141,7 +141,7 @@ def _substitute(copy: Instr, use: Instr, live: int) -> bool:
         return False
     use.args = (*use.args[:place], value, *use.args[place + 1 :])
     if use.op is Op.TEST and type(use.args[0]) is int:
-        use.args, use.relation = use.args[::-1], MIRRORED.get(use.relation, use.relation)
+        use.args, use.relation = use.args[::-1], MIRRORED[use.relation]
     return True
 
 

@@ -58,12 +58,11 @@ class Watches:
         skip = out.label()
         self._test_age(expiry, target if has_reached else skip)
         relation = Relation.GREATER_EQUAL if has_reached else Relation.LESS
-        if watch not in self._timers:
-            test = out.branch(self._ticks(mark), relation, _in_ticks(milliseconds), target)
-            self._young[test, not has_reached] = expiry
+        if watch in self._timers:
+            test = out.branch(Input(Source.FAST_TIMER, self._timers[watch][0]), relation, mark, target)
         else:
-            now = Input(Source.FAST_TIMER, self._timers[watch][0])
-            self._young[out.branch(now, relation, mark, target), not has_reached] = expiry
+            test = out.branch(self._ticks(mark), relation, _in_ticks(milliseconds), target)
+        self._young[test, not has_reached] = expiry
         out.place(skip)
 
     def milliseconds(self, watch: Watch) -> Reg:

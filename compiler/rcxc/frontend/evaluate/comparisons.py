@@ -42,13 +42,6 @@ _ORDER: dict[type[ast.cmpop], Relation] = {
     ast.Gt: Relation.GREATER,
     ast.GtE: Relation.GREATER_EQUAL,
 }
-_MIRRORED = {
-    Relation.LESS: Relation.GREATER,
-    Relation.LESS_EQUAL: Relation.GREATER_EQUAL,
-    Relation.GREATER: Relation.LESS,
-    Relation.GREATER_EQUAL: Relation.LESS_EQUAL,
-    Relation.EQUAL: Relation.EQUAL,
-}
 
 
 def truth(cx: Context, value: Value, span: Span) -> ir.Expr:
@@ -99,7 +92,7 @@ def order(cx: Context, relation: Relation, left: Value, right: Value, span: Span
     if first is not None and second is not None:
         return ir.Const(int(arithmetic.RELATIONS[relation](first, second)))  # type: ignore[arg-type]
     if first is not None and not as_number(left):
-        return order(cx, _MIRRORED[relation], right, left, span)
+        return order(cx, arithmetic.MIRRORED[relation], right, left, span)
     if second is None or as_number(right):
         return ir.Compare(relation, expr_of(cx, left, span), expr_of(cx, right, span))
     # Against a float or a large constant there is always a whole bound that means the same.

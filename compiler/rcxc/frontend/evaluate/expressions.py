@@ -1,7 +1,7 @@
 """Expressions."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from math import isfinite
 
@@ -159,7 +159,9 @@ def condition_or_guess(cx: Context, node: ast.expr) -> Condition:
         return Condition(ir.Load(ir.Var("unknown", cx.span(node))), {}, {})
 
 
-def combine(cx: Context, is_and: bool, left: Condition, right: "partial[Condition]", span: Span) -> Condition:
+def combine(
+    cx: Context, is_and: bool, left: Condition, right: Callable[[], Condition], span: Span
+) -> Condition:
     """`left and right()` or `left or right()`."""
     if isinstance(left.expr, ir.Const):
         return right() if bool(left.expr.value) == is_and else left
@@ -192,7 +194,7 @@ def decide(cx: Context, test: Condition, span: Span, then: ast.expr, otherwise: 
 
 
 def _compare(
-    cx: Context, first: "partial[Value]", ops: list[ast.cmpop], operands: list[ast.expr], span: Span
+    cx: Context, first: Callable[[], Value], ops: list[ast.cmpop], operands: list[ast.expr], span: Span
 ) -> Condition:
     def second() -> Value:
         node = operands[0]
@@ -205,13 +207,7 @@ def _compare(
     link = Condition(comparisons.compare(cx, ops[0], left, right, span), {}, {})
     if len(ops) == 1:
         return link
-    return combine(
-        cx, True, link, partial(_compare, cx, partial(_same, right), ops[1:], operands[1:], span), span
-    )
-
-
-def _same(value: Value) -> Value:
-    return value
+    return combine(cx, True, link, partial(_compare, cx, lambda: right, ops[1:], operands[1:], span), span)
 
 
 def _short_circuit(cx: Context, is_and: bool, nodes: list[ast.expr], span: Span) -> Value:
@@ -225,7 +221,7 @@ def _short_circuit(cx: Context, is_and: bool, nodes: list[ast.expr], span: Span)
     else:
         left = settle(cx, left, span)
         test = comparisons.truth(cx, left, span)
-    rest, kept = partial(_short_circuit, cx, is_and, nodes[1:], span), partial(_same, left)
+    rest, kept = partial(_short_circuit, cx, is_and, nodes[1:], span), lambda: left
     return branch(cx, test, span, *((rest, kept) if is_and else (kept, rest)))
 
 
@@ -278,8 +274,8 @@ def _subscript(cx: Context, node: ast.Subscript, span: Span) -> Value:
         if isinstance(node.slice, ast.Slice)
         else [node.slice]
     )
-    operands = [partial(evaluate, cx, place) if place else partial(_same, NONE) for place in places]
-    container, *bounds = in_order(cx, span, [partial(_same, container), *operands])
+    operands = [partial(evaluate, cx, place) if place else lambda: NONE for place in places]
+    container, *bounds = in_order(cx, span, [lambda: container, *operands])
     if is_slice:
         return sequences.take_slice(cx, container, bounds, span)
     return sequences.index(cx, container, bounds[0], span, last_name(node.value) or "table")

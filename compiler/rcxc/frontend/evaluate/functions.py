@@ -30,7 +30,16 @@ from rcxc.frontend.state.context import (
 )
 from rcxc.frontend.state.flow import Binding, Cell, Routine, Scope
 from rcxc.frontend.state.shapes import Keep, fill, is_plain_data, join_kinds, split
-from rcxc.frontend.state.values import NONE, Constant, Function, Instance, Value, describe, is_static
+from rcxc.frontend.state.values import (
+    NONE,
+    Constant,
+    Function,
+    Instance,
+    Value,
+    describe,
+    function_name,
+    is_static,
+)
 from rcxc.ir import nodes as ir
 from rcxc.ir import walk
 from rcxc.ir.arithmetic import fits
@@ -130,7 +139,7 @@ def expand(cx: Context, function: Function, values: Values, span: Span) -> Value
     with cx.inside(frame):
         for name, value in values.items():
             variables.bind_parameter(cx, variables.cell_in(cx, frame.scope, name), value, span)
-        with block(cx, function.name.rpartition(".")[2], span) as exit:
+        with block(cx, function_name(function), span) as exit:
 
             def on_return(value: Value, where: Span) -> None:
                 if exit.certainty == cx.certainty:
@@ -162,7 +171,7 @@ def _check_returns(
             continue
         if misfit := misfit_in(cx, first, first_span) or misfit_in(cx, other, span):
             raise misfit
-        name = function.name.rpartition(".")[2]
+        name = function_name(function)
         if runs_off and first != NONE:
             hint = "end it with a 'return' for the case that is left"
             raise error_at(returned[-1][1], f"'{name}' returns a value on only some paths", hint)
@@ -315,5 +324,5 @@ def routine_name(function: Function, values: Values) -> str:
     """A method is named after its object, which tells its copies apart."""
     receiver = next(iter(values.values()), None)
     if function.scope.defines and isinstance(receiver, Instance):
-        return f"{receiver.name}.{function.name.rpartition('.')[2]}"
+        return f"{receiver.name}.{function_name(function)}"
     return function.name

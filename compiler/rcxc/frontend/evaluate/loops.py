@@ -19,7 +19,7 @@ from rcxc.frontend.state.context import (
     UnreachableError,
 )
 from rcxc.frontend.state.flow import Binding, Changes, Unusable, blurred, join
-from rcxc.frontend.state.values import Choice, Value
+from rcxc.frontend.state.values import Value
 from rcxc.ir import nodes as ir
 
 LoopNode = ast.While | ast.For
@@ -60,10 +60,7 @@ def run_while(cx: Context, node: ast.While) -> None:
 def run_for(cx: Context, node: ast.For) -> None:
     span = cx.span(node.iter)
     iterable = settle(cx, expressions.evaluate(cx, node.iter), span)
-    if isinstance(iterable, Choice):
-        distribute(cx, [iterable], span, partial(_run_over, cx, node, span))
-    else:
-        _run_over(cx, node, span, iterable)
+    distribute(cx, [iterable], span, partial(_run_over, cx, node, span))
 
 
 def _run_over(cx: Context, node: ast.For, span: Span, given: Value) -> None:

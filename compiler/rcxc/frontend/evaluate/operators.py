@@ -49,7 +49,7 @@ def apply(cx: Context, op: ast.operator, left: Value, right: Value, span: Span) 
 
 def unary(cx: Context, op: ir.UnaryOp, operand: Value, span: Span) -> Value:
     if numeric(operand) is not None:
-        return _fold(cx, operator.invert if op is ir.UnaryOp.INVERT else arithmetic.UNARY[op], span, operand)
+        return _fold(arithmetic.UNARY[op], span, operand)
     return Number(ir.Unary(op, expr_of(cx, operand, span), span))
 
 
@@ -65,7 +65,7 @@ def binary(cx: Context, op: ir.BinaryOp, left: Value, right: Value, span: Span) 
             raise too_large(span)
         if op in _EXTREMES and (isinstance(left, Member) or isinstance(right, Member)):
             return left if arithmetic.BINARY[op](first, second) == first else right  # type: ignore[arg-type]
-        return _fold(cx, arithmetic.BINARY[op], span, left, right)
+        return _fold(arithmetic.BINARY[op], span, left, right)
     for wide, other in ((first, right), (second, left)):
         # A bound that no number on the brick can reach changes nothing.
         if wide is not None and (
@@ -85,7 +85,7 @@ def power(cx: Context, base: Value, exponent: Value, span: Span) -> Value:
             and max(abs(first).bit_length() - 1, 0) * int(second) > limits.CONSTANT_BITS
         ):
             raise too_large(span)
-        return _fold(cx, operator.pow, span, base, exponent)
+        return _fold(operator.pow, span, base, exponent)
     if second is None and is_numeric(exponent):
         raise setup_needed(
             span, "the exponent must be a constant", "for a power of two write 1 << n; else use a loop"
@@ -109,7 +109,7 @@ def _divide(cx: Context, left: Value, right: Value, span: Span) -> Value:
                 expr_of(cx, operand, span)
         raise setup_needed(span, "'/' gives a float, and the brick has only whole numbers", "use // instead")
     _check_divisor(cx, right, span)
-    return _fold(cx, operator.truediv, span, left, right)
+    return _fold(operator.truediv, span, left, right)
 
 
 def _check_divisor(cx: Context, divisor: Value, span: Span) -> None:
@@ -118,7 +118,7 @@ def _check_divisor(cx: Context, divisor: Value, span: Span) -> None:
         raise cx.fault(ir.Fault.ZERO_DIVISOR, span, "this is a division by zero", hint, is_literal(divisor))
 
 
-def _fold(cx: Context, function: Callable[..., Any], span: Span, *operands: Value) -> Value:
+def _fold(function: Callable[..., Any], span: Span, *operands: Value) -> Value:
     numbers = [numeric(operand) for operand in operands]
     try:
         result = function(

@@ -25,7 +25,6 @@ _CONSTANT_ARGUMENTS = {
 _OTHERS = (
     "Watch",
     "wait",
-    "rest",
     "idle",
     "restart",
     "elapsed",
@@ -56,7 +55,7 @@ def _call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
             return Number(ir.Elapsed(watch, name == "elapsed_seconds"))
         case "idle", ():
             cx.emit(ir.Idle(span))
-        case "wait" | "rest", (time,):
+        case "wait", (time,):
             _wait(cx, time, span)
         case _ if name.upper() in Reading.__members__:
             return Number(ir.Read(Reading[name.upper()], *(_constant(cx, value, span) for value in values)))

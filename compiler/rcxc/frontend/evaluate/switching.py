@@ -66,7 +66,7 @@ def write(cx: Context, cell: Cell, value: Value, span: Span) -> Binding:
     return Binding(tag.shape_for(value, *earlier), (), None, span, tag)
 
 
-def read(cx: Context, tag: Tag, shape: Value, span: Span) -> Value:
+def read(tag: Tag, shape: Value, span: Span) -> Value:
     if not isinstance(shape, Choice):
         return shape
     codes = [tag.codes[option] for option in shape.options]

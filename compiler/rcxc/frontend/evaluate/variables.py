@@ -73,12 +73,7 @@ def load_name(cx: Context, name: str, span: Span) -> Value:
             raise error_at(span, *advice.unknown_name(name, known, members))
     cell = cell_in(cx, scope, name)
     outer = scope.facts.enclosing.home_of(name) if scope.facts.enclosing else None
-    if (
-        outer
-        and name in outer.bindings
-        and not isinstance(cx.flow.get(cell), Binding)
-        and _is_unsure(cx, cell)
-    ):
+    if outer and name in outer.bindings and _is_unsure(cx, cell):
         keyword = "global" if outer.enclosing is None else "nonlocal"
         raise error_at(
             span,
@@ -109,7 +104,7 @@ def load(cx: Context, cell: Cell, span: Span) -> Value:
     elif state.exact is not None and _can_follow(cx, cell):
         return state.exact
     if state.tag:
-        return switching.read(cx, state.tag, state.shape, span)
+        return switching.read(state.tag, state.shape, span)
     is_settled = cell.is_once or cell.is_permanent
     return fill(state.shape, (cx.load(variable, is_settled) for variable in state.variables))
 

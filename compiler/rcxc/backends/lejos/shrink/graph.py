@@ -85,6 +85,14 @@ class Routine:
         return [instruction.arg for instruction in self.instructions() if instruction.op == Op.JSR]
 
 
+def predecessors_of(blocks: list[Block]) -> dict[Block, list[Block]]:
+    found: dict[Block, list[Block]] = {block: [] for block in blocks}
+    for block in blocks:
+        for successor in block.successors():
+            found[successor].append(block)
+    return found
+
+
 def reach(entries: Iterable[Block], successors: Callable[[Block], list[Block]]) -> list[Block]:
     """Depth first, so the order is near that of the source."""
     found: dict[Block, None] = {}

@@ -3,20 +3,18 @@
 from collections.abc import Iterator
 
 from rcxc.backends.lejos.linker.code import Instruction, Op
-from rcxc.backends.lejos.shrink.graph import Block, Variable
+from rcxc.backends.lejos.shrink.graph import Block, Variable, predecessors_of
 
 
 def live_after_blocks(blocks: list[Block]) -> dict[Block, set[Variable]]:
     reads: dict[Block, set[Variable]] = {}
     writes: dict[Block, set[Variable]] = {}
-    predecessors: dict[Block, list[Block]] = {block: [] for block in blocks}
+    predecessors = predecessors_of(blocks)
     for block in blocks:
         reads[block] = set()
         for _ in backwards(block, reads[block]):
             pass
         writes[block] = {instruction.arg for instruction in block.code if instruction.op == Op.ISTORE}
-        for successor in block.successors():
-            predecessors[successor].append(block)
 
     live_after: dict[Block, set[Variable]] = {block: set() for block in blocks}
     pending = [(block, reads[block]) for block in blocks if reads[block]]

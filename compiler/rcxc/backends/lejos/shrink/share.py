@@ -79,6 +79,8 @@ def outline_repeats(entries: list[Block], free_slots: range) -> int:
     for _ in range(ROUNDS):
         blocks = threaded_blocks(entries)
         chosen = _choose_repeats(blocks, free_slots.stop - slot)
+        if not chosen:
+            break
         calls: list[tuple[Place, int, Block]] = []
         for length, places in chosen:
             number, index = places[0]

@@ -8,7 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from rcxc.backends.lejos.linker.code import Op
-from rcxc.backends.lejos.shrink.graph import Block, Routine, Variable
+from rcxc.backends.lejos.shrink.graph import Block, Routine, Variable, predecessors_of
 
 Place = tuple[Block, int]
 
@@ -51,10 +51,7 @@ def states_to_addresses(routines: list[Routine]) -> None:
 
 def _find_states(routines: list[Routine]) -> list[_State]:
     blocks = [block for routine in routines for block in routine.blocks()]
-    predecessors: dict[Block, list[Block]] = defaultdict(list)
-    for block in blocks:
-        for successor in block.successors():
-            predecessors[successor].append(block)
+    predecessors = predecessors_of(blocks)
     states: dict[Variable, _State] = defaultdict(_State)
     for block in blocks:
         for index, (op, variable, *_) in enumerate(block.code):

@@ -7,16 +7,11 @@ from rcxc.backends.lejos.source.text import Java, Level, Site, call, choice, inf
 from rcxc.diagnostics import Span
 from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
+from rcxc.ir.arithmetic import OPPOSITE
 from rcxc.ir.bounds import bounds, is_valid_index, length, may_fault, may_overflow
 from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
 
 LONGEST_SHIFT = 31  # Java takes a count modulo 32.
-OPPOSITES = {
-    Relation.EQUAL: Relation.NOT_EQUAL,
-    Relation.LESS: Relation.GREATER_EQUAL,
-    Relation.GREATER: Relation.LESS_EQUAL,
-}
-OPPOSITES |= {opposite: relation for relation, opposite in OPPOSITES.items()}
 
 
 def fold(expr: ir.Expr) -> ir.Expr:
@@ -87,7 +82,7 @@ class ExpressionWriter:
                 left, right = self.condition(expr.left, wanted), self.condition(expr.right, wanted)
                 return infix(left, "&&" if expr.is_and == wanted else "||", right)
             case ir.Compare():
-                relation = expr.relation if wanted else OPPOSITES[expr.relation]
+                relation = expr.relation if wanted else OPPOSITE[expr.relation]
                 return infix(self.value(expr.left), relation.value, self.value(expr.right))
             case ir.Select():
                 test = self.condition(expr.condition)

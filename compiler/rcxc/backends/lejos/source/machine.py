@@ -53,13 +53,12 @@ class MachineWriter(StatementWriter):
         return super().line(text)
 
     def statement(self, stmt: ir.Stmt) -> None:
-        if not (isinstance(stmt, ir.Break | ir.Continue) and stmt.label in self._exits):
-            self._settle()
+        if self._is_giving_way and isinstance(stmt, ir.Break | ir.Continue) and stmt.label in self._exits:
+            self.jump(stmt)
+            return
+        self._settle()
         if not self._plan.suspends(stmt):
-            if self._is_giving_way and isinstance(stmt, ir.Break | ir.Continue):
-                self.jump(stmt)
-            else:
-                super().statement(stmt)
+            super().statement(stmt)
             return
         self.locate(stmt.span)
         match stmt:

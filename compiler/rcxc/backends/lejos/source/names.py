@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from rcxc.diagnostics import printable
+
 LONGEST_NAME = 60
 LONGEST_COMMENT = 100
 NAMELESS = "round"  # For the `_` of a loop.
@@ -47,7 +49,7 @@ def class_name(name: str) -> str:
 
 def comment(text: str) -> str:
     """One line of comment. javac would read a backslash and a `u` as an escape even there."""
-    text = "".join(character if character.isprintable() else " " for character in text.strip())
+    text = printable(text.strip())
     text = text if len(text) <= LONGEST_COMMENT else text[: LONGEST_COMMENT - 3] + "..."
     return "// " + re.sub(r"(\\+)u", lambda run: run[0] if len(run[1]) % 2 == 0 else "\\" + run[0], text)
 

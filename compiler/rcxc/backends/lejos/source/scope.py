@@ -8,7 +8,7 @@ from rcxc.backends.lejos.source.storage import Fields, Sequence
 from rcxc.backends.lejos.source.tasks import TaskPlan
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect, Reading
-from rcxc.ir.walk import expressions, routines, statements, subexpressions
+from rcxc.ir.walk import parts_of, routines, statements
 
 Storage = ir.Var | ir.Array | ir.Watch
 
@@ -21,7 +21,6 @@ class TaskNames(NamedTuple):
 
 class ClassScope:
     def __init__(self, program: ir.Program, plan: TaskPlan | None) -> None:
-        self.plan = plan
         self.primitives: set[Effect | Reading] = set()
         self.can_throw = False
         storage = list(dict.fromkeys(self._survey(program)))
@@ -66,7 +65,7 @@ class ClassScope:
                     yield stmt.watch
                 case ir.Do():
                     self.primitives.add(stmt.effect)
-            for part in (part for expr in expressions(stmt) for part in subexpressions(expr)):
+            for part in parts_of(stmt):
                 match part:
                     case ir.Load():
                         yield part.var

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.walk import bodies, callees, expressions, routines, statements, subexpressions
+from rcxc.ir.walk import bodies, callees, parts_of, routines, statements, subexpressions
 
 # A counted loop of so few turns, with no loop inside it, holds the others up less than a switch would.
 SHORT_LOOP_TURNS = 16
@@ -70,22 +70,21 @@ class TaskPlan:
         routine.body, has_rested = yields.body(routine.body, has_rested=False)
         suspends = self._note_suspensions(routine.body, self._runners[routine])
         for stmt in statements(routine.body):
-            if isinstance(stmt, ir.Loop) and _is_endless(stmt) and self._polls(stmt.body):
+            if (
+                isinstance(stmt, ir.Loop)
+                and _is_endless(stmt)
+                and _reaches(stmt.body, ir.Idle, self._polling)
+            ):
                 self.polls_for_ever = True
         if isinstance(routine, ir.Function):
             for found, is_member in (
                 (self.suspending, suspends),
                 (self._always_resting, has_rested and yields.rested_at.get(None, True)),
-                (self._with_loops, _has_loops(routine.body, self._with_loops)),
-                (self._polling, self._polls(routine.body)),
+                (self._with_loops, _reaches(routine.body, ir.Loop, self._with_loops)),
+                (self._polling, _reaches(routine.body, ir.Idle, self._polling)),
             ):
-                found.update([routine] * is_member)
-
-    def _polls(self, body: ir.Body) -> bool:
-        return any(
-            isinstance(s, ir.Idle) or (isinstance(s, ir.Call) and s.function in self._polling)
-            for s in statements(body)
-        )
+                if is_member:
+                    found.add(routine)
 
     def _note_suspensions(self, body: ir.Body, runners: set[ir.Task]) -> bool:
         found = False
@@ -115,10 +114,9 @@ def _is_endless(loop: ir.Loop) -> bool:
     )
 
 
-def _has_loops(body: ir.Body, with_loops: set[ir.Function]) -> bool:
+def _reaches(body: ir.Body, kind: type[ir.Loop | ir.Idle], functions: set[ir.Function]) -> bool:
     return any(
-        isinstance(s, ir.Loop) or (isinstance(s, ir.Call) and s.function in with_loops)
-        for s in statements(body)
+        isinstance(s, kind) or (isinstance(s, ir.Call) and s.function in functions) for s in statements(body)
     )
 
 
@@ -137,7 +135,7 @@ def _is_short(loop: ir.Loop, with_loops: set[ir.Function]) -> bool:
             return False
     ranges = [e.bounds for e in subexpressions(loop.condition) if isinstance(e, ir.Load) and e.var is var]
     is_brief = len(ranges) == 1 and ranges[0].high - ranges[0].low <= SHORT_LOOP_TURNS * abs(stride)
-    return is_steady and stride != 0 and is_brief and not _has_loops(loop.body, with_loops)
+    return is_steady and stride != 0 and is_brief and not _reaches(loop.body, ir.Loop, with_loops)
 
 
 class _YieldInserter:
@@ -213,7 +211,7 @@ class _KeptSearch:
         suspends = self._plan.suspends(stmt)
         if isinstance(stmt, ir.Loop) and suspends:
             fresh = frozenset()
-        for part in (part for expr in expressions(stmt) for part in subexpressions(expr)):
+        for part in parts_of(stmt):
             if isinstance(part, ir.Load) and part.var not in fresh:
                 self.kept.add(part.var)
         match stmt:
