@@ -15,6 +15,7 @@ from rcxhost.cli.link_options import PORT_HELP, connect, is_sim, trace_option
 from rcxhost.cli.requests import show_warnings
 from rcxhost.cli.xiangqi import play_xiangqi, xiangqi_options
 from rcxhost.roster import Mode, Protocol, Roster, find_roster, load_roster
+from rcxhost.roster.settings import LONGEST_MATCH
 from rcxhost.signals import interrupt_on_signals
 
 if TYPE_CHECKING:
@@ -49,7 +50,9 @@ class _Number(click.FloatRange):
 @click.option("--lan", is_flag=True, help="Let phones on this network join as controllers.")
 @click.option("--headless", is_flag=True, help="With --sim: an autopilot plays one match, as fast as it can.")
 @click.option("--seed", type=int, metavar="N", help="Fixes all chance. With --headless it is 0 by default.")
-@click.option("--seconds", type=_Number(0, 86400, min_open=True), metavar="N", help="The length of a match.")
+@click.option(
+    "--seconds", type=_Number(0, LONGEST_MATCH, min_open=True), metavar="N", help="The length of a match."
+)
 @click.option(
     "--loss", type=_Number(0, 1), metavar="P", help="With --sim: the share of packets lost each way."
 )

@@ -8,6 +8,7 @@ from rcxc.build import build_all
 from rcxc.errors import UserError
 from rcxhost.flash import Reporter, flash_program
 from rcxhost.game.commands import Fault
+from rcxhost.game.proxy import Proxy
 from rcxhost.game.runner import Runner
 from rcxhost.link.towers import Tower
 from rcxhost.roster import Robot, Roster
@@ -34,7 +35,7 @@ class Rig:
     def flash(self, robot: Robot, artifact: Artifact, reporter: Reporter) -> str:
         """Flash the one brick that is switched on, and say what it now holds."""
         tower = self._working_tower()
-        if running := [proxy.name for proxy in self.game.proxies if self._answers(tower, proxy.name)]:
+        if running := [proxy.name for proxy in self.game.proxies if self._answers(tower, proxy)]:
             raise UserError(
                 f"every brick in view takes a download, and these are still on: {', '.join(running)}",
                 "switch them off, switch the spare on, and try again",
@@ -64,6 +65,6 @@ class Rig:
                 return station.tower
         raise UserError("no tower is plugged in", "plug one in, and try again")
 
-    def _answers(self, tower: Tower, name: str) -> bool:
-        request, reply = self.game.link.request(self.game.proxy(name)), {codes.REPORT: codes.REPORT_LENGTH}
+    def _answers(self, tower: Tower, proxy: Proxy) -> bool:
+        request, reply = self.game.link.request(proxy), {codes.REPORT: codes.REPORT_LENGTH}
         return any(tower.ask(request, reply, ROLL_CALL_PATIENCE) for _ in range(ROLL_CALLS))

@@ -13,6 +13,7 @@ from rcxc.errors import UserError
 from rcxc.files import read_bounded
 from rcxhost.roster.messages import explain
 from rcxhost.roster.robots import VERSION, Roster, RosterTable
+from rcxhost.roster.settings import plain_key
 from rcxhost.stock import ROSTER_NAME, stock_folder
 
 LARGEST_FILE = 100_000
@@ -105,14 +106,14 @@ def _check_version(source: Source, document: dict[str, Any]) -> None:
 
 def _find(source: Source, keys: Sequence[str]) -> Span:
     """The line that spells out most of this path of keys."""
-    wanted = [key.lower().replace("-", "_") for key in keys]
+    wanted = [plain_key(key) for key in keys]
     best, best_length = Span(source, 1), 0
     table: list[str] = []
     for number, line in enumerate(source.lines, 1):
         if not (found := _HEADER_OR_KEY.match(line[:200])):
             continue
         group = "header" if found["header"] else "key"
-        parts = [part.strip(" \t\"'").lower().replace("-", "_") for part in found[group].split(".")]
+        parts = [plain_key(part.strip(" \t\"'")) for part in found[group].split(".")]
         if group == "header":
             table = parts
         path = parts if group == "header" else table + parts

@@ -174,9 +174,10 @@ class Roster:
     def lasting(self, seconds: float) -> Self:
         return replace(self, game=self.game.model_copy(update={"seconds": seconds}))
 
-    def requests(self, target: Target | None = None, fall_back: bool = False) -> list[Request]:
+    def requests(self) -> list[Request]:
         """What to build: one named request for each robot, in the roster's order."""
-        return [self._request(robot) for robot in self.choose(target, fall_back=fall_back).robots]
+        self._check_protocol()
+        return [self._request(robot) for robot in self.robots]
 
     def robot(self, name: str) -> Robot:
         from rcxc.diagnostics import did_you_mean

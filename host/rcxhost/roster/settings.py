@@ -9,6 +9,11 @@ from rcx import codes
 from rcxc.targets import Target
 
 MOST_TARGETS = 8  # The control box has so many inputs and outputs.
+LONGEST_MATCH = 86400  # Seconds.
+
+
+def plain_key(key: str) -> str:
+    return key.lower().replace("-", "_")
 
 
 def _lower_case(value: object) -> object:
@@ -44,7 +49,7 @@ class Table(BaseModel):
             return table
         tidy = {}
         for key, value in table.items():
-            name = key.lower().replace("-", "_")
+            name = plain_key(key)
             if name in tidy:
                 raise SettingError((key,), "is given twice", "keep one of the two")
             tidy[name if name in cls.model_fields else key] = value
@@ -74,7 +79,7 @@ class GameSettings(Table):
     protocol: Annotated[Protocol, AnyCase] = Protocol.COMPACT
     target: Annotated[Target, AnyCase] = Target.LEJOS
     difficulty: Annotated[Difficulty, AnyCase] = Difficulty.NORMAL
-    seconds: Seconds = Field(default=240, gt=0, le=86400)
+    seconds: Seconds = Field(default=240, gt=0, le=LONGEST_MATCH)
     health: Whole = Field(default=100, ge=1, le=100_000)
     bump_damage: Whole = Field(default=1, ge=0, le=100_000)
     respawn: Flag = False
@@ -117,7 +122,7 @@ class Levels(Table):
         filled = dict(table)
         for name, level in table.items():
             if name.lower() in _LEVELS and isinstance(level, dict):
-                given = {key.lower().replace("-", "_") for key in level}
+                given = {plain_key(key) for key in level}
                 defaults = _LEVELS[Difficulty(name.lower())].model_dump(exclude=given)
                 filled[name] = defaults | level
         return filled

@@ -127,25 +127,25 @@ class Brick:
         image = program.image if isinstance(program, Artifact) else program
         if self.firmware is not (needed := Firmware.for_image(image)):
             self.install(needed)
-        self._interrupt()
+        self._hardware.interrupt()
         self._system.load(image, slot, name)
         self.attach(program.source_map if isinstance(program, Artifact) else SourceMap())
 
     def attach(self, source_map: SourceMap) -> None:
         """Check the guards of the program that it holds, and name Python lines in its faults."""
         if self._hardware.processor is not None:
-            self._interrupt()
+            self._hardware.interrupt()
             self._hardware.processor.source_map = source_map
             self._hardware.processor.forget_code()
 
     def press_run(self) -> None:
         if self.is_on:
-            self._interrupt()
+            self._hardware.interrupt()
             self._system.press_run()
 
     def press_prgm(self) -> None:
         if self.is_on:
-            self._interrupt()
+            self._hardware.interrupt()
             self._system.press_prgm()
 
     def switch_off(self) -> None:
@@ -159,15 +159,11 @@ class Brick:
         if not self.is_on:
             self.is_on = True
             self._hardware.switched_on_at = self._hardware.timeline.now()
-            self._interrupt()
+            self._hardware.interrupt()
             self._system.switch_on()
 
-    def _interrupt(self) -> None:
-        if self._hardware.processor is not None:
-            self._hardware.processor.interrupt()
-
     def _stop_system(self) -> None:
-        self._interrupt()
+        self._hardware.interrupt()
         self._system.switch_off()
         self._hardware.speaker.clear()
         self._hardware.show(None)

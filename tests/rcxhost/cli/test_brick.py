@@ -13,6 +13,7 @@ from rcxhost.link.firmware_image import PASSWORD
 from rcxhost.link.packets import frame
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.serve import HAS_PTYS, LOOPBACK, Server
+from tests.rcxhost.link.samples import data_records, record
 
 PING, PONG = frame(b"\x10"), frame(b"\xef")
 needs_ptys = pytest.mark.skipif(not HAS_PTYS, reason="there are no pseudo-terminals here")
@@ -67,17 +68,12 @@ def test_nqc_downloads_a_direct_image(rcxpy, tmp_path):
         assert nqc(served.port, "-datalog", folder=tmp_path).split()[-3:] == ["1785", "2109", "2470"]
 
 
-def s_record(kind, address, data):
-    fields = bytes([len(data) + 3]) + address.to_bytes(2, "big") + data
-    return f"S{kind}{fields.hex().upper()}{~sum(fields) & 0xFF:02X}\n"
-
-
 @needs_ptys
 @pytest.mark.needs("nqc")
 def test_nqc_installs_a_firmware(rcxpy, tmp_path):
     firmware = PASSWORD + bytes(range(1, 251)) * 8
-    records = [s_record(1, 0x8000 + at, firmware[at : at + 16]) for at in range(0, len(firmware), 16)]
-    (tmp_path / "made-up.lgo").write_text("".join(records) + s_record(9, 0x8000, b""), encoding="ascii")
+    records = [*data_records(firmware), record(9, 0x8000), ""]
+    (tmp_path / "made-up.lgo").write_text("\n".join(records), encoding="ascii")
     with brick(rcxpy, "--firmware", "none") as served:
         nqc(served.port, "-firmware", "made-up.lgo", folder=tmp_path)
         assert nqc(served.port, "-raw", "122300", folder=tmp_path).split() == ["4c", "01"]

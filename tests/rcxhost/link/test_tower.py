@@ -53,7 +53,7 @@ def test_keep_alive_keeps_a_serial_tower_listening():
 def test_a_reply_spelled_out_inside_the_echo_is_not_a_reply(echo):
     desk = Desk(echo=echo)
     data = b"\xaa\xff\xba\x06\xc0" * 20
-    block = b"\x45\x01\x00\x64\x00" + data + bytes([sum(data) & 0xFF])
+    block = block_body(1, data)
     assert desk.tower.ask(block, {0xBA: 2}, 0.2) == b"\xba\x06"  # The brick's own: no download is open.
     desk.brick.switch_off()
     assert desk.tower.ask(block, {0xBA: 2}, 0.2) is None

@@ -127,7 +127,7 @@ def test_targets_mix_and_only_the_simulator_falls_back(load, monkeypatch):
     chosen = roster.choose(fall_back=True)
     assert [r.target for r in chosen.robots] == ["direct", "direct", "nqc", "direct"]
     assert len(chosen.notes) == 1
-    assert {r.target for r in roster.requests(Target.LEJOS, fall_back=True)} == {"lejos"}
+    assert {r.target for r in roster.choose(Target.LEJOS, fall_back=True).requests()} == {"lejos"}
 
 
 def test_classic_needs_lejos_and_low_numbers(load):

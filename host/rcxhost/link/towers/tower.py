@@ -11,11 +11,9 @@ from rcxhost.link.packets import (
     HEADER,
     NORMAL,
     REPLY_GAP,
-    BodyLength,
     Found,
     Line,
     PacketReader,
-    command_length,
     frame,
 )
 from rcxhost.link.trace import TracingWire
@@ -70,7 +68,6 @@ class Tower:
         name: str = "tower",
         open_again: Callable[[], Wire] | None = None,
         trace: bool = False,
-        body_length: BodyLength = command_length,
     ) -> None:
         self.clock = clock or WallClock()
         self.kind = kind
@@ -83,7 +80,7 @@ class Tower:
         self._device = wire
         self._tracer = TracingWire(wire, self.clock, name) if trace else None
         self._open_again = open_again
-        self._reader = PacketReader(body_length)
+        self._reader = PacketReader()
         self._echoes: list[_Echo] = []
         self._sending_until = self._awake_until = float("-inf")
         self._hasty_replies = 0

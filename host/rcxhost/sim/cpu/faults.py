@@ -35,7 +35,7 @@ def damaged(how: str) -> ProgramError:
 
 
 def mark_finder(source_map: SourceMap, unit: str) -> Callable[[int], Mark | None]:
-    """Like `SourceMap.find` for one unit, but quick enough to ask for every instruction."""
+    """Finds the mark at an offset in one unit, quickly enough to ask for every instruction."""
     marks = sorted((m for m in source_map.marks if m.unit == unit and m.start < m.end), key=lambda m: m.start)
     starts = [mark.start for mark in marks]
 

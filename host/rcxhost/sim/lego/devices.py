@@ -92,8 +92,7 @@ class Motors:
         self._hardware.drive(motor, self._state(motor))
 
     def _pause_is_over(self) -> None:
-        if self._hardware.processor is not None:
-            self._hardware.processor.interrupt()
+        self._hardware.interrupt()
         self._end_pause()
 
     def _end_pause(self) -> None:

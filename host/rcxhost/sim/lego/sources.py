@@ -129,7 +129,7 @@ class Sources:
         return None
 
     def writer(self, source: int, argument: int) -> Writer:
-        machine, slots = self._machine, self._machine.slots
+        slots = self._machine.slots
         match source:
             case Source.VARIABLE | Source.COUNTER if (index := self._variable(source, argument)) is not None:
                 return partial(slots.__setitem__, index)
@@ -140,7 +140,7 @@ class Sources:
             case Source.FAST_TIMER if argument < limits.TIMERS:
                 return lambda value: self._set_timer(argument, value // FAST_TICKS)
             case Source.MESSAGE:
-                return lambda value: self._keep(machine, "message", int(value) & 0xFF)
+                return self._set_message
             case Source.SERIAL if argument <= SERIAL_LINE:
                 return partial(self._load_serial, argument)
         return partial(self._change_setting, source, argument)
@@ -190,10 +190,11 @@ class Sources:
         value: int = getattr(sensor, field)
         return value
 
-    def _keep(self, owner: object, field: str, value: int) -> None:
-        if getattr(owner, field) != value:
-            setattr(owner, field, value)
-            self._machine.idler.disturb()
+    def _set_message(self, value: int) -> None:
+        machine, byte = self._machine, int(value) & 0xFF
+        if machine.message != byte:
+            machine.message = byte
+            machine.idler.disturb()
 
     def _load_serial(self, index: int, value: int) -> None:
         serial, byte = self._machine.sender.serial, int(value) & 0xFF

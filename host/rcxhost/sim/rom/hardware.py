@@ -75,6 +75,10 @@ class Hardware:
         if self.processor is not None and self.processor.is_executing:
             self.processor.act()
 
+    def interrupt(self) -> None:
+        if self.processor is not None:
+            self.processor.interrupt()
+
     def tell(self, happening: Happening) -> None:
         self._last_booked = happening.time
         self.endings_to_come += isinstance(happening, Ended)

@@ -11,13 +11,14 @@ import threading
 import webbrowser
 from concurrent.futures import Future
 from contextlib import suppress
-from typing import Self, cast
+from typing import cast
 
 import click
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from rcxc.errors import UserError
+from rcxhost.background import Background
 from rcxhost.signals import interrupt_on_signals
 from rcxhost.web.server import limits
 from rcxhost.web.server.access import LOOPBACK, Access
@@ -56,10 +57,11 @@ def serve(site: Site, *, http_port: int | None, open_browser: bool, lan: bool = 
             server.wait()
 
 
-class Server:
+class Server(Background):
     """Serves on a thread of its own, for the length of a `with` block."""
 
     def __init__(self, site: Site, access: Access, port: int | None = None) -> None:
+        super().__init__("web")
         self._site = site
         self._access = access
         self._socket = _listen(access.listens_on, port)
@@ -70,18 +72,10 @@ class Server:
         addresses = access.lan_addresses or ((LOOPBACK,) if access.is_lan else ())
         self.players_urls = [self._link(host, site.players_page, access.players_key) for host in addresses]
         self._stop: Future[None] = Future()
-        self._failure: BaseException | None = None
-        self._thread = threading.Thread(target=self._run, name="web", daemon=True)
-
-    def __enter__(self) -> Self:
-        self._thread.start()
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._stop.set_result(None)
-        self._thread.join()
-        if self._failure is not None:
-            raise self._failure
+        super().__exit__()
 
     def wait(self) -> None:
         while self._thread.is_alive():
@@ -99,12 +93,9 @@ class Server:
         url = self.players_urls[0]
         return {"invitation": {"url": url, "code": ["".join(map(str, r)) for r in segno.make_qr(url).matrix]}}
 
-    def _run(self) -> None:
-        try:
-            with self._socket:
-                asyncio.run(self._serve())
-        except BaseException as failure:
-            self._failure = failure
+    def _work(self) -> None:
+        with self._socket:
+            asyncio.run(self._serve())
 
     async def _serve(self) -> None:
         runner = web.AppRunner(

@@ -38,7 +38,3 @@ class Site(ABC):
 
     def release(self, client: "Client") -> None:  # noqa: B027
         """The client has gone or fallen silent, so whatever it held must be let go."""
-
-    def broadcast(self, message: Message) -> None:
-        for client in self.clients:
-            client.send(message)
