@@ -20,6 +20,7 @@ REFUSED = {
     "squaring again and again": ("x = 3\n" + "x = x * x\n" * 40, "too large"),
     "a giant float": ("print(int(2.0**99999))", "too large"),
     "an infinite float": ("print(int(1e999))", "too large"),
+    "a float that rounds up too far": ("print(round(1.7e308, -308) > 0)", "too large"),
     "a choice that doubles": (SENSOR + "c = (print, 1)\n" + "c = (c, c)[x]\n" * 40, "too long|too large"),
     "an iterator that grows": ("e = (1, 2)\n" + "e = enumerate(e)\n" * 500, "too large"),
     "a giant enum": (

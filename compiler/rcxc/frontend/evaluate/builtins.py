@@ -90,7 +90,10 @@ def _round(cx: Context, span: Span, value: Value, digits: Value = NONE) -> Value
         raise setup_needed(
             span, "round() takes a number of digits only for constants", "use (x + 5) // 10 * 10"
         )
-    return Constant(round(constant, places), is_literal(value))
+    try:
+        return Constant(round(constant, places), is_literal(value))
+    except OverflowError:
+        raise operators.too_large(span) from None
 
 
 def _float(cx: Context, span: Span, value: Value) -> Value:

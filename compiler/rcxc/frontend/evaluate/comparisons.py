@@ -201,13 +201,16 @@ def _contains(cx: Context, container: Value, item: Value, span: Span) -> ir.Expr
 
 
 def _in_range(cx: Context, numbers: Range, item: Value, span: Span) -> ir.Expr:
+    number = numeric(item)
+    if number is not None and number % 1:
+        return ir.Const(0)
     if numeric(numbers.step) == 1:
         above = order(cx, Relation.GREATER_EQUAL, item, numbers.start, span)
         return chain(True, [above, order(cx, Relation.LESS, item, numbers.stop, span)])
     known = sequences.constant_range(cx, numbers, span)
     if not isinstance(item, Number) or not known:
-        number = numeric(item)  # Given a float, Python would try every item.
-        return ir.Const(int(number is not None and number % 1 == 0 and int(number) in known))
+        # Given a float, Python would try every item.
+        return ir.Const(int(number is not None and int(number) in known))
     low, high = sorted((known[0], known[-1]))
     size = expr_of(cx, Constant(abs(known.step)), span)
     remainder = ir.Binary(ir.BinaryOp.MODULO, item.expr, size, span)
