@@ -6,6 +6,7 @@ import tempfile
 import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -19,12 +20,14 @@ ClassFiles = dict[str, bytes]  # By file name.
 class Cache:
     """One zip file for each key: its checksums show damage, and its comment shows that it is whole."""
 
-    def __init__(self) -> None:
-        self._folder = user_cache_path("rcxpy", appauthor=False) / f"classes-{FORMAT_VERSION}"
+    @cached_property
+    def _folder(self) -> Path:
+        """Raises `RuntimeError` if the user has no home."""
+        return user_cache_path("rcxpy", appauthor=False) / f"classes-{FORMAT_VERSION}"
 
     def load(self, key: str) -> ClassFiles | None:
-        path = self._folder / f"{key}.zip"
         try:
+            path = self._folder / f"{key}.zip"
             with zipfile.ZipFile(path) as archive:
                 files = {name: archive.read(name) for name in archive.namelist()}
                 if archive.comment != _label(key, files):
@@ -38,7 +41,7 @@ class Cache:
     def save(self, entries: Mapping[str, ClassFiles]) -> None:
         if not entries:
             return
-        with suppress(OSError):
+        with suppress(OSError, RuntimeError):
             self._folder.mkdir(parents=True, exist_ok=True)
             for key, files in entries.items():
                 self._save_whole(self._folder / f"{key}.zip", _zipped(key, files))

@@ -144,3 +144,12 @@ def test_random_damage_to_class_files_never_crashes_the_linker(tmp_path, monkeyp
         except UserError:
             refused += 1
     assert refused > 25
+
+
+def test_a_user_with_no_home_only_goes_without_the_cache(monkeypatch):
+    def homeless(*_, **__):
+        raise RuntimeError("could not determine the home directory")
+
+    monkeypatch.setattr(cache, "user_cache_path", homeless)
+    cache.Cache().save({"key": {"A.class": b"a"}})
+    assert cache.Cache().load("key") is None
