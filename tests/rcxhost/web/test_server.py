@@ -233,6 +233,15 @@ def test_connections_beyond_the_limit_are_closed(server, monkeypatch):
         assert third.recv(1) == b""
 
 
+def test_a_connection_that_never_asks_for_anything_gives_up_its_place(site, monkeypatch):
+    monkeypatch.setattr(running, "IDLE_SECONDS", 0.1)
+    with (
+        Server(site, Access(), 0) as server,
+        socket.create_connection(("127.0.0.1", server.port), PATIENCE) as idle,
+    ):
+        assert idle.recv(1) == b""
+
+
 def test_a_client_that_does_not_read_is_released_and_holds_up_nobody(server, site, monkeypatch):
     monkeypatch.setattr(client, "RELEASE_AFTER", client.BEHIND_AFTER)
 
