@@ -1,0 +1,21 @@
+"""The memory game, played by the autopilot"""
+
+from bench._game import at_hand, built
+from bench._table import print_table
+from rcxc.targets import Target
+from rcxhost.roster import Mode, Protocol
+from rcxhost.sim.match import Referee, SimulatedRig
+
+SEEDS = range(1, 4)
+
+
+def row(target: Target) -> list[object]:
+    roster, artifacts = built((target,) * 4, Protocol.COMPACT)
+    roster = roster.choose(mode=Mode.SIMON)
+    reports = [Referee(SimulatedRig(roster, artifacts, seed=seed)).play() for seed in SEEDS]
+    won = sum(report["won"] for report in reports)
+    return [target, f"{won} of {len(SEEDS)}", f"{max(report['seconds'] for report in reports):.0f}"]
+
+
+def main() -> None:
+    print_table(["Target", "Won", "Longest game, simulated s"], (row(t) for t in Target if at_hand((t,))))
