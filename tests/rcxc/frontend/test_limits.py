@@ -56,6 +56,10 @@ REFUSED = {
         SENSOR + "match x:\n case " + " | ".join(map(str, range(20_000))) + ": pass",
         "chains of",
     ),
+    "long sums inside each other": (
+        f"{SENSOR}f = lambda: x{' + x' * 350}\nprint(f(){' + x' * 350})",
+        "once its calls are expanded",
+    ),
     "a deep chain of calls": (doubling("print(a)", "F(a)", "F(x)", 300), "nested more than"),
     "calls that never share code": (
         doubling("print(a())", "F(lambda: a()); F(lambda: a())", "F(lambda: x)"),

@@ -120,3 +120,14 @@ def test_wrong_defines_are_named(printed, defines, words):
     with pytest.raises(UserError) as caught:
         printed(SETTINGS, **defines)
     assert words in str(caught.value)
+
+
+def test_too_many_modules_are_refused(printed, monkeypatch):
+    monkeypatch.setattr("rcxc.frontend.limits.MODULES", 2)
+    with pytest.raises(UserError, match=r"(?s)main.py:2:.*a program may have 2 modules"):
+        printed({"main.py": "import a\nimport b\n", "a.py": "", "b.py": ""})
+
+
+def test_a_name_that_a_circular_import_has_not_reached_is_explained(printed):
+    with pytest.raises(UserError, match=r"(?s)b.py:1:.*the modules import each other"):
+        printed({"main.py": "import a\n", "a.py": "import b\nSIZE = 1\n", "b.py": "from a import SIZE\n"})

@@ -54,6 +54,7 @@ def test_every_robot_program_and_a_share_of_this_repository():
         return sorted(path for folder in folders for path in (ROOT / folder).rglob("*.py"))
 
     paths = files("runtime", "firmware_src", "examples", "bench") + files("compiler", "host", "tests")[::8]
+    paths += (ROOT / "tests").rglob("golden/*.py")
     paths += (ROOT / "tests/differential/regressions").glob("*.case")
     texts = {path: load_source(path).text for path in paths}
     texts |= read_sections("programs.txt") | read_sections("mistakes.txt")
