@@ -10,7 +10,8 @@ from typing import NamedTuple
 from rcxc.build import Request, build_all, translate
 from rcxc.diagnostics import CompileError
 from rcxc.errors import UserError
-from rcxc.optimise import FOR_SIZE, FOR_SPEED, optimise
+from rcxc.optimise.costs import FOR_SIZE, FOR_SPEED
+from rcxc.optimise.pipeline import optimise
 from rcxc.targets import Target
 from tests.differential.oracle import Answer
 from tests.rcxc.ir.interpreter import interpret

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from rcxc.ir import nodes as ir
-from rcxc.optimise.copies import propagate_copies
-from rcxc.optimise.effects import merge_effects
-from rcxc.optimise.forwarding import forward_values
-from rcxc.optimise.scope import Scope
-from rcxc.optimise.structure import restructure
+from rcxc.optimise.analysis.routine_info import Scope
+from rcxc.optimise.passes.control_flow_simplification import restructure
+from rcxc.optimise.passes.copy_propagation import propagate_copies
+from rcxc.optimise.passes.effect_merging import merge_effects
+from rcxc.optimise.passes.forward_substitution import forward_values
 
 MAX_ROUNDS = 6
 

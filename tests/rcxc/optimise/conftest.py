@@ -3,8 +3,9 @@ from textwrap import dedent
 import pytest
 
 from rcxc.build import Request, translate
-from rcxc.optimise import FOR_SIZE, optimise
-from tests.rcxc.ir.printer import format_program
+from rcxc.ir.printer import format_program
+from rcxc.optimise.costs import FOR_SIZE
+from rcxc.optimise.pipeline import optimise
 
 NAMES = "DriveBase, LightSensor, Motor, Port, StopWatch, task, wait, wait_until"
 HEADER = f"from rcx import {NAMES}; eye = LightSensor(Port.S1)\n"

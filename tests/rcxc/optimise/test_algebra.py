@@ -4,7 +4,7 @@ from rcxc.diagnostics import Source, Span
 from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import map_tree
-from rcxc.optimise.algebra import simplify
+from rcxc.optimise.simplify.algebra import simplify
 
 SPAN = Span(Source("test.py", ""), 1)
 X = ir.Var("x", SPAN)

@@ -3,8 +3,7 @@
 from textwrap import dedent
 
 from rcxc.ir.walk import routines
-from rcxc.optimise import FOR_SPEED
-from rcxc.optimise.costs import size
+from rcxc.optimise.costs import FOR_SPEED, size
 
 
 def lines(text):

@@ -2,9 +2,10 @@ import pytest
 
 from rcxc.diagnostics import CompileError
 from rcxc.ir.nodes import Fault
-from rcxc.optimise import FOR_SIZE, FOR_SPEED, optimise
+from rcxc.ir.printer import format_program
+from rcxc.optimise.costs import FOR_SIZE, FOR_SPEED
+from rcxc.optimise.pipeline import optimise
 from tests.rcxc.ir.interpreter import interpret
-from tests.rcxc.ir.printer import format_program
 from tests.rcxc.optimise.random_ir import random_program
 
 

@@ -1,6 +1,6 @@
 """A switch can come anywhere, and a task can be restarted."""
 
-from rcxc.optimise import Sharing
+from rcxc.optimise.analysis.sharing import Sharing
 from tests.rcxc.ir.interpreter import interpret
 
 COUNTER = """

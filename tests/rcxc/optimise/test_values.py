@@ -5,7 +5,7 @@ import pytest
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds, may_fault
 from rcxc.ir.walk import expressions, routines, statements, subexpressions
-from rcxc.optimise import FOR_SPEED
+from rcxc.optimise.costs import FOR_SPEED
 
 
 def nodes(program, kind):

@@ -17,7 +17,8 @@ from rcxc.backends.lejos.shrink import shrink
 from rcxc.backends.lejos.source.program import JavaProgram, write_program
 from rcxc.diagnostics import CompileError, Span, error_at
 from rcxc.ir import nodes as ir
-from rcxc.optimise import FOR_SIZE, optimise
+from rcxc.optimise.costs import FOR_SIZE
+from rcxc.optimise.pipeline import optimise
 from rcxc.targets import Target, require_tool
 
 LONGEST_METHOD = 65535  # In bytes. javac's limit, and several times a brick's memory.

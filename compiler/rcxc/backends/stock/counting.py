@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rcxc.ir import nodes as ir
+from rcxc.ir.control_flow import has_jump
 from rcxc.ir.nodes import BinaryOp, Relation
 from rcxc.ir.primitives import Effect
 from rcxc.ir.walk import bodies, loads_in, parts_of, routines, statements
-from rcxc.optimise import Sharing
-from rcxc.optimise.jumps import has_jump
+from rcxc.optimise.analysis.sharing import Sharing
 
 MS_PER_NODE = 12  # Generous: most parts of an expression take one bytecode or none.
 LOOK_BACK = 12  # Statements before a loop in which its counter's start is sought.

@@ -18,7 +18,7 @@ from rcxc.ir.bounds import TRUTH, bounds, contains, length, may_overflow
 from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
 from rcxc.ir.primitives import Reading
 from rcxc.ir.walk import subexpressions
-from rcxc.optimise.comparisons import ONE, ZERO
+from rcxc.optimise.simplify.comparisons import ONE, ZERO
 
 SOURCES = {
     Reading.SENSOR_RAW: Source.SENSOR_RAW,

@@ -7,9 +7,9 @@ from rcxc.ir.arithmetic import fits
 from rcxc.ir.bounds import FALSE, WORD_BITS, bounds, may_overflow
 from rcxc.ir.nodes import INT_MAX, INT_MIN, BinaryOp, Bounds, Relation, UnaryOp
 from rcxc.ir.walk import operands
-from rcxc.optimise.algebra import substitute
-from rcxc.optimise.comparisons import ONE, ZERO
-from rcxc.optimise.conditions import is_constant_choice
+from rcxc.optimise.simplify.algebra import substitute
+from rcxc.optimise.simplify.comparisons import ONE, ZERO
+from rcxc.optimise.simplify.conditions import is_constant_choice
 
 SIGNS = {-1: Bounds(INT_MIN, -1), 0: FALSE, 1: Bounds(1, INT_MAX)}
 

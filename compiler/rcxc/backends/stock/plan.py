@@ -31,7 +31,8 @@ from rcxc.backends.stock.values import drop_unread_fixed, tidy_values
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.ir import walk
 from rcxc.ir.nodes import Function, Program, Task
-from rcxc.optimise import FOR_SIZE, FOR_SPEED, optimise
+from rcxc.optimise.costs import FOR_SIZE, FOR_SPEED
+from rcxc.optimise.pipeline import optimise
 from rcxc.targets import Target
 
 OTHER_PROGRAMS = 1200  # Bytes that a large datalog leaves to the brick's other four programs.

@@ -9,7 +9,7 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import fits
 from rcxc.ir.bounds import FALSE, WORD_BITS, bounds, join
 from rcxc.ir.nodes import ANY_INT, BinaryOp, Bounds, Relation
-from rcxc.optimise.algebra import simplify
+from rcxc.optimise.simplify.algebra import simplify
 
 REMAINDER_SAVING = 2  # Dividing takes four instructions, and wrapping round takes one or two.
 SHIFT_SAVING = 8  # A shift by a variable is a loop.

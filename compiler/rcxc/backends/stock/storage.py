@@ -10,7 +10,7 @@ from rcxc.backends.stock.survey import LOOP_WEIGHT, Survey
 from rcxc.diagnostics import error_at
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import length
-from rcxc.optimise.sharing import Access
+from rcxc.optimise.analysis.sharing import Access
 
 LAVISH_GLOBALS = 24  # Speed takes globals only up to here, which leaves some for a user's additions.
 

@@ -8,7 +8,7 @@ from rcxc.backends.stock.counting import Counting
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect, Reading
 from rcxc.ir.walk import bodies, expressions, routines, subexpressions
-from rcxc.optimise import Sharing
+from rcxc.optimise.analysis.sharing import Sharing
 
 Routine = ir.Function | ir.Task
 LOOP_WEIGHT = 8

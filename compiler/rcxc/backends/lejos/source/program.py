@@ -24,8 +24,7 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect, Reading
 from rcxc.ir.rewrite import map_all_expressions, map_statements
 from rcxc.ir.walk import routines
-from rcxc.optimise import Sharing
-from rcxc.optimise.sharing import direct_access
+from rcxc.optimise.analysis.sharing import Sharing, direct_access
 
 # Far more than a brick holds. Each task has its own copy of the functions that wait, so this bounds them.
 MAX_LINES = 40_000

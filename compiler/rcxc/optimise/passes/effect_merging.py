@@ -5,7 +5,7 @@ from dataclasses import replace
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect
 from rcxc.ir.rewrite import map_bodies, same_or_new
-from rcxc.optimise.comparisons import same_value
+from rcxc.optimise.simplify.comparisons import same_value
 
 
 def merge_effects(body: ir.Body) -> ir.Body:

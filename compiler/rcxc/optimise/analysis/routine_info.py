@@ -2,8 +2,8 @@
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.walk import statements, subexpressions
+from rcxc.optimise.analysis.sharing import Routine, Sharing
 from rcxc.optimise.costs import Costs
-from rcxc.optimise.sharing import Routine, Sharing
 
 
 class Scope:

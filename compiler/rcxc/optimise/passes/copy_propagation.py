@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import map_expressions, map_operands
-from rcxc.optimise.algebra import simplify
-from rcxc.optimise.conditions import as_condition
-from rcxc.optimise.flow import ForwardFlow, Tested
-from rcxc.optimise.names import is_temporary
-from rcxc.optimise.scope import Scope
+from rcxc.optimise.analysis.dataflow import ForwardFlow, Tested
+from rcxc.optimise.analysis.routine_info import Scope
+from rcxc.optimise.analysis.temporaries import is_temporary
+from rcxc.optimise.simplify.algebra import simplify
+from rcxc.optimise.simplify.conditions import as_condition
 
 
 @dataclass(eq=False, slots=True)

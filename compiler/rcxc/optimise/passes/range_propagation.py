@@ -6,15 +6,15 @@ from collections.abc import Hashable, Iterable
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds, can_drop, meet
 from rcxc.ir.rewrite import map_expressions, map_operands
-from rcxc.optimise.algebra import plain_index, simplify
-from rcxc.optimise.cells import Cells
-from rcxc.optimise.comparisons import ONE, ZERO
-from rcxc.optimise.conditions import as_condition
-from rcxc.optimise.flow import Tested
-from rcxc.optimise.hoist import hoist_invariants
-from rcxc.optimise.intervals import Intervals, Outcome
-from rcxc.optimise.scope import Scope
-from rcxc.optimise.sharing import Routine
+from rcxc.optimise.analysis.dataflow import Tested
+from rcxc.optimise.analysis.routine_info import Scope
+from rcxc.optimise.analysis.sharing import Routine
+from rcxc.optimise.analysis.value_ranges import Intervals, Outcome
+from rcxc.optimise.analysis.widening import Cells
+from rcxc.optimise.passes.loop_invariant_code_motion import hoist_invariants
+from rcxc.optimise.simplify.algebra import plain_index, simplify
+from rcxc.optimise.simplify.comparisons import ONE, ZERO
+from rcxc.optimise.simplify.conditions import as_condition
 
 # After so many walks of one routine or loop, all that it writes is taken to be anything.
 MAX_WALKS = 24

@@ -8,7 +8,7 @@ from collections import defaultdict
 from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import map_bodies, same_or_new
 from rcxc.ir.walk import loads_in, parts_of, statements
-from rcxc.optimise.scope import Scope
+from rcxc.optimise.analysis.routine_info import Scope
 
 
 def postpone_overwrites(body: ir.Body, scope: Scope) -> ir.Body:

@@ -6,8 +6,8 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import can_drop
 from rcxc.ir.rewrite import rename, same_or_new
 from rcxc.ir.walk import routines
-from rcxc.optimise.liveness import Liveness
-from rcxc.optimise.sharing import Routine, Sharing, Storage, direct_access
+from rcxc.optimise.analysis.liveness import Liveness
+from rcxc.optimise.analysis.sharing import Routine, Sharing, Storage, direct_access
 
 
 def demote_globals(program: ir.Program, sharing: Sharing) -> None:

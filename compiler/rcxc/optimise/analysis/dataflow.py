@@ -8,8 +8,8 @@ from typing import Generic, TypeVar
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import same_or_new, with_branches, with_loop_parts
-from rcxc.optimise.scope import Scope
-from rcxc.optimise.sharing import Storage
+from rcxc.optimise.analysis.routine_info import Scope
+from rcxc.optimise.analysis.sharing import Storage
 
 Fact = TypeVar("Fact")
 # How the facts differ from those at an earlier place. None for a variable means that nothing is known.

@@ -5,8 +5,8 @@ from collections import defaultdict
 from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import map_statements, rename
 from rcxc.ir.walk import statements
-from rcxc.optimise.liveness import Later, Liveness
-from rcxc.optimise.names import is_temporary
+from rcxc.optimise.analysis.liveness import Later, Liveness
+from rcxc.optimise.analysis.temporaries import is_temporary
 
 
 def coalesce(body: ir.Body, parameters: tuple[ir.Var, ...]) -> ir.Body:

@@ -8,16 +8,16 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rcxc.ir import nodes as ir
+from rcxc.ir.control_flow import completes, is_endless
 from rcxc.ir.rewrite import Cloner, map_bodies, map_statements, same_or_new
 from rcxc.ir.walk import expressions, loads_in, statements, subexpressions
-from rcxc.optimise.comparisons import ONE, ZERO
-from rcxc.optimise.copies import propagate_copies
-from rcxc.optimise.forwarding import forward_in_fragment
-from rcxc.optimise.jumps import completes, is_endless
-from rcxc.optimise.ranges import fold_fragment
-from rcxc.optimise.scope import Scope
-from rcxc.optimise.steps import Estimate, estimate, profit
-from rcxc.optimise.structure import restructure
+from rcxc.optimise.analysis.profitability import Estimate, estimate, profit
+from rcxc.optimise.analysis.routine_info import Scope
+from rcxc.optimise.passes.control_flow_simplification import restructure
+from rcxc.optimise.passes.copy_propagation import propagate_copies
+from rcxc.optimise.passes.forward_substitution import forward_in_fragment
+from rcxc.optimise.passes.range_propagation import fold_fragment
+from rcxc.optimise.simplify.comparisons import ONE, ZERO
 
 MAX_EXITS = 24
 MAX_LEAD = 3  # Plain assignments before a branch, which its paths may leave as they are.

@@ -17,10 +17,10 @@ from rcxc.ir.bounds import (
     unary_bounds,
 )
 from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, Bounds, Relation, UnaryOp
-from rcxc.optimise.cells import Cells
-from rcxc.optimise.comparisons import ONE, ZERO
-from rcxc.optimise.flow import Changes, ForwardFlow, Tested
-from rcxc.optimise.scope import Scope
+from rcxc.optimise.analysis.dataflow import Changes, ForwardFlow, Tested
+from rcxc.optimise.analysis.routine_info import Scope
+from rcxc.optimise.analysis.widening import Cells
+from rcxc.optimise.simplify.comparisons import ONE, ZERO
 
 Outcome = Changes[Bounds] | None
 

@@ -9,10 +9,10 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import can_drop
 from rcxc.ir.rewrite import map_expressions
 from rcxc.ir.walk import expressions, operands
-from rcxc.optimise.algebra import substitute
+from rcxc.optimise.analysis.liveness import Later, Liveness
+from rcxc.optimise.analysis.routine_info import Scope
 from rcxc.optimise.costs import expression_size
-from rcxc.optimise.liveness import Later, Liveness
-from rcxc.optimise.scope import Scope
+from rcxc.optimise.simplify.algebra import substitute
 
 MAX_DISTANCE = 6  # Statements.
 MAX_SIZE = 48  # Nodes in one statement. This also keeps trees shallow.

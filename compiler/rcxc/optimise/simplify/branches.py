@@ -2,13 +2,13 @@
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import can_drop
+from rcxc.ir.control_flow import completes
 from rcxc.ir.rewrite import with_branches
 from rcxc.ir.walk import subexpressions
-from rcxc.optimise.comparisons import ONE, ZERO, is_truth_value
-from rcxc.optimise.conditions import as_condition, both, either, opposite, simplify_select
-from rcxc.optimise.jumps import completes
-from rcxc.optimise.sameness import for_both, same_code, same_statement
-from rcxc.optimise.sharing import direct_access
+from rcxc.optimise.analysis.equivalence import for_both, same_code, same_statement
+from rcxc.optimise.analysis.sharing import direct_access
+from rcxc.optimise.simplify.comparisons import ONE, ZERO, is_truth_value
+from rcxc.optimise.simplify.conditions import as_condition, both, either, opposite, simplify_select
 
 
 def simplify_branch(stmt: ir.If, condition: ir.Expr, then: ir.Body, otherwise: ir.Body) -> ir.Body:

@@ -1,11 +1,11 @@
 """Turn blocks and jumps into plain branches and loop conditions, and drop what cannot be reached."""
 
 from rcxc.ir import nodes as ir
+from rcxc.ir.control_flow import completes, has_jump, is_endless
 from rcxc.ir.rewrite import map_statements, same_or_new, with_loop_parts
 from rcxc.ir.walk import statements
-from rcxc.optimise.branches import join_neighbours, simplify_branch
-from rcxc.optimise.conditions import as_condition, both, opposite
-from rcxc.optimise.jumps import completes, has_jump, is_endless
+from rcxc.optimise.simplify.branches import join_neighbours, simplify_branch
+from rcxc.optimise.simplify.conditions import as_condition, both, opposite
 
 # Each early exit that becomes an `else` makes the tree one deeper.
 MAX_NESTING = 80

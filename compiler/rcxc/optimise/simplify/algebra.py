@@ -7,8 +7,8 @@ from rcxc.ir.arithmetic import fits
 from rcxc.ir.bounds import WORD_BITS, bounds, can_drop, contains, is_valid_index, length
 from rcxc.ir.nodes import BinaryOp, Bounds, UnaryOp
 from rcxc.ir.rewrite import map_operands
-from rcxc.optimise.comparisons import ZERO, may_absorb, same_value
-from rcxc.optimise.conditions import (
+from rcxc.optimise.simplify.comparisons import ZERO, may_absorb, same_value
+from rcxc.optimise.simplify.conditions import (
     as_condition,
     is_constant_choice,
     negation,

@@ -7,7 +7,7 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import fits
 from rcxc.ir.bounds import contains, join
 from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, Bounds
-from rcxc.optimise.sharing import Routine
+from rcxc.optimise.analysis.sharing import Routine
 
 # A cell first grows to just what it was given, then to constants that it is compared with, then to the limit.
 EXACT_STEPS = 1

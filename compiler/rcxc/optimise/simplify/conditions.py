@@ -5,7 +5,7 @@ from rcxc.ir.arithmetic import OPPOSITE
 from rcxc.ir.bounds import FALSE, bounds, can_drop, contains, join
 from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
 from rcxc.ir.rewrite import forget_bounds, map_tree
-from rcxc.optimise.comparisons import ONE, ZERO, is_truth_value, same_value, simplify_comparison
+from rcxc.optimise.simplify.comparisons import ONE, ZERO, is_truth_value, same_value, simplify_comparison
 
 
 def as_condition(expr: ir.Expr) -> ir.Expr:

@@ -5,9 +5,9 @@ from collections import defaultdict
 from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import expand_calls
 from rcxc.ir.walk import routines, statements
+from rcxc.optimise.analysis.routine_info import Scope
+from rcxc.optimise.analysis.sharing import Routine
 from rcxc.optimise.costs import Costs, expression_size, size
-from rcxc.optimise.scope import Scope
-from rcxc.optimise.sharing import Routine
 from rcxc.optimise.tidy import tidy
 
 # The code that may be folded on trial for one function. This keeps the time linear.

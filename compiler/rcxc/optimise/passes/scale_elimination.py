@@ -10,9 +10,9 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds, join
 from rcxc.ir.rewrite import map_expressions, map_operands, map_statements
 from rcxc.ir.walk import parts_of, statements
-from rcxc.optimise.algebra import substitute
-from rcxc.optimise.comparisons import monotonic_step
 from rcxc.optimise.costs import expression_size
+from rcxc.optimise.simplify.algebra import substitute
+from rcxc.optimise.simplify.comparisons import monotonic_step
 
 
 def unscale(body: ir.Body, parameters: tuple[ir.Var, ...]) -> ir.Body:

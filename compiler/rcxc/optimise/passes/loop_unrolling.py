@@ -3,14 +3,14 @@
 from functools import partial
 
 from rcxc.ir import nodes as ir
+from rcxc.ir.control_flow import has_jump
 from rcxc.ir.rewrite import Cloner, map_bodies, map_statements, same_or_new
 from rcxc.ir.walk import statements, subexpressions
-from rcxc.optimise.algebra import substitute
-from rcxc.optimise.copies import propagate_copies
+from rcxc.optimise.analysis.routine_info import Scope
 from rcxc.optimise.costs import size
-from rcxc.optimise.jumps import has_jump
-from rcxc.optimise.scope import Scope
-from rcxc.optimise.structure import restructure
+from rcxc.optimise.passes.control_flow_simplification import restructure
+from rcxc.optimise.passes.copy_propagation import propagate_copies
+from rcxc.optimise.simplify.algebra import substitute
 
 MAX_PASSES = 16
 MAX_TRIAL_SIZE = 300

@@ -7,7 +7,7 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import can_drop, is_valid_index
 from rcxc.ir.rewrite import map_all_expressions, map_statements
 from rcxc.ir.walk import parts_of, routines, statements
-from rcxc.optimise.names import TEMPORARY
+from rcxc.optimise.analysis.temporaries import TEMPORARY
 
 # Filling more variables than this, one by one, is larger than the loop that fills a list.
 MAX_FILLED = 16

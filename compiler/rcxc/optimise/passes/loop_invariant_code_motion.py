@@ -4,8 +4,8 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds, may_fault, may_overflow
 from rcxc.ir.rewrite import ExprChange, forget_bounds, map_expressions, map_operands, map_statements, map_tree
 from rcxc.ir.walk import subexpressions
-from rcxc.optimise.names import TEMPORARY
-from rcxc.optimise.scope import Scope
+from rcxc.optimise.analysis.routine_info import Scope
+from rcxc.optimise.analysis.temporaries import TEMPORARY
 
 MAX_HOISTED = 2  # From one loop. Each takes a variable for as long as the loop runs, and those are few.
 

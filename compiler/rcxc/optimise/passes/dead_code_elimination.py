@@ -8,7 +8,7 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import can_drop, is_valid_index
 from rcxc.ir.rewrite import map_statements
 from rcxc.ir.walk import expressions, routines, statements
-from rcxc.optimise.sharing import Access, Routine
+from rcxc.optimise.analysis.sharing import Access, Routine
 
 
 def drop_unread(program: ir.Program) -> None:

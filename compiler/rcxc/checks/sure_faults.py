@@ -3,9 +3,9 @@
 from rcxc.diagnostics import Span, error_at
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import FALSE, binary_bounds, bounds, length, meet, unary_bounds
+from rcxc.ir.control_flow import is_endless
 from rcxc.ir.nodes import ANY_INT, BinaryOp, Fault
 from rcxc.ir.walk import expressions, operands, statements
-from rcxc.optimise.jumps import is_endless
 
 
 def refuse_sure_faults(program: ir.Program) -> None:

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from rcxc.ir import nodes as ir
+from rcxc.ir.control_flow import is_endless
 from rcxc.ir.rewrite import same_or_new, with_branches, with_loop_parts
 from rcxc.ir.walk import expressions, operands
-from rcxc.optimise.jumps import is_endless
 
 
 @dataclass(slots=True)

@@ -1,0 +1,1 @@
+"""Analyses: what the passes need to know about a program."""

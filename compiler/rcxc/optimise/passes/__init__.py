@@ -1,0 +1,1 @@
+"""Transformations: one file for each pass that `pipeline` names."""
