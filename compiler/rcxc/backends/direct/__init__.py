@@ -6,6 +6,7 @@ from rcxc.artifact import Artifact
 from rcxc.backends.direct.assembler import assemble
 from rcxc.backends.direct.layout import improve_layout
 from rcxc.backends.direct.listing import write_listing
+from rcxc.backends.stock.datalog import size_datalog
 from rcxc.backends.stock.image import Image, Symbol
 from rcxc.backends.stock.plan import Output, Plan, build
 from rcxc.ir.nodes import Program
@@ -20,7 +21,7 @@ def _write(plan: Plan) -> Output:
     for routine in plan.routines:
         routine.code = improve_layout(routine.code, plan.is_lavish)
     assembled = [assemble(routine) for routine in plan.routines]
-    if plan.size_datalog(Image(tuple(chunk for chunk, _ in assembled)).size):
+    if size_datalog(plan.routines[0], plan.prints, Image(tuple(chunk for chunk, _ in assembled)).size):
         assembled[0] = assemble(plan.routines[0])
     image = Image(tuple(chunk for chunk, _ in assembled), _symbols(plan))
     placed = [each for _, instructions in assembled for each in instructions]

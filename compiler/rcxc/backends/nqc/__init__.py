@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from rcxc.artifact import Artifact
 from rcxc.backends.nqc.source import Source
 from rcxc.backends.nqc.tool import align, run_nqc
+from rcxc.backends.stock.datalog import size_datalog
+from rcxc.backends.stock.flow import named_registers
 from rcxc.backends.stock.plan import Output, Plan, build
 from rcxc.ir.nodes import Program
 from rcxc.targets import Target, require_tool
@@ -20,13 +22,16 @@ def generate(programs: Sequence[Program]) -> list[Artifact]:
 
 
 def _write(nqc: str, plan: Plan) -> Output:
-    source = Source(plan)
-    plan.size_datalog(0)
-    text = source.text()
-    image = run_nqc(nqc, text)
-    if plan.size_datalog(image.size):
+    slots = {reg: reg.slot for routine in plan.routines for reg in named_registers(routine.code)}
+    size_datalog(plan.routines[0], plan.prints, 0)
+    while True:
+        source = Source(plan)
         text = source.text()
         image = run_nqc(nqc, text)
+        if not size_datalog(plan.routines[0], plan.prints, image.size):
+            break
+        for reg, slot in slots.items():  # `Source` has renumbered the locals as nqc will.
+            reg.slot = slot
     placed = [
         each for chunk in image.chunks for each in align(chunk, source.expected[chunk.kind, chunk.number])
     ]

@@ -33,6 +33,7 @@ CALLS = {
     Op.USER_VIEW: "SetUserDisplay({2}, {1})",
     Op.SET_WATCH: "SetWatch({0}, {1})",
     Op.POWER_DOWN_TIME: "SetSleepTime({0})",
+    Op.CREATE_DATALOG: "CreateDatalog({0})",
     Op.LOG: "AddToDatalog({0})",
 }
 MOTOR_CALLS: dict[tuple[Op, int], str] = {
@@ -63,8 +64,6 @@ class Phrases:
             return self._assignment(step.result, step.operands[0])
         instr, op = step.instr, step.instr.op
         assert op is not None
-        if op is Op.CREATE_DATALOG:
-            return f"CreateDatalog({instr.args[0]})"  # It is sized after the steps were gathered.
         if op in CALLS:
             return CALLS[op].format(*map(self.expression, step.operands))
         if instr.callee:

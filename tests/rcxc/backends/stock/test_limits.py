@@ -3,6 +3,7 @@
 import pytest
 
 from rcxc.backends.stock import limits, plan
+from rcxc.backends.stock.datalog import datalog_sizes
 from rcxc.backends.stock.image import read_image
 from rcxc.backends.stock.opcodes import Op
 from rcxc.build import build
@@ -180,18 +181,16 @@ def test_an_empty_program_still_has_something_to_download(target):
     assert read_image(compiled("pass", target).image).tasks[0]
 
 
-def datalog_size(artifact):
-    code = read_image(artifact.image).tasks[0]
-    at = code.index(Op.CREATE_DATALOG)
-    return int.from_bytes(code[at + 1 : at + 3], "little")
-
-
 @both_targets
 def test_the_datalog_is_as_large_as_needed_or_as_there_is_room(target):
+    def sizes(artifact):
+        return datalog_sizes(read_image(artifact.image))
+
     assert Op.CREATE_DATALOG not in opcodes(compiled("display.number(3)", target))
-    assert datalog_size(compiled("for i in range(70):\n    print(i)\nprint(0)", target)) == 71
+    assert sizes(compiled("for i in range(70):\n    print(i)\nprint(0)", target)) == [0, 16, 64, 72]
     endless = compiled("while True:\n    print(1)", target)
-    assert 4000 < 3 * (datalog_size(endless) + 1) + usage(endless)["bytes"] <= 6100
+    assert sizes(endless) == sorted(sizes(endless))
+    assert 6094 < 3 * sizes(endless)[-1] + usage(endless)["bytes"] <= 6100
 
 
 @both_targets
