@@ -6,6 +6,7 @@ from rcxc.diagnostics import Diagnostic, Source, error_at
 from rcxc.frontend.assemble import storage_of
 from rcxc.ir import nodes as ir
 from rcxc.ir import walk
+from rcxc.ir.call_graph import callees
 
 Shared = ir.Var | ir.Array
 
@@ -82,7 +83,7 @@ def _concurrent_bodies(program: ir.Program) -> dict[ir.Task, list[ir.Body]]:
             starters.add(function)
     main, *others = program.tasks
     own = {main: after_start(main.body)} | {task: task.body for task in others}
-    return {task: [body, *(function.body for function in walk.callees(body))] for task, body in own.items()}
+    return {task: [body, *(function.body for function in callees(body))] for task, body in own.items()}
 
 
 def _target(stmt: ir.Stmt) -> Shared | None:

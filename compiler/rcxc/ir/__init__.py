@@ -1,1 +1,1 @@
-"""One structured tree between the front end and the back ends. `nodes` says what it means."""
+"""The intermediate representation: one structured tree between the front end and the back ends."""

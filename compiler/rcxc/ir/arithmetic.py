@@ -1,4 +1,4 @@
-"""What the IR's operators compute. Every folder and back end is tested against this."""
+"""The meaning of the IR's operators. Constant folding and the back ends are tested against it."""
 
 import operator
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The values that an expression can have, and whether evaluating it can go wrong."""
+"""Interval arithmetic: the range of an expression, and whether evaluating it can fault."""
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import BINARY
@@ -13,10 +13,9 @@ BYTE = Bounds(0, 255)
 NOT_NEGATIVE = Bounds(0, INT_MAX)
 WORD_BITS = 16
 
-# Callers ask about every node of a tree, again and again. Hashing a node would walk it, so these go by
-# identity, and each entry holds on to its node so that no other can take its id.
-_remembered: dict[int, tuple[ir.Expr, Bounds]] = {}
-_MAX_REMEMBERED = 20_000
+# Keyed by id, since hashing a node would walk its tree. Each entry holds its node, so the id is not reused.
+_cache: dict[int, tuple[ir.Expr, Bounds]] = {}
+_CACHE_SIZE = 20_000
 
 _READINGS = {
     Reading.SENSOR_RAW: Bounds(0, 1023),
@@ -29,19 +28,19 @@ _READINGS = {
 
 
 def bounds(expr: ir.Expr) -> Bounds:
-    """The range of an expression in a correct program, from what the optimiser left on its loads."""
+    """The range of an expression in a correct program, from the ranges recorded on its loads."""
     if isinstance(expr, ir.Load):
         return expr.bounds
     if isinstance(expr, ir.Const):
         return Bounds(expr.value, expr.value)
-    if (entry := _remembered.get(id(expr))) is None:
-        if len(_remembered) >= _MAX_REMEMBERED:
-            _remembered.clear()
-        entry = _remembered[id(expr)] = expr, _worked_out(expr)
+    if (entry := _cache.get(id(expr))) is None:
+        if len(_cache) >= _CACHE_SIZE:
+            _cache.clear()
+        entry = _cache[id(expr)] = expr, _computed(expr)
     return entry[1]
 
 
-def _worked_out(expr: ir.Expr) -> Bounds:
+def _computed(expr: ir.Expr) -> Bounds:
     match expr:
         case ir.Binary():
             return result_bounds(expr, bounds(expr.left), bounds(expr.right))
@@ -64,7 +63,7 @@ def _worked_out(expr: ir.Expr) -> Bounds:
 
 def result_bounds(expr: ir.Binary, left: Bounds, right: Bounds) -> Bounds:
     """The range of an operation in a correct program, from those of its operands."""
-    is_local = isinstance(expr.left, ir.Load) and not expr.left.var.is_global  # So both loads agree.
+    is_local = isinstance(expr.left, ir.Load) and not expr.left.var.is_global  # Only then is it a square.
     if expr.op is BinaryOp.MULTIPLY and is_local and expr.left == expr.right:
         left = right = unary_bounds(UnaryOp.ABS, left)
     return clamp(binary_bounds(expr.op, left, right))
@@ -93,10 +92,10 @@ def may_fault(expr: ir.Expr) -> bool:
 
 def can_drop(expr: ir.Expr) -> bool:
     """Whether an expression whose value is not needed may go unevaluated."""
-    return not any(may_fault(part) or part == _LOOK_FOR_PACKET for part in subexpressions(expr))
+    return not any(may_fault(part) or part == _POLL_FOR_PACKET for part in subexpressions(expr))
 
 
-_LOOK_FOR_PACKET = ir.Read(Reading.HEARD, 0)
+_POLL_FOR_PACKET = ir.Read(Reading.HEARD, 0)
 
 
 def length(sequence: ir.Array | ir.Table) -> int:
@@ -119,7 +118,7 @@ def join(first: Bounds, second: Bounds) -> Bounds:
 
 
 def meet(first: Bounds, second: Bounds) -> Bounds | None:
-    """The values in both, if there are any."""
+    """The intersection, or None if it is empty."""
     if second.low <= first.low and first.high <= second.high:
         return first
     low, high = max(first.low, second.low), min(first.high, second.high)
@@ -127,7 +126,7 @@ def meet(first: Bounds, second: Bounds) -> Bounds | None:
 
 
 def clamp(exact: Bounds) -> Bounds:
-    """Cut a range to 16 bits, but never to one value: folding that would hide the overflow."""
+    """Cut a range to 16 bits, but never down to one value, which would be folded and hide the overflow."""
     low, high = exact
     if low >= INT_MIN and high <= INT_MAX:
         return exact

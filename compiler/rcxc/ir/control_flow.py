@@ -1,4 +1,4 @@
-"""Questions about where control goes."""
+"""Control-flow queries on structured code: endless loops, jumps and falling through."""
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.walk import statements
@@ -13,15 +13,15 @@ def has_jump(body: ir.Body, kind: type[ir.Break | ir.Continue], label: ir.Label)
     return any(isinstance(stmt, kind) and stmt.label is label for stmt in statements(body))
 
 
-def completes(body: ir.Body) -> bool:
-    """Whether control may reach the end, as far as the last statement shows."""
+def falls_through(body: ir.Body) -> bool:
+    """Whether control may run off the end. Only the last statement is looked at."""
     match body[-1] if body else None:
         case ir.Break() | ir.Continue() | ir.Return() | ir.Fail():
             return False
         case ir.If() as branch:
-            return completes(branch.then) or completes(branch.otherwise)
+            return falls_through(branch.then) or falls_through(branch.otherwise)
         case ir.Loop() as loop:
             return not is_endless(loop) or has_jump(loop.body, ir.Break, loop.label)
         case ir.Block() as block:
-            return completes(block.body) or has_jump(block.body, ir.Break, block.label)
+            return falls_through(block.body) or has_jump(block.body, ir.Break, block.label)
     return True

@@ -72,6 +72,9 @@ class Watch:
     is_global: bool = False
 
 
+Storage = Var | Array | Watch
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
     """A constant tuple that is indexed at run time."""
@@ -124,7 +127,7 @@ class Const:
 @dataclass(frozen=True, slots=True)
 class Load:
     var: Var
-    bounds: Bounds = field(default=ANY_INT, compare=False)  # What the optimiser proved at this place.
+    bounds: Bounds = field(default=ANY_INT, compare=False)  # The range proved for this load.
 
 
 @dataclass(frozen=True, slots=True)
@@ -196,7 +199,7 @@ Expr = Const | Load | Element | Unary | Binary | Compare | Logical | Select | Re
 
 @dataclass(frozen=True, slots=True)
 class Assign:
-    """No other task ever sees a value between the old one and the new one. The same holds for `Store`."""
+    """Atomic, as `Store` is: other tasks see the old value or the new one, never a partial result."""
 
     var: Var
     value: Expr
@@ -237,7 +240,7 @@ class Do:
 
 @dataclass(frozen=True, slots=True)
 class Wait:
-    """Block this task; 0 or less does not. A `Const` here, and only here, may exceed 16 bits."""
+    """Block this task, unless the time is 0 or less. Only here may a `Const` exceed 16 bits."""
 
     milliseconds: Expr
     span: Span
@@ -245,7 +248,7 @@ class Wait:
 
 @dataclass(frozen=True, slots=True)
 class Idle:
-    """The pause in a polling loop: whatever suits the target, from nothing to one sensor sample (3 ms)."""
+    """The pause in a polling loop. The target chooses its length, from 0 to one sensor sample (3 ms)."""
 
     span: Span
 
@@ -312,7 +315,7 @@ class Continue:
 
 @dataclass(frozen=True, slots=True)
 class Start:
-    """Run a task from its beginning, also if it is running, and also if it is the one that says so."""
+    """Run a task from its beginning. A running task is restarted, even the current one."""
 
     task: Task
     span: Span
@@ -356,6 +359,9 @@ class Task:
     name: str
     span: Span
     body: Body = field(default=(), repr=False)
+
+
+Routine = Function | Task
 
 
 @dataclass(eq=False, slots=True)

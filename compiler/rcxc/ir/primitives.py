@@ -1,6 +1,6 @@
-"""All that the IR can ask of a brick. The `rcx` API is written on top of these, in the subset.
+"""The primitives: every reading and effect that the IR can ask of a brick.
 
-Each has a function of the same name, in lower case, in `rcx._brick`. Ports count from 0.
+The `rcx` API is built on the functions of the same names, in lower case, in `rcx._brick`. Ports count from 0.
 """
 
 from enum import Enum, auto

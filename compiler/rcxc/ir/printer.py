@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from rcxc.ir import nodes as ir
 from rcxc.ir.walk import routines
 
-_Named = ir.Var | ir.Array | ir.Watch | ir.Label | ir.Function | ir.Task
+_Named = ir.Var | ir.Array | ir.Watch | ir.Label | ir.Routine
 
 
 def format_program(program: ir.Program) -> str:
@@ -20,7 +20,7 @@ class _Printer:
         self._names: dict[_Named, str] = {}
         self._counts: Counter[str] = Counter()
 
-    def routine(self, routine: ir.Function | ir.Task) -> Iterator[str]:
+    def routine(self, routine: ir.Routine) -> Iterator[str]:
         if isinstance(routine, ir.Task):
             yield f"task {self._name(routine)}:"
         else:

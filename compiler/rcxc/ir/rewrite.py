@@ -1,4 +1,4 @@
-"""Making changed copies of IR trees. Where nothing changes, each function returns the very same object."""
+"""Rewriting and cloning IR trees. A rewrite that changes nothing returns the same object."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -135,7 +135,7 @@ def map_all_expressions(body: ir.Body, change: ExprChange) -> ir.Body:
 
 
 def forget_bounds(expr: ir.Expr) -> ir.Expr:
-    """For `map_tree` and its like, when code moves to a place where what was proved may not hold."""
+    """Drop a node's recorded range, which may not hold once its code has moved."""
     return replace(expr, bounds=ir.ANY_INT) if isinstance(expr, ir.Load | ir.Element) else expr
 
 
@@ -168,7 +168,7 @@ class Cloner:
         self._labels: dict[ir.Label, ir.Label] = {}
 
     def storage(self, old: _Storage) -> _Storage:
-        """What stands for a variable, array or watch in the copies."""
+        """The variable, array or watch that the copies use in place of `old`."""
         if old.is_global or not self._fresh_locals:
             return old
         new = self._storage.get(old)
@@ -212,7 +212,7 @@ def expand_call(call: ir.Call) -> ir.Body:
     """Statements that do what the call does, with a fresh copy of the function's body in a `Block`."""
     function, cloner = call.function, Cloner()
     label = ir.Label(function.name)
-    # A returned value may read a global that is also a result, so several go through variables of their own.
+    # Several results go through temporaries, since a returned value may read a global that is also a result.
     is_direct = len(call.results) == 1
     results = call.results if is_direct else tuple(ir.Var(var.name, var.span) for var in call.results)
 
@@ -232,7 +232,7 @@ def expand_call(call: ir.Call) -> ir.Body:
 
 
 def expand_calls(body: ir.Body, is_chosen: Callable[[ir.Call], bool]) -> ir.Body:
-    """Inline the chosen calls, but not those that this brings in: work from callees to callers."""
+    """Inline the chosen calls, one level deep. For more, expand callees before their callers."""
     return map_statements(
         body, lambda stmt: expand_call(stmt) if isinstance(stmt, ir.Call) and is_chosen(stmt) else stmt
     )

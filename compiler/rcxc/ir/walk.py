@@ -1,4 +1,4 @@
-"""Visiting the parts of an IR tree."""
+"""Traversals of expressions, statements and routines."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -79,17 +79,5 @@ def loads_in(body: ir.Body) -> Counter[ir.Var]:
     return Counter(part.var for part in parts if isinstance(part, ir.Load))
 
 
-def routines(program: ir.Program) -> list[ir.Function | ir.Task]:
+def routines(program: ir.Program) -> list[ir.Routine]:
     return [*program.functions, *program.tasks]
-
-
-def callees(body: ir.Body) -> list[ir.Function]:
-    """Every function that running this body can enter, directly or not."""
-    found: dict[ir.Function, None] = {}
-    pending = [body]
-    while pending:
-        for stmt in statements(pending.pop()):
-            if isinstance(stmt, ir.Call) and stmt.function not in found:
-                found[stmt.function] = None
-                pending.append(stmt.function.body)
-    return list(found)

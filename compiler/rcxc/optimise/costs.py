@@ -1,4 +1,4 @@
-"""What a target pays for code, in units of about one operand or operator."""
+"""The cost model: what a target pays for code, in units of about one operand or operator."""
 
 from dataclasses import dataclass
 
@@ -14,7 +14,7 @@ class Costs:
     growth: int  # How much larger the code may become to save one call, test or jump at run time.
 
 
-# Its growth is enough to unroll a sum over a list, each of whose items is then a plain operand.
+# A growth of 10 is enough to unroll a sum over a list, which makes each item a plain operand.
 FOR_SPEED = Costs(call=1, passing=2, function=2, growth=10)
 FOR_SIZE = Costs(call=2, passing=0, function=8, growth=0)
 

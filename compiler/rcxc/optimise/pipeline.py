@@ -3,20 +3,21 @@
 from rcxc.checks.sure_faults import refuse_sure_faults
 from rcxc.ir import nodes as ir
 from rcxc.ir.walk import routines
-from rcxc.optimise.analysis.routine_info import Scope
-from rcxc.optimise.analysis.sharing import Routine, Sharing
+from rcxc.optimise.analysis.routine_info import RoutineInfo
+from rcxc.optimise.analysis.sharing import Sharing
 from rcxc.optimise.costs import Costs, size
-from rcxc.optimise.passes.assignment_sinking import postpone_overwrites
-from rcxc.optimise.passes.copy_coalescing import coalesce
-from rcxc.optimise.passes.dead_code_elimination import drop_unread
-from rcxc.optimise.passes.dead_routine_elimination import drop_unused_routines
-from rcxc.optimise.passes.global_localisation import demote_globals, drop_overwritten_globals
-from rcxc.optimise.passes.inlining import inline
-from rcxc.optimise.passes.jump_threading import split_paths
+from rcxc.optimise.passes.assignment_sinking import sink_assignments
+from rcxc.optimise.passes.copy_coalescing import coalesce_copies
+from rcxc.optimise.passes.dead_code_elimination import eliminate_dead_code
+from rcxc.optimise.passes.dead_routine_elimination import eliminate_dead_routines
+from rcxc.optimise.passes.dead_store_elimination import eliminate_dead_stores
+from rcxc.optimise.passes.global_localisation import localise_globals
+from rcxc.optimise.passes.inlining import inline_calls
+from rcxc.optimise.passes.jump_threading import thread_jumps
 from rcxc.optimise.passes.loop_unrolling import unroll_loops
-from rcxc.optimise.passes.range_propagation import apply_ranges
+from rcxc.optimise.passes.range_propagation import propagate_ranges
 from rcxc.optimise.passes.scalar_replacement import replace_arrays
-from rcxc.optimise.passes.scale_elimination import unscale
+from rcxc.optimise.passes.scale_elimination import eliminate_scaling
 from rcxc.optimise.tidy import tidy
 
 MAX_ROUNDS = 4
@@ -39,8 +40,8 @@ class _Optimiser:
     def __init__(self, program: ir.Program, costs: Costs) -> None:
         self._program = program
         self._costs = costs
-        self._tidied: dict[Routine, ir.Body] = {}
-        self._split: dict[Routine, ir.Body] = {}
+        self._tidied: dict[ir.Routine, ir.Body] = {}
+        self._split: dict[ir.Routine, ir.Body] = {}
         self._analyse()
         self._tidy()
 
@@ -48,30 +49,30 @@ class _Optimiser:
         """Says whether another round may find more."""
         program = self._program
         before = [routine.body for routine in routines(program)]
-        inline(program, self._scopes, self._costs)
-        drop_unused_routines(program)
+        inline_calls(program, self._infos, self._costs)
+        eliminate_dead_routines(program)
         replace_arrays(program)
         self._analyse()
-        drop_overwritten_globals(self._sharing)
-        demote_globals(program, self._sharing)
-        drop_unread(program)
+        eliminate_dead_stores(self._sharing)
+        localise_globals(program, self._sharing)
+        eliminate_dead_code(program)
         self._tidy()
         whole = self.program_size()
         for routine in routines(program):
             if routine.body is not self._split.get(routine):
-                routine.body = self._split[routine] = split_paths(routine.body, self._scopes[routine], whole)
+                routine.body = self._split[routine] = thread_jumps(routine.body, self._infos[routine], whole)
         self._tidy()
         for routine in routines(program):
-            scope = self._scopes[routine]
+            info = self._infos[routine]
             parameters = routine.parameters if isinstance(routine, ir.Function) else ()
-            body = unscale(coalesce(routine.body, parameters), parameters)
-            routine.body = unroll_loops(postpone_overwrites(body, scope), scope)
+            body = eliminate_scaling(coalesce_copies(routine.body, parameters), parameters)
+            routine.body = unroll_loops(sink_assignments(body, info), info)
         self._tidy()
         self._analyse()
-        apply_ranges(self._scopes, hoist)
-        drop_unread(program)
+        propagate_ranges(self._infos, hoist)
+        eliminate_dead_code(program)
         self._tidy()
-        drop_unused_routines(program)
+        eliminate_dead_routines(program)
         return before != [routine.body for routine in routines(program)]
 
     def program_size(self) -> int:
@@ -79,12 +80,12 @@ class _Optimiser:
 
     def _analyse(self) -> None:
         program = self._program
-        drop_unused_routines(program)
+        eliminate_dead_routines(program)
         self._sharing = Sharing(program)
-        in_order: list[Routine] = [*program.tasks, *reversed(program.functions)]
-        self._scopes = {routine: Scope(routine, self._sharing, self._costs) for routine in in_order}
+        in_order: list[ir.Routine] = [*program.tasks, *reversed(program.functions)]
+        self._infos = {routine: RoutineInfo(routine, self._sharing, self._costs) for routine in in_order}
 
     def _tidy(self) -> None:
         for routine in routines(self._program):
             if routine.body is not self._tidied.get(routine):
-                routine.body = self._tidied[routine] = tidy(routine.body, self._scopes[routine])
+                routine.body = self._tidied[routine] = tidy(routine.body, self._infos[routine])

@@ -3,20 +3,20 @@
 from collections.abc import Callable
 
 from rcxc.ir import nodes as ir
-from rcxc.optimise.analysis.routine_info import Scope
-from rcxc.optimise.passes.control_flow_simplification import restructure
+from rcxc.optimise.analysis.routine_info import RoutineInfo
+from rcxc.optimise.passes.control_flow_simplification import simplify_control_flow
 from rcxc.optimise.passes.copy_propagation import propagate_copies
 from rcxc.optimise.passes.effect_merging import merge_effects
-from rcxc.optimise.passes.forward_substitution import forward_values
+from rcxc.optimise.passes.forward_substitution import substitute_forward
 
 MAX_ROUNDS = 6
 
 
-def tidy(body: ir.Body, scope: Scope) -> ir.Body:
+def tidy(body: ir.Body, info: RoutineInfo) -> ir.Body:
     passes: list[Callable[[ir.Body], ir.Body]] = [
-        lambda body: propagate_copies(body, scope),
-        restructure,
-        lambda body: forward_values(body, scope),
+        lambda body: propagate_copies(body, info),
+        simplify_control_flow,
+        lambda body: substitute_forward(body, info),
         merge_effects,
     ]
     idle = 0

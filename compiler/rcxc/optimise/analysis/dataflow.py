@@ -1,6 +1,6 @@
-"""Carry facts about variables forward through a routine, in one walk.
+"""Forward dataflow analysis over structured code, which can rewrite the code as it goes.
 
-Branches keep only what they changed, so a join costs as much as the branches did, not as much as is known.
+Facts are kept with an undo trail, so a join costs time only for the variables that its branches changed.
 """
 
 from abc import ABC, abstractmethod
@@ -8,23 +8,22 @@ from typing import Generic, TypeVar
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import same_or_new, with_branches, with_loop_parts
-from rcxc.optimise.analysis.routine_info import Scope
-from rcxc.optimise.analysis.sharing import Storage
+from rcxc.optimise.analysis.routine_info import RoutineInfo
 
 Fact = TypeVar("Fact")
 # How the facts differ from those at an earlier place. None for a variable means that nothing is known.
 Changes = dict[ir.Var, Fact | None]
 # A condition, and what follows from its being true and false. None is an outcome that cannot happen.
-Tested = tuple[ir.Expr, Changes[Fact] | None, Changes[Fact] | None]
+TestResult = tuple[ir.Expr, Changes[Fact] | None, Changes[Fact] | None]
 
 
-class ForwardFlow(ABC, Generic[Fact]):
-    """Code that cannot be reached is dropped on the way."""
+class ForwardDataflow(ABC, Generic[Fact]):
+    """A subclass gives the lattice and the transfer functions. Unreachable code is dropped."""
 
-    def __init__(self, scope: Scope, is_fragment: bool = False) -> None:
-        self.scope = scope
+    def __init__(self, info: RoutineInfo, is_fragment: bool = False) -> None:
+        self.info = info
         self.facts: dict[ir.Var, Fact | None] = {}
-        self.volatile: set[Storage] = set() if scope.starts_alone and not is_fragment else scope.volatile
+        self.volatile: set[ir.Storage] = set() if info.is_main and not is_fragment else info.volatile
         self._trail: list[tuple[ir.Var, Fact | None]] = []
         self.is_reachable = True
         # For each open label: the mark at its start, and the changes with which jumps arrive.
@@ -35,18 +34,18 @@ class ForwardFlow(ABC, Generic[Fact]):
     def join(self, first: Fact, second: Fact) -> Fact | None: ...
 
     @abstractmethod
-    def step(self, stmt: ir.Stmt) -> ir.Stmt | None:
-        """Rewrite a statement that holds no others, and note what it does."""
+    def transfer(self, stmt: ir.Stmt) -> ir.Stmt | None:
+        """Rewrite a simple statement and update the facts. None drops it."""
 
     @abstractmethod
-    def test(self, condition: ir.Expr) -> Tested[Fact]: ...
+    def test(self, condition: ir.Expr) -> TestResult[Fact]: ...
 
     @abstractmethod
     def enter_loop(self, loop: ir.Loop) -> None:
-        """Weaken the facts until they hold at the top of every pass."""
+        """Weaken the facts until they hold at the top of every iteration."""
 
     def repeat_loop(self, loop: ir.Loop) -> None:
-        """Called with the facts at the end of a pass."""
+        """Called with the facts at the end of an iteration."""
         return
 
     def note(self, var: ir.Var, fact: Fact | None) -> None:
@@ -79,12 +78,12 @@ class ForwardFlow(ABC, Generic[Fact]):
                     result.append(self._block(stmt))
                 case ir.Break() | ir.Continue():
                     labels = self._breaks if isinstance(stmt, ir.Break) else self._continues
-                    if stmt.label in labels:  # A part of a routine has jumps out of it.
+                    if stmt.label in labels:  # A fragment may jump to a label outside it.
                         self._arrive(*labels[stmt.label])
                     self.is_reachable = False
                     result.append(stmt)
                 case _:
-                    if (kept := self.step(stmt)) is not None:
+                    if (kept := self.transfer(stmt)) is not None:
                         result.append(kept)
                     if isinstance(stmt, ir.Return | ir.Fail):
                         self.is_reachable = False
@@ -95,8 +94,8 @@ class ForwardFlow(ABC, Generic[Fact]):
         return same_or_new(body, result)
 
     def _watch_for_tasks(self, stmt: ir.Stmt) -> None:
-        if self.scope.volatile and not self.volatile and self.scope.starts_a_task(stmt):
-            self.volatile = self.scope.volatile
+        if self.info.volatile and not self.volatile and self.info.starts_a_task(stmt):
+            self.volatile = self.info.volatile
 
     def _arrive(self, mark: int, arrivals: list[Changes[Fact]]) -> None:
         if self.is_reachable:

@@ -1,4 +1,4 @@
-"""When one copy of some code can stand for two."""
+"""Structural equivalence of statements, for tail merging."""
 
 from dataclasses import replace
 
@@ -13,7 +13,7 @@ def same_code(first: ir.Body, second: ir.Body) -> bool:
 
 
 def same_statement(first: ir.Stmt, second: ir.Stmt) -> bool:
-    """Two that could fail must also fail on the same line, since the simulator names it."""
+    """Statements that can fault are equal only on the same line, since the simulator names it."""
     if type(first) is not type(second) or expressions(first) != expressions(second):
         return False
     if isinstance(first, ir.If):
@@ -25,8 +25,8 @@ def same_statement(first: ir.Stmt, second: ir.Stmt) -> bool:
     return _risky_lines(first) == _risky_lines(second)
 
 
-def for_both(body: ir.Body) -> ir.Body:
-    """One of two equal bodies, without what was proved of its place alone."""
+def without_ranges(body: ir.Body) -> ir.Body:
+    """For a body that replaces its twin too: the ranges proved for one may not hold for the other."""
     return map_all_expressions(body, forget_bounds)
 
 

@@ -1,4 +1,4 @@
-"""Walk a routine backwards, knowing which locals will still be read. Sets of locals are bits of an int."""
+"""Liveness analysis of locals, walking backwards. A set of variables is a bit mask."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from rcxc.ir.walk import expressions, operands
 
 @dataclass(slots=True)
 class Later:
-    """A statement that the walk has passed, and what is live once its own expressions are evaluated."""
+    """A statement already visited, and what is live after its own expressions."""
 
     stmt: ir.Stmt
     live: int
@@ -18,7 +18,7 @@ class Later:
 
 class Liveness:
     def __init__(self) -> None:
-        self.outside = 0  # What is live where a jump leaves the body, if that is only part of a routine.
+        self.outside = 0  # For a fragment of a routine: what is live where a jump leaves it.
         self._bits: dict[ir.Var, int] = {}
         self._at_break: dict[ir.Label, int] = {}
         self._at_continue: dict[ir.Label, int] = {}
@@ -39,9 +39,9 @@ class Liveness:
         return used
 
     def visit(self, stmt: ir.Stmt, live: int, later: list[Later]) -> ir.Stmt | None:
-        """Put a statement before the `later` ones, of which the last is the nearest.
+        """Keep a statement by appending it to `later`, which holds its successors in reverse order.
 
-        Returns the statement whose reads and writes now happen from here on, if any.
+        Returns the statement whose reads and writes count for liveness, or None if it is dropped.
         """
         later.append(Later(stmt, live))
         return stmt
@@ -86,7 +86,7 @@ class Liveness:
         return live
 
     def _through_loop(self, loop: ir.Loop, after: int) -> int:
-        """What is live at the top. One pass is exact: going round twice finds no read that once does not."""
+        """What is live at the top. One walk is exact, since a second iteration finds no new read."""
         self._at_break[loop.label] = after
         at_top = self.uses(loop.condition)
         if not is_endless(loop):

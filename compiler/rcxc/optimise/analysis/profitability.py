@@ -1,4 +1,4 @@
-"""Roughly how long code is, and how long it takes, in steps of the form `x += y` or `if x < y`."""
+"""Estimates of size and run time, and whether a change pays. A step is one `x += y` or `if x < y`."""
 
 from typing import NamedTuple
 
@@ -11,17 +11,17 @@ BRANCH_CHANCE = 0.5
 TEST_SIZE = 1.4
 JUMP_SIZE = 0.4
 STEP_NODES = 2  # A step in the units of `Costs`.
-RATE = 3  # Steps of code that are worth one step less on the average path.
+RATE = 3  # How many steps of code may be spent to save one step of average time.
 
 
 class Estimate(NamedTuple):
     size: float
-    time: float  # Of an average path, with one pass of each loop.
-    goes_on: float  # The chance of reaching the end.
+    time: float  # Of an average path, with one iteration of each loop.
+    continues: float  # The chance of reaching the end.
 
 
 def profit(before: Estimate, after: Estimate, costs: Costs) -> float:
-    """Above 0 if a change is worth making. Where code may not grow, time still decides between equals."""
+    """Above 0 if a change is worth making. Even where code may not grow, time breaks a tie."""
     allowance = min((before.time - after.time) * RATE, max(costs.growth / STEP_NODES, JUMP_SIZE / 2))
     return round(allowance - (after.size - before.size), 6)
 
@@ -34,7 +34,7 @@ def estimate(body: ir.Body) -> Estimate:
         if isinstance(stmt, ir.If):
             size += (TEST_SIZE - 1) * _tests(stmt.condition) + JUMP_SIZE * bool(stmt.then and stmt.otherwise)
             time += chance * (own + BRANCH_CHANCE * sum(arm.time for arm in inner))
-            chance *= BRANCH_CHANCE * sum(arm.goes_on for arm in inner)
+            chance *= BRANCH_CHANCE * sum(arm.continues for arm in inner)
         else:
             time += chance * (own + sum(part.time for part in inner))
             chance *= not isinstance(stmt, ir.Break | ir.Continue | ir.Return | ir.Fail)
@@ -51,7 +51,7 @@ def _own_steps(stmt: ir.Stmt) -> float:
             place = ir.Element(stmt.array, stmt.index, stmt.span)
             return max(_steps(stmt.value, place), 1) + _steps(place)
         case ir.Do(Effect.PRINT, (value,)):
-            return _steps(value) + 1  # A copy. Paths can share the rest.
+            return _steps(value) + 1  # Only the copy counts: paths can share the rest of a print.
         case ir.Block():
             return 0
         case ir.Break() | ir.Continue():

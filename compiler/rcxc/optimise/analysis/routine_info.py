@@ -1,17 +1,17 @@
-"""What a pass over one routine needs to know about the rest of the program."""
+"""What a pass over one routine knows of the rest: volatile globals and the side effects of calls."""
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.walk import statements, subexpressions
-from rcxc.optimise.analysis.sharing import Routine, Sharing
+from rcxc.optimise.analysis.sharing import Sharing
 from rcxc.optimise.costs import Costs
 
 
-class Scope:
-    def __init__(self, routine: Routine, sharing: Sharing, costs: Costs) -> None:
+class RoutineInfo:
+    def __init__(self, routine: ir.Routine, sharing: Sharing, costs: Costs) -> None:
         self.routine = routine
         self.costs = costs
         self.volatile = sharing.volatile(routine)
-        self.starts_alone = routine is sharing.main
+        self.is_main = routine is sharing.main
         self._access = sharing.access
 
     def is_volatile(self, expr: ir.Expr) -> bool:

@@ -1,4 +1,4 @@
-"""Which tasks touch which globals, and which of those accesses can overlap in time."""
+"""Side-effect (mod/ref) analysis, and which tasks' accesses to globals may happen in parallel."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -6,16 +6,13 @@ from dataclasses import dataclass, field
 from rcxc.ir import nodes as ir
 from rcxc.ir.walk import bodies, expressions, operands
 
-Storage = ir.Var | ir.Array | ir.Watch
-Routine = ir.Function | ir.Task
-
 
 @dataclass(slots=True)
 class Access:
-    """What some code can do."""
+    """The side effects of some code."""
 
-    reads: set[Storage] = field(default_factory=set)
-    writes: set[Storage] = field(default_factory=set)
+    reads: set[ir.Storage] = field(default_factory=set)
+    writes: set[ir.Storage] = field(default_factory=set)
     calls: set[ir.Function] = field(default_factory=set)
     starts: list[ir.Task] = field(default_factory=list)  # Twice, if it can happen more than once.
     stops: set[ir.Task] = field(default_factory=set)
@@ -62,14 +59,14 @@ def direct_access(body: ir.Body) -> Access:
 
 
 class Sharing:
-    """True of the program as it was given, and still safe after passes that only take code away.
+    """Stays conservative after passes that only remove code.
 
-    What the top-level code does before a task can have started does not overlap with that task.
+    Top-level code that runs before a task can have started is not in parallel with that task.
     """
 
     def __init__(self, program: ir.Program) -> None:
         self.main = program.tasks[0]
-        self.access: dict[Routine, Access] = {}  # Globals only, and through calls.
+        self.access: dict[ir.Routine, Access] = {}  # Globals only, and through calls.
         for function in program.functions:
             self.access[function] = self.through_calls(function.body)
         for task in program.tasks[1:]:
@@ -83,7 +80,8 @@ class Sharing:
         for task in program.tasks[1:]:
             self.interruptible.update(self.access[task].starts, self.access[task].stops)
 
-        self.runners: dict[Routine, list[ir.Task]] = {function: [] for function in program.functions}
+        # The tasks that can run each routine.
+        self.runners: dict[ir.Routine, list[ir.Task]] = {function: [] for function in program.functions}
         for task in program.tasks:
             self.runners[task] = [task]
             for function in self.access[task].calls:
@@ -91,7 +89,7 @@ class Sharing:
 
         self._volatile = {task: set(self.beside_main(task).writes) for task in program.tasks}
         # Globals that one task can write while another reads or writes them.
-        self.shared: set[Storage] = set()
+        self.shared: set[ir.Storage] = set()
         for task in program.tasks[1:]:
             own, beside = self.access[task], self.beside_main(task)
             for other in program.tasks:
@@ -103,16 +101,16 @@ class Sharing:
         # Globals in which a half-done assignment could be seen, also after its task was cut short.
         self.exposed = self.shared.union(*(self.access[task].writes for task in self.interruptible))
 
-    def volatile(self, routine: Routine) -> set[Storage]:
+    def volatile(self, routine: ir.Routine) -> set[ir.Storage]:
         """The globals that another task can change while this routine runs."""
-        return set[Storage]().union(*(self._volatile[task] for task in self.runners[routine]))
+        return set[ir.Storage]().union(*(self._volatile[task] for task in self.runners[routine]))
 
     def beside_main(self, task: ir.Task) -> Access:
-        """What the top-level code can do from the statement on that can first start this task."""
+        """The side effects of the top-level code, from the first statement that can start this task."""
         return self._beside_main.get(task) or Access()
 
     def through_calls(self, body: ir.Body) -> Access:
-        """What running a body can do to globals and tasks."""
+        """The side effects of a body and its callees on globals and tasks."""
         access = direct_access(body)
         access.reads = {storage for storage in access.reads if storage.is_global}
         access.writes = {storage for storage in access.writes if storage.is_global}

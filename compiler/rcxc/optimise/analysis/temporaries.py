@@ -1,8 +1,8 @@
-"""Which variables the user named."""
+"""Tells the compiler's temporaries from the variables that the user named."""
 
 from rcxc.ir import nodes as ir
 
-TEMPORARY = "value"  # What the front end and the passes call a variable of their own.
+TEMPORARY = "value"  # The name that the front end and the passes give a new variable.
 
 
 def is_temporary(var: ir.Var) -> bool:

@@ -1,4 +1,4 @@
-"""Follow the range of every variable through one routine, given what `Cells` hold about the rest."""
+"""Value range analysis of one routine. `Summaries` give the ranges that come from outside it."""
 
 from collections.abc import Hashable
 
@@ -17,82 +17,80 @@ from rcxc.ir.bounds import (
     unary_bounds,
 )
 from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, Bounds, Relation, UnaryOp
-from rcxc.optimise.analysis.dataflow import Changes, ForwardFlow, Tested
-from rcxc.optimise.analysis.routine_info import Scope
-from rcxc.optimise.analysis.widening import Cells
+from rcxc.optimise.analysis.dataflow import Changes, ForwardDataflow, TestResult
+from rcxc.optimise.analysis.routine_info import RoutineInfo
+from rcxc.optimise.analysis.widening import Summaries
 from rcxc.optimise.simplify.comparisons import ONE, ZERO
 
 Outcome = Changes[Bounds] | None
 
 
-class Intervals(ForwardFlow[Bounds]):
-    """`given` collects what the routine puts into each cell.
+class RangeAnalysis(ForwardDataflow[Bounds]):
+    """`contributions` collects the values that the routine adds to each summary."""
 
-    A cell's key is a global or an array; a parameter; `(function, index)` for a result; or `(label, var)`
-    for a variable at the end of a loop's pass.
-    """
-
-    def __init__(self, scope: Scope, cells: Cells, carried: dict[ir.Label, list[ir.Var]]) -> None:
-        super().__init__(scope)
-        self.given: dict[Hashable, Bounds] = {}
-        self._cells = cells
-        self.carried = carried  # The variables that each loop assigns, kept from one walk to the next.
-        if isinstance(scope.routine, ir.Function):
-            for parameter in scope.routine.parameters:
-                self.note(parameter, self._cell(parameter))
+    def __init__(
+        self, info: RoutineInfo, summaries: Summaries, carried: dict[ir.Label, list[ir.Var]]
+    ) -> None:
+        super().__init__(info)
+        self.contributions: dict[Hashable, Bounds] = {}
+        self._summaries = summaries
+        self.carried = carried  # The variables that each loop assigns, cached between walks.
+        if isinstance(info.routine, ir.Function):
+            for parameter in info.routine.parameters:
+                self.note(parameter, self._summary(parameter))
 
     def join(self, first: Bounds, second: Bounds) -> Bounds:
         return join(first, second)
 
-    def give(self, key: Hashable, values: Bounds) -> None:
-        old = self.given.get(key)
-        self.given[key] = values if old is None else join(old, values)
-        self._cells.seed(key, values)
+    def contribute(self, key: Hashable, values: Bounds) -> None:
+        old = self.contributions.get(key)
+        self.contributions[key] = values if old is None else join(old, values)
+        self._summaries.seed(key, values)
 
     def enter_call(self, function: ir.Function) -> None:
-        """Called once the arguments are given, and before the results are read."""
+        """Called once the arguments are passed, and before the results are read."""
 
-    def step(self, stmt: ir.Stmt) -> ir.Stmt | None:
+    def transfer(self, stmt: ir.Stmt) -> ir.Stmt | None:
         match stmt:
             case ir.Assign():
                 self._assign(stmt.var, self.range_of(stmt.value))
                 if isinstance(stmt.value, ir.Binary | ir.Select):  # Such as `(i + 1) % 6` or `min(i + 1, 6)`.
                     for end in set(bounds(stmt.value)) - set(ANY_INT):
-                        self._cells.add_threshold(stmt.var, end)
+                        self._summaries.add_threshold(stmt.var, end)
             case ir.Store() | ir.Fill():
-                self.give(stmt.array, self.range_of(stmt.value))
+                self.contribute(stmt.array, self.range_of(stmt.value))
             case ir.Return():
                 for index, value in enumerate(stmt.values):
-                    self.give((self.scope.routine, index), self.range_of(value))
+                    self.contribute((self.info.routine, index), self.range_of(value))
             case ir.Call():
                 for parameter, argument in zip(stmt.function.parameters, stmt.arguments, strict=True):
-                    self.give(parameter, self.range_of(argument))
+                    self.contribute(parameter, self.range_of(argument))
                 self.enter_call(stmt.function)
-                for var in self.scope.written_by(stmt):
+                for var in self.info.written_by(stmt):
                     self.note(var, None)
                 for index, var in enumerate(stmt.results):
-                    self._assign(var, self._cell((stmt.function, index)))
+                    self._assign(var, self._summary((stmt.function, index)))
         return stmt
 
     def enter_loop(self, loop: ir.Loop) -> None:
         if loop.label not in self.carried:
-            self.carried[loop.label] = self.scope.assigned_in((loop,))
+            self.carried[loop.label] = self.info.assigned_in((loop,))
         for var in self.carried[loop.label]:
             before = self.facts.get(var)
-            if before is not None and (again := self._cells.get((loop.label, var))):
+            if before is not None and (again := self._summaries.get((loop.label, var))):
                 self.note(var, join(before, again))
 
-    def test(self, condition: ir.Expr) -> Tested[Bounds]:
+    def test(self, condition: ir.Expr) -> TestResult[Bounds]:
         if_true, if_false = self.outcomes(condition)
         return ZERO if if_true is None else ONE if if_false is None else condition, if_true, if_false
 
     def variable(self, var: ir.Var) -> Bounds:
         known = None if var in self.volatile else self.facts.get(var)
-        return known or (self._cell(var) if var.is_global else ANY_INT)
+        return known or (self._summary(var) if var.is_global else ANY_INT)
 
     def element(self, sequence: ir.Array | ir.Table, index: Bounds) -> Bounds:
         if isinstance(sequence, ir.Array):
-            return self._cell(sequence)
+            return self._summary(sequence)
         values = sequence.values[index.low : index.high + 1] if index.low >= 0 else sequence.values
         return Bounds(min(values), max(values)) if values else ANY_INT
 
@@ -133,12 +131,14 @@ class Intervals(ForwardFlow[Bounds]):
                 return if_false, if_true
             case ir.Logical():
                 order = 1 if condition.is_and else -1
-                goes_on, decides = self.outcomes(condition.left)[::order]
-                if goes_on is None:
+                continues, decides = self.outcomes(condition.left)[::order]
+                if continues is None:
                     return (None, decides) if condition.is_and else (decides, None)
                 mark = self.mark()
-                self.apply(goes_on)
-                second = [None if more is None else goes_on | more for more in self.outcomes(condition.right)]
+                self.apply(continues)
+                second = [
+                    None if more is None else continues | more for more in self.outcomes(condition.right)
+                ]
                 self.undo(mark)
                 if condition.is_and:
                     return second[0], _either(decides, second[1])
@@ -149,7 +149,7 @@ class Intervals(ForwardFlow[Bounds]):
         first, second = self.range_of(left), self.range_of(right)
         decided = compare_bounds(relation, first, second)
         if isinstance(left, ir.Load) and isinstance(right, ir.Const):
-            self._cells.add_threshold(left.var, right.value)
+            self._summaries.add_threshold(left.var, right.value)
         if decided is not TRUTH:
             return ({}, None) if decided is TRUE else (None, {})
         if_true: Changes[Bounds] = {}
@@ -172,10 +172,10 @@ class Intervals(ForwardFlow[Bounds]):
     def _assign(self, var: ir.Var, values: Bounds) -> None:
         self.note(var, values)
         if var.is_global:
-            self.give(var, values)
+            self.contribute(var, values)
 
-    def _cell(self, key: Hashable) -> Bounds:
-        return self._cells.read(key, self.scope.routine) or ANY_INT
+    def _summary(self, key: Hashable) -> Bounds:
+        return self._summaries.read(key, self.info.routine) or ANY_INT
 
 
 def _either(first: Outcome, second: Outcome) -> Outcome:

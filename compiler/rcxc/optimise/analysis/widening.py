@@ -1,4 +1,4 @@
-"""Ranges that outlive one walk of a routine. They only grow, in ever larger steps, until they hold all."""
+"""Value ranges shared between routines and loop iterations, widened to a fixed point."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
@@ -7,22 +7,25 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import fits
 from rcxc.ir.bounds import contains, join
 from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, Bounds
-from rcxc.optimise.analysis.sharing import Routine
 
-# A cell first grows to just what it was given, then to constants that it is compared with, then to the limit.
+# A range first grows exactly, then to thresholds (constants that it is compared with), then to the limits.
 EXACT_STEPS = 1
 THRESHOLD_STEPS = 4
 
 
-class Cells:
+class Summaries:
+    """A key is a global, an array, a parameter, `(function, index)` for a result, or `(label, var)` for a
+    variable at the end of a loop's iteration.
+    """
+
     def __init__(self) -> None:
-        self.stale: set[Routine] = set()  # These read a cell that has changed since.
+        self.stale: set[ir.Routine] = set()  # These read a summary that has since changed.
         self._values: dict[Hashable, Bounds] = {}
-        self._readers: defaultdict[Hashable, set[Routine]] = defaultdict(set)
+        self._readers: defaultdict[Hashable, set[ir.Routine]] = defaultdict(set)
         self._steps: Counter[Hashable] = Counter()
         self._thresholds: defaultdict[Hashable, set[int]] = defaultdict(set)
 
-    def read(self, key: Hashable, reader: Routine) -> Bounds | None:
+    def read(self, key: Hashable, reader: ir.Routine) -> Bounds | None:
         self._readers[key].add(reader)
         return self.get(key)
 
@@ -33,29 +36,29 @@ class Cells:
         self._thresholds[var].add(constant)
 
     def seed(self, key: Hashable, values: Bounds) -> None:
-        """Give a cell its first value at once, so that the rest of the walk does not find it empty."""
+        """Set a summary's first value at once, so that the rest of the walk does not find it empty."""
         if key not in self._values:
             self._set(key, values)
 
-    def grow(self, given: dict[Hashable, Bounds]) -> bool:
-        """Says whether any cell did."""
+    def grow(self, contributions: dict[Hashable, Bounds]) -> bool:
+        """Widen the summaries to hold these values, and say whether any grew."""
         has_grown = False
-        for key, values in given.items():
+        for key, values in contributions.items():
             old = self._values.get(key)
             if old is None or not contains(old, values):
                 self._set(key, values if old is None else self._widened(key, old, join(old, values)))
                 has_grown = True
         return has_grown
 
-    def give_up(self, keys: Iterable[Hashable]) -> None:
+    def widen_fully(self, keys: Iterable[Hashable]) -> None:
         for key in keys:
             self._set(key, ANY_INT)
 
-    def narrow(self, all_given: Iterable[dict[Hashable, Bounds]]) -> None:
-        """Once nothing grows, what the routines give is all that a cell can hold."""
+    def narrow(self, by_routine: Iterable[dict[Hashable, Bounds]]) -> None:
+        """At the fixed point, undo the widening: a summary is the join of its contributions."""
         exact: dict[Hashable, Bounds] = {}
-        for given in all_given:
-            for key, values in given.items():
+        for contributions in by_routine:
+            for key, values in contributions.items():
                 exact[key] = join(exact.get(key, values), values)
         for key, values in exact.items():
             self._set(key, values)

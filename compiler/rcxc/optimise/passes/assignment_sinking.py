@@ -1,4 +1,4 @@
-"""Overwrite a variable only after the last use of its old value, which then needs no copy.
+"""Code sinking: move an assignment past the last use of the old value, which then needs no copy.
 
 In `old = state; state = 1; if old == 0: ...`, the test moves before the change, and `old` can go.
 """
@@ -8,11 +8,11 @@ from collections import defaultdict
 from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import map_bodies, same_or_new
 from rcxc.ir.walk import loads_in, parts_of, statements
-from rcxc.optimise.analysis.routine_info import Scope
+from rcxc.optimise.analysis.routine_info import RoutineInfo
 
 
-def postpone_overwrites(body: ir.Body, scope: Scope) -> ir.Body:
-    made_from: defaultdict[ir.Var, set[ir.Var]] = defaultdict(set)  # What has been assigned from each.
+def sink_assignments(body: ir.Body, info: RoutineInfo) -> ir.Body:
+    made_from: defaultdict[ir.Var, set[ir.Var]] = defaultdict(set)  # The locals computed from each.
 
     def can_pass(overwrite: ir.Assign, stmt: ir.Stmt) -> bool:
         parts = parts_of(stmt)
@@ -20,11 +20,11 @@ def postpone_overwrites(body: ir.Body, scope: Scope) -> ir.Body:
             return False
         needed = {overwrite.var, *loads_in((overwrite,))}
         if isinstance(stmt, ir.Assign) and not needed.isdisjoint(loads_in((stmt,))):
-            return False  # It could have computed in the source's place.
+            return False  # Its result could have reused the slot of the variable that it reads.
         return (
             not any(isinstance(inner, ir.Break | ir.Continue | ir.Loop) for inner in statements((stmt,)))
             and overwrite.var not in loads_in((stmt,))
-            and needed.isdisjoint(scope.assigned_in((stmt,)))
+            and needed.isdisjoint(info.assigned_in((stmt,)))
         )
 
     def visit(part: ir.Body) -> ir.Body:

@@ -1,7 +1,10 @@
-"""Turn blocks and jumps into plain branches and loop conditions, and drop what cannot be reached."""
+"""Control-flow simplification: blocks and jumps become `else` arms and loop conditions.
+
+Unreachable code is dropped.
+"""
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.control_flow import completes, has_jump, is_endless
+from rcxc.ir.control_flow import falls_through, has_jump, is_endless
 from rcxc.ir.rewrite import map_statements, same_or_new, with_loop_parts
 from rcxc.ir.walk import statements
 from rcxc.optimise.simplify.branches import join_neighbours, simplify_branch
@@ -10,13 +13,13 @@ from rcxc.optimise.simplify.conditions import as_condition, both, opposite
 # Each early exit that becomes an `else` makes the tree one deeper.
 MAX_NESTING = 80
 
-# A jump without its place: its kind and its label. A bare `return` has no label.
+# A jump's kind and label, without its span. A bare `return` has no label.
 _Jump = tuple[type[ir.Break | ir.Continue | ir.Return], ir.Label | None]
 _RETURN: _Jump = (ir.Return, None)
 
 
-def restructure(body: ir.Body) -> ir.Body:
-    return _Structure().body(body, (_RETURN,))
+def simplify_control_flow(body: ir.Body) -> ir.Body:
+    return _Simplifier().body(body, (_RETURN,))
 
 
 def _jump(stmt: ir.Stmt) -> _Jump | None:
@@ -25,8 +28,8 @@ def _jump(stmt: ir.Stmt) -> _Jump | None:
     return _RETURN if isinstance(stmt, ir.Return) and not stmt.values else None
 
 
-class _Structure:
-    """`ends` are the jumps that go where running off the end of a body goes."""
+class _Simplifier:
+    """`ends` are the jumps that have the same destination as falling off the end of the body."""
 
     def __init__(self) -> None:
         self._depth = 0
@@ -62,7 +65,7 @@ class _Structure:
                     result[-1] = joined
                 else:
                     result.append(piece)
-            if is_last or not completes(pieces):
+            if is_last or not falls_through(pieces):
                 break
         self._depth -= 1
         return same_or_new(body, result)
@@ -75,10 +78,10 @@ class _Structure:
         if not is_guard and not (_leaves(stmt.then, ends) or _leaves(stmt.otherwise, ends)):
             return None
         rest = body[start:]
-        goes_on = completes(stmt.then), completes(stmt.otherwise)
-        if all(goes_on) and not _is_trivial(rest, ends):
+        continues = falls_through(stmt.then), falls_through(stmt.otherwise)
+        if all(continues) and not _is_trivial(rest, ends):
             return None
-        then, otherwise = stmt.then + rest * goes_on[0], stmt.otherwise + rest * goes_on[1]
+        then, otherwise = stmt.then + rest * continues[0], stmt.otherwise + rest * continues[1]
         return ir.If(stmt.condition, then, otherwise, stmt.span)
 
     def _block(self, block: ir.Block, ends: tuple[_Jump, ...]) -> ir.Body:
@@ -109,7 +112,7 @@ class _Structure:
         self._as_break = outer
         if isinstance(condition, ir.Const) and not condition.value:
             return ()
-        if not completes(body) and not has_jump(body, ir.Continue, label):
+        if not falls_through(body) and not has_jump(body, ir.Continue, label):
             return (ir.If(condition, (ir.Block(label, body, loop.span),), (), loop.span),)
         while body and isinstance(test := body[0], ir.If) and not test.otherwise and test.then:
             if _jump(test.then[0]) != (ir.Break, label):
@@ -120,11 +123,11 @@ class _Structure:
 
 
 def _with_only_exit_first(loop: ir.Loop) -> ir.Body | None:
-    """`while True: if done: finish; break` and the rest is `while not done:` the rest, and then `finish`."""
+    """`while True: (if done: finish; break); rest` becomes `(while not done: rest); finish`."""
     if not (is_endless(loop) and loop.body and isinstance(test := loop.body[0], ir.If)):
         return None
     for finish, stay, is_then in ((test.then, test.otherwise, True), (test.otherwise, test.then, False)):
-        if completes(finish):
+        if falls_through(finish):
             continue
         if _jump(finish[-1]) == (ir.Break, loop.label):
             finish = finish[:-1]
@@ -138,7 +141,7 @@ def _with_only_exit_first(loop: ir.Loop) -> ir.Body | None:
 
 
 def _leaves(body: ir.Body, ends: tuple[_Jump, ...]) -> bool:
-    """A `return` is left alone: it is no larger than the jump over an `else`."""
+    """Whether the body holds one of `ends`. A `return` does not count: it is as small as an `else`."""
     return any(isinstance(stmt, ir.Break | ir.Continue) and _jump(stmt) in ends for stmt in statements(body))
 
 

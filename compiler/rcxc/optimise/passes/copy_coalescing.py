@@ -1,4 +1,4 @@
-"""Give a local and its copy one variable, where they never hold different values that are both needed."""
+"""Copy coalescing: a local and its copy become one variable if their live ranges do not interfere."""
 
 from collections import defaultdict
 
@@ -9,15 +9,15 @@ from rcxc.optimise.analysis.liveness import Later, Liveness
 from rcxc.optimise.analysis.temporaries import is_temporary
 
 
-def coalesce(body: ir.Body, parameters: tuple[ir.Var, ...]) -> ir.Body:
+def coalesce_copies(body: ir.Body, parameters: tuple[ir.Var, ...]) -> ir.Body:
     copies = [pair for stmt in statements(body) if (pair := _local_copy(stmt))]
     if not copies:
         return body
-    conflicts = _Conflicts()
-    at_entry = conflicts.rewrite(body)[1]
-    conflicts.assign_together(parameters, at_entry)
+    interference = _Interference()
+    at_entry = interference.rewrite(body)[1]
+    interference.assign_together(parameters, at_entry)
     merged: dict[ir.Var, ir.Var] = {}
-    members = {var: conflicts.bit(var) for pair in copies for var in pair}
+    members = {var: interference.bit(var) for pair in copies for var in pair}
 
     def find(var: ir.Var) -> ir.Var:
         while var in merged:
@@ -26,13 +26,13 @@ def coalesce(body: ir.Body, parameters: tuple[ir.Var, ...]) -> ir.Body:
 
     for target, source in copies:
         kept, lost = find(target), find(source)
-        if kept is lost or conflicts.of[kept] & members[lost] or conflicts.of[lost] & members[kept]:
+        if kept is lost or interference.of[kept] & members[lost] or interference.of[lost] & members[kept]:
             continue
         if lost in parameters or (is_temporary(kept) and kept not in parameters):
             kept, lost = lost, kept
         merged[lost] = kept
         members[kept] |= members[lost]
-        conflicts.of[kept] |= conflicts.of[lost]
+        interference.of[kept] |= interference.of[lost]
     if not merged:
         return body
     return map_statements(
@@ -47,8 +47,8 @@ def _local_copy(stmt: ir.Stmt) -> tuple[ir.Var, ir.Var] | None:
     return None
 
 
-class _Conflicts(Liveness):
-    """For each variable, those that are live where it is assigned."""
+class _Interference(Liveness):
+    """The interference graph: for each variable, those that are live where it is assigned."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -1,11 +1,11 @@
-"""Propagate constants and copies within a routine, and drop assignments that change nothing."""
+"""Constant and copy propagation within a routine. Assignments that change nothing are dropped."""
 
 from dataclasses import dataclass
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import map_expressions, map_operands
-from rcxc.optimise.analysis.dataflow import ForwardFlow, Tested
-from rcxc.optimise.analysis.routine_info import Scope
+from rcxc.optimise.analysis.dataflow import ForwardDataflow, TestResult
+from rcxc.optimise.analysis.routine_info import RoutineInfo
 from rcxc.optimise.analysis.temporaries import is_temporary
 from rcxc.optimise.simplify.algebra import simplify
 from rcxc.optimise.simplify.conditions import as_condition
@@ -13,7 +13,7 @@ from rcxc.optimise.simplify.conditions import as_condition
 
 @dataclass(eq=False, slots=True)
 class _Value:
-    """Some value that is known only at run time. Loads go to `home` for as long as that still holds it."""
+    """A value number. Loads of any variable with this value go to `home`, while that still holds it."""
 
     home: ir.Var
 
@@ -21,22 +21,22 @@ class _Value:
 _Fact = _Value | ir.Const
 
 
-def propagate_copies(body: ir.Body, scope: Scope, is_fragment: bool = False) -> ir.Body:
-    return _Copies(scope, is_fragment).body(body)
+def propagate_copies(body: ir.Body, info: RoutineInfo, is_fragment: bool = False) -> ir.Body:
+    return _CopyPropagation(info, is_fragment).body(body)
 
 
-class _Copies(ForwardFlow[_Fact]):
+class _CopyPropagation(ForwardDataflow[_Fact]):
     def join(self, first: _Fact, second: _Fact) -> _Fact | None:
         return first if first == second else None
 
     def enter_loop(self, loop: ir.Loop) -> None:
-        for var in self.scope.assigned_in((loop,)):
+        for var in self.info.assigned_in((loop,)):
             self.note(var, None)
 
-    def test(self, condition: ir.Expr) -> Tested[_Fact]:
+    def test(self, condition: ir.Expr) -> TestResult[_Fact]:
         return as_condition(self._expression(condition)), {}, {}
 
-    def step(self, stmt: ir.Stmt) -> ir.Stmt | None:
+    def transfer(self, stmt: ir.Stmt) -> ir.Stmt | None:
         stmt = map_expressions(stmt, self._expression)
         if isinstance(stmt, ir.Assign):
             fact = self._copied(stmt)
@@ -44,7 +44,7 @@ class _Copies(ForwardFlow[_Fact]):
                 return None
             self.note(stmt.var, fact)
         elif isinstance(stmt, ir.Call):
-            for var in self.scope.written_by(stmt):
+            for var in self.info.written_by(stmt):
                 self.note(var, None)
         return stmt
 
@@ -58,7 +58,7 @@ class _Copies(ForwardFlow[_Fact]):
             return None
         fact = self.facts.get(source) or _Value(source)
         self.note(source, fact)
-        # Later loads had better use the name that the user chose, so that the other one can go.
+        # Prefer a global or a user's variable as the home, so that the temporary becomes dead.
         is_better = stmt.var.is_global or (is_temporary(source) and not is_temporary(stmt.var))
         if isinstance(fact, _Value) and is_better and not source.is_global and stmt.var not in self.volatile:
             fact.home = stmt.var

@@ -1,4 +1,4 @@
-"""Drop the variables, lists, stopwatches, parameters and results on which nothing observable depends."""
+"""Whole-program dead code elimination: variables, lists, stopwatches, parameters and results."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -8,10 +8,10 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import can_drop, is_valid_index
 from rcxc.ir.rewrite import map_statements
 from rcxc.ir.walk import expressions, routines, statements
-from rcxc.optimise.analysis.sharing import Access, Routine
+from rcxc.optimise.analysis.sharing import Access
 
 
-def drop_unread(program: ir.Program) -> None:
+def eliminate_dead_code(program: ir.Program) -> None:
     needed = _needed(program)
     for routine in routines(program):
         routine.body = _without_unneeded(routine, needed)
@@ -21,7 +21,7 @@ def drop_unread(program: ir.Program) -> None:
 
 
 def _needed(program: ir.Program) -> set[Hashable]:
-    """A result's key is `(function, index)`, and None stands for all that can be observed."""
+    """All that an effect or a fault depends on. `(function, index)` is a result; None is the root."""
     sources: defaultdict[Hashable, list[Hashable]] = defaultdict(list)
     flows: defaultdict[Hashable, list[ir.Expr]] = defaultdict(list)
     for routine in routines(program):
@@ -52,7 +52,7 @@ def _needed(program: ir.Program) -> set[Hashable]:
     return needed
 
 
-def _flows(stmt: ir.Stmt, routine: Routine) -> Iterator[tuple[Hashable, ir.Expr]]:
+def _flows(stmt: ir.Stmt, routine: ir.Routine) -> Iterator[tuple[Hashable, ir.Expr]]:
     """Where the value of each of the statement's expressions goes."""
     match stmt:
         case ir.Call():
@@ -75,7 +75,7 @@ def _target(stmt: ir.Stmt) -> Hashable:
     return None
 
 
-def _without_unneeded(routine: Routine, needed: set[Hashable]) -> ir.Body:
+def _without_unneeded(routine: ir.Routine, needed: set[Hashable]) -> ir.Body:
     def prune(stmt: ir.Stmt) -> ir.Stmt | ir.Body:
         match stmt:
             case ir.Call(function=function):

@@ -1,20 +1,13 @@
-"""Drop the functions that nothing calls and the tasks that nothing starts."""
+"""Dead routine elimination: functions that are never called, and tasks that are empty or never start."""
 
 from rcxc.ir import nodes as ir
+from rcxc.ir.call_graph import reachable
 from rcxc.ir.rewrite import map_statements
-from rcxc.ir.walk import routines, statements
+from rcxc.ir.walk import routines
 
 
-def drop_unused_routines(program: ir.Program) -> None:
-    used: set[ir.Function | ir.Task] = {program.tasks[0]}
-    pending = [program.tasks[0].body]
-    while pending:
-        for stmt in statements(pending.pop()):
-            if isinstance(stmt, ir.Call | ir.Start):
-                routine = stmt.function if isinstance(stmt, ir.Call) else stmt.task
-                if routine not in used:
-                    used.add(routine)
-                    pending.append(routine.body)
+def eliminate_dead_routines(program: ir.Program) -> None:
+    used = set(reachable(program.tasks[0].body))
     program.functions = [function for function in program.functions if function in used]
     gone = {task for task in program.tasks[1:] if task not in used or not task.body}
     if not gone:

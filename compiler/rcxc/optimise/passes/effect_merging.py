@@ -1,4 +1,4 @@
-"""Merge neighbouring waits, and neighbouring motor commands that differ only in the motor."""
+"""Effect merging: adjacent waits, and adjacent motor commands that differ only in the motor."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Drop assignments to locals that nobody reads, and move a value that is read once into its reader.
+"""Forward substitution of a value that is read once, and elimination of dead assignments to locals.
 
 The two share a walk, since each makes work for the other.
 """
@@ -10,7 +10,7 @@ from rcxc.ir.bounds import can_drop
 from rcxc.ir.rewrite import map_expressions
 from rcxc.ir.walk import expressions, operands
 from rcxc.optimise.analysis.liveness import Later, Liveness
-from rcxc.optimise.analysis.routine_info import Scope
+from rcxc.optimise.analysis.routine_info import RoutineInfo
 from rcxc.optimise.costs import expression_size
 from rcxc.optimise.simplify.algebra import substitute
 
@@ -18,23 +18,23 @@ MAX_DISTANCE = 6  # Statements.
 MAX_SIZE = 48  # Nodes in one statement. This also keeps trees shallow.
 
 
-def forward_values(body: ir.Body, scope: Scope) -> ir.Body:
-    return _Forwarder(scope).rewrite(body)[0]
+def substitute_forward(body: ir.Body, info: RoutineInfo) -> ir.Body:
+    return _Substituter(info).rewrite(body)[0]
 
 
-def forward_in_fragment(fragment: ir.Body, scope: Scope, read_elsewhere: Iterable[ir.Var]) -> ir.Body:
-    """For part of a routine, which may be inside a loop and so read what it left the time before."""
-    forwarder = _Forwarder(scope)
-    forwarder.outside = forwarder.live_before(fragment)
+def substitute_in_fragment(fragment: ir.Body, info: RoutineInfo, read_elsewhere: Iterable[ir.Var]) -> ir.Body:
+    """A fragment may be inside a loop, so what is live at its start is also live at its end."""
+    substituter = _Substituter(info)
+    substituter.outside = substituter.live_before(fragment)
     for var in read_elsewhere:
-        forwarder.outside |= forwarder.bit(var)
-    return forwarder.rewrite(fragment, forwarder.outside)[0]
+        substituter.outside |= substituter.bit(var)
+    return substituter.rewrite(fragment, substituter.outside)[0]
 
 
-class _Forwarder(Liveness):
-    def __init__(self, scope: Scope) -> None:
+class _Substituter(Liveness):
+    def __init__(self, info: RoutineInfo) -> None:
         super().__init__()
-        self._scope = scope
+        self._info = info
 
     def visit(self, stmt: ir.Stmt, live: int, later: list[Later]) -> ir.Stmt | None:
         if isinstance(stmt, ir.Assign) and not stmt.var.is_global:
@@ -79,23 +79,23 @@ class _Forwarder(Liveness):
         ]
         if len(places) != 1 or len(leaves) + expression_size(value) > MAX_SIZE:
             return False
-        is_volatile, must_run = self._scope.is_volatile(value), not can_drop(value)
+        is_volatile, must_run = self._info.is_volatile(value), not can_drop(value)
         for stmt in passed:
             assert isinstance(stmt, ir.Assign)
             if used & self.bit(stmt.var) or (must_run and not can_drop(stmt.value)):
                 return False
-            if is_volatile and (stmt.var.is_global or self._scope.is_volatile(stmt.value)):
+            if is_volatile and (stmt.var.is_global or self._info.is_volatile(stmt.value)):
                 return False
         if must_run and not leaves[places[0]][1]:
             return False
         return not (is_volatile and any(self._is_reading(node) for node, _ in leaves[: places[0]]))
 
     def _is_reading(self, node: ir.Expr) -> bool:
-        return (not operands(node) or isinstance(node, ir.Element)) and self._scope.is_volatile(node)
+        return (not operands(node) or isinstance(node, ir.Element)) and self._info.is_volatile(node)
 
 
 def _evaluation_order(expr: ir.Expr, is_sure: bool) -> Iterator[tuple[ir.Expr, bool]]:
-    """Every node as it completes, and whether it is sure to be evaluated."""
+    """Every node in post-order, and whether it is sure to be evaluated."""
     inner = operands(expr)
     if isinstance(expr, ir.Logical | ir.Select):
         yield from _evaluation_order(inner[0], is_sure)

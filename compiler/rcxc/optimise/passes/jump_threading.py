@@ -1,6 +1,6 @@
-"""Copy what follows a branch into each of its paths, where a path has decided what the copy would work out.
+"""Jump threading by tail duplication: copy the code after a branch into the paths that decide its tests.
 
-After `dark = raw > 500`, or an inlined function that returns constants, the tests of the result then go.
+After `dark = raw > 500`, or an inlined function that returns constants, the tests of the result fold away.
 Each such split is folded on trial, and kept if the time that it saves is worth the code that it adds.
 """
 
@@ -8,22 +8,22 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.control_flow import completes, is_endless
+from rcxc.ir.control_flow import falls_through, is_endless
 from rcxc.ir.rewrite import Cloner, map_bodies, map_statements, same_or_new
 from rcxc.ir.walk import expressions, loads_in, statements, subexpressions
 from rcxc.optimise.analysis.profitability import Estimate, estimate, profit
-from rcxc.optimise.analysis.routine_info import Scope
-from rcxc.optimise.passes.control_flow_simplification import restructure
+from rcxc.optimise.analysis.routine_info import RoutineInfo
+from rcxc.optimise.passes.control_flow_simplification import simplify_control_flow
 from rcxc.optimise.passes.copy_propagation import propagate_copies
-from rcxc.optimise.passes.forward_substitution import forward_in_fragment
+from rcxc.optimise.passes.forward_substitution import substitute_in_fragment
 from rcxc.optimise.passes.range_propagation import fold_fragment
 from rcxc.optimise.simplify.comparisons import ONE, ZERO
 
 MAX_EXITS = 24
-MAX_LEAD = 3  # Plain assignments before a branch, which its paths may leave as they are.
+MAX_LEAD = 3  # Plain assignments before a branch that join a trial, since a path may keep their values.
 MAX_FOLLOWING = 5  # Statements.
-TRIAL_BUDGET = 30  # Times the size of the routine. This keeps the time linear.
-ROOMY_SIZE = 500  # A larger program has little room for copies, and gets no more trials than one this size.
+TRIAL_BUDGET = 30  # Times the size of the routine. The limit keeps compile time linear.
+LARGE_PROGRAM = 500  # A larger one has little room for copies, so it gets no more trials than this size.
 
 
 class _Split(NamedTuple):
@@ -31,14 +31,14 @@ class _Split(NamedTuple):
     taken: int  # How many of the following statements it includes.
 
 
-def split_paths(body: ir.Body, scope: Scope, program_size: int) -> ir.Body:
-    budget = TRIAL_BUDGET * estimate(body).size * ROOMY_SIZE / max(program_size, ROOMY_SIZE)
-    return _Splitter(body, scope, budget).visit(body)
+def thread_jumps(body: ir.Body, info: RoutineInfo, program_size: int) -> ir.Body:
+    budget = TRIAL_BUDGET * estimate(body).size * LARGE_PROGRAM / max(program_size, LARGE_PROGRAM)
+    return _Splitter(body, info, budget).visit(body)
 
 
 class _Splitter:
-    def __init__(self, body: ir.Body, scope: Scope, budget: float) -> None:
-        self._scope = scope
+    def __init__(self, body: ir.Body, info: RoutineInfo, budget: float) -> None:
+        self._info = info
         self._loads = loads_in(body)
         self._budget = budget
 
@@ -60,14 +60,14 @@ class _Splitter:
         for code, taken in _splits(_as_branch(stmt), following):
             if self._budget <= 0:
                 break
-            old, new = (*lead, stmt, *following[:taken]), fold_fragment((*lead, *code), self._scope)
-            new = propagate_copies(new, self._scope, is_fragment=True)
-            new = forward_in_fragment(
-                Cloner(fresh_locals=False).body(new), self._scope, self._read_later(old)
+            old, new = (*lead, stmt, *following[:taken]), fold_fragment((*lead, *code), self._info)
+            new = propagate_copies(new, self._info, is_fragment=True)
+            new = substitute_in_fragment(
+                Cloner(fresh_locals=False).body(new), self._info, self._read_later(old)
             )
-            before, after = _estimate(old), _estimate(restructure(new))
+            before, after = _estimate(old), _estimate(simplify_control_flow(new))
             self._budget -= before.size + after.size
-            if (gain := profit(before, after, self._scope.costs)) > best_profit:
+            if (gain := profit(before, after, self._info.costs)) > best_profit:
                 best, best_profit, replaced = _Split(new, taken), gain, old
         if best:
             self._loads.subtract(loads_in(replaced))
@@ -96,7 +96,7 @@ def _lead(earlier: list[ir.Stmt]) -> ir.Body:
 
 
 def _as_branch(stmt: ir.Stmt) -> ir.Stmt:
-    """An assignment that chooses its value, as the `If` that it takes to do so."""
+    """An assignment of a test or a conditional expression, as an `If`."""
     match stmt:
         case ir.Assign(var, ir.Select(condition, then, otherwise)):
             arms = [_as_branch(ir.Assign(var, value, stmt.span)) for value in (then, otherwise)]
@@ -130,7 +130,7 @@ def _splits(stmt: ir.Stmt, following: ir.Body) -> Iterator[_Split]:
             or (_is_copy(reader) and not assigned.isdisjoint(read))
             or (isinstance(reader, ir.If) and not tested.isdisjoint(_tested(reader.condition)))
         ):
-            exits = _Exits(following[:taken])
+            exits = _TailDuplicator(following[:taken])
             code = exits.tail((stmt,))
             if not 1 < exits.count <= MAX_EXITS:
                 return
@@ -173,7 +173,7 @@ def _tested(condition: ir.Expr) -> set[ir.Var]:
     return set()
 
 
-class _Exits:
+class _TailDuplicator:
     """Adds code to every path by which control leaves a statement for the next."""
 
     def __init__(self, code: ir.Body) -> None:
@@ -184,7 +184,7 @@ class _Exits:
     def tail(self, body: ir.Body) -> ir.Body:
         last = _as_branch(body[-1]) if body else None
         if last is None or not _is_fork(last):
-            return self._at_breaks(body) + (self._attach() if completes(body) else ())
+            return self._at_breaks(body) + (self._attach() if falls_through(body) else ())
         rest = self._at_breaks(body[:-1])
         if isinstance(last, ir.Loop | ir.Block):
             self._labels.add(last.label)

@@ -1,18 +1,18 @@
-"""Compute before a loop what is the same in all its passes."""
+"""Loop-invariant code motion. It runs within range propagation, which knows the ranges at a loop."""
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds, may_fault, may_overflow
 from rcxc.ir.rewrite import ExprChange, forget_bounds, map_expressions, map_operands, map_statements, map_tree
 from rcxc.ir.walk import subexpressions
-from rcxc.optimise.analysis.routine_info import Scope
+from rcxc.optimise.analysis.routine_info import RoutineInfo
 from rcxc.optimise.analysis.temporaries import TEMPORARY
 
-MAX_HOISTED = 2  # From one loop. Each takes a variable for as long as the loop runs, and those are few.
+MAX_HOISTED = 2  # From one loop. Each takes one of the brick's few variables while the loop runs.
 
 
-def hoist_invariants(loop: ir.Loop, scope: Scope, before_loop: ExprChange) -> ir.Body:
+def hoist_invariants(loop: ir.Loop, info: RoutineInfo, before_loop: ExprChange) -> ir.Body:
     """Assignments, then the loop. `before_loop` gives an expression the ranges that hold there."""
-    changing = scope.volatile.union(scope.assigned_in((loop,)))
+    changing = info.volatile.union(info.assigned_in((loop,)))
     hoisted: dict[ir.Expr, ir.Assign] = {}
 
     def is_invariant(expr: ir.Expr) -> bool:

@@ -1,4 +1,4 @@
-"""A list that never changes becomes a table, and one indexed only by constants becomes variables."""
+"""Scalar replacement of lists that have only constant indices. A constant list becomes a lookup table."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -89,7 +89,7 @@ def _find_uses(program: ir.Program) -> dict[ir.Array, _Uses]:
 def _constant_values(
     array: ir.Array, writes: list[ir.Store | ir.Fill], main: ir.Body
 ) -> tuple[int, ...] | None:
-    """The elements, if each is only ever given one constant, or if the top-level code sets all in one go."""
+    """The elements, if each only ever gets one constant, or the top-level code sets them all at once."""
     values: dict[int, int] = {}
     is_overwritten = False
     for write in writes:
@@ -99,13 +99,13 @@ def _constant_values(
         for each in (place,) if isinstance(write, ir.Store) else range(array.length):
             is_overwritten |= values.get(each, write.value.value) != write.value.value
             values[each] = write.value.value
-    if len(values) < array.length or (is_overwritten and not _is_one_run(writes, main)):
+    if len(values) < array.length or (is_overwritten and not _are_consecutive(writes, main)):
         return None
     return tuple(values[place] for place in range(array.length))
 
 
-def _is_one_run(writes: list[ir.Store | ir.Fill], body: ir.Body) -> bool:
-    """Whether these follow one another, before any task can be there to look."""
+def _are_consecutive(writes: list[ir.Store | ir.Fill], body: ir.Body) -> bool:
+    """Whether the writes follow one another, before any task can start and see them half done."""
     for index, stmt in enumerate(body):
         if stmt is writes[0]:
             return list(map(id, body[index : index + len(writes)])) == list(map(id, writes))

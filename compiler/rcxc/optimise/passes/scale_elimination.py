@@ -1,6 +1,7 @@
-"""A local that is scaled, and then only meets constants that can absorb the scaling, is kept unscaled.
+"""Scale elimination, a form of linear-function test replacement.
 
-After `level = sensor.reflection()`, both `level < 40` and `level > 60` become tests of the raw reading.
+A scaled local that only meets constants is kept unscaled, and the constants absorb the scale. After
+`level = sensor.reflection()`, both `level < 40` and `level > 60` become tests of the raw reading.
 """
 
 from collections import Counter, defaultdict
@@ -15,7 +16,7 @@ from rcxc.optimise.simplify.algebra import substitute
 from rcxc.optimise.simplify.comparisons import monotonic_step
 
 
-def unscale(body: ir.Body, parameters: tuple[ir.Var, ...]) -> ir.Body:
+def eliminate_scaling(body: ir.Body, parameters: tuple[ir.Var, ...]) -> ir.Body:
     values: defaultdict[ir.Var, list[ir.Expr]] = defaultdict(list)
     uses: defaultdict[ir.Var, list[ir.Expr]] = defaultdict(list)
     other_uses = Counter(parameters)

@@ -1,4 +1,4 @@
-"""Fold constants and simplify arithmetic. No rule adds an operation that could overflow."""
+"""Constant folding and algebraic simplification. No rule adds an operation that could overflow."""
 
 from rcxc.diagnostics import Span
 from rcxc.ir import arithmetic
@@ -7,7 +7,7 @@ from rcxc.ir.arithmetic import fits
 from rcxc.ir.bounds import WORD_BITS, bounds, can_drop, contains, is_valid_index, length
 from rcxc.ir.nodes import BinaryOp, Bounds, UnaryOp
 from rcxc.ir.rewrite import map_operands
-from rcxc.optimise.simplify.comparisons import ZERO, may_absorb, same_value
+from rcxc.optimise.simplify.comparisons import ZERO, may_fuse, same_value
 from rcxc.optimise.simplify.conditions import (
     as_condition,
     is_constant_choice,
@@ -63,7 +63,7 @@ def substitute(expr: ir.Expr, var: ir.Var, value: ir.Expr) -> ir.Expr:
 
 
 def plain_index(sequence: ir.Array | ir.Table, index: ir.Expr) -> ir.Expr:
-    """A constant index counts from the front."""
+    """The index, with a negative constant counted from the front."""
     if isinstance(index, ir.Const) and -length(sequence) <= index.value < 0:
         return ir.Const(index.value + length(sequence))
     return index
@@ -74,12 +74,12 @@ def _element(expr: ir.Element) -> ir.Expr:
     if isinstance(sequence, ir.Table) and is_valid_index(sequence, index):
         if isinstance(index, ir.Const):
             return ir.Const(sequence.values[index.value])
-        if (line := _as_line(sequence, index, expr.span)) is not None:
+        if (line := _as_linear_function(sequence, index, expr.span)) is not None:
             return line
     return expr if index is expr.index else ir.Element(sequence, index, expr.span, expr.bounds)
 
 
-def _as_line(table: ir.Table, index: ir.Expr, span: Span) -> ir.Expr | None:
+def _as_linear_function(table: ir.Table, index: ir.Expr, span: Span) -> ir.Expr | None:
     """Evenly spaced values need no table."""
     low, high = bounds(index)
     if low < 0 or low == high:
@@ -115,7 +115,7 @@ def _unary(expr: ir.Unary) -> ir.Expr:
         sign, base, offset = _linear(operand)
         if base is not operand and fits(-offset):
             return _from_linear(-sign, base, -offset, expr.span)
-        if isinstance(operand, ir.Binary) and operand.op is BinaryOp.MULTIPLY and may_absorb(operand):
+        if isinstance(operand, ir.Binary) and operand.op is BinaryOp.MULTIPLY and may_fuse(operand):
             factor = operand.right
             if isinstance(factor, ir.Const) and fits(-factor.value):
                 return _make(operand.op, operand.left, ir.Const(-factor.value), expr.span)
@@ -170,7 +170,7 @@ def _with_constant(expr: ir.Binary, constant: int) -> ir.Expr:
         if low >= 0 and ((1 << high.bit_length()) - 1) & ~constant == 0:
             return left
     match left:
-        case ir.Binary(right=ir.Const(value=inner)) if may_absorb(left):
+        case ir.Binary(right=ir.Const(value=inner)) if may_fuse(left):
             combined = _combine(left.op, inner, op, constant)
             if combined is not None and fits(combined[1]):
                 return _make(combined[0], left.left, ir.Const(combined[1]), span)
@@ -233,8 +233,8 @@ def _linear(expr: ir.Expr) -> tuple[int, ir.Expr, int]:
     """The expression as `sign * base + offset`."""
     match expr:
         case ir.Binary(left=ir.Const(), right=ir.Const()) | ir.Unary(operand=ir.Const()):
-            pass  # Left there because it overflows.
-        case ir.Binary(op=BinaryOp.ADD | BinaryOp.SUBTRACT) if not may_absorb(expr):
+            pass  # It was not folded, because it overflows.
+        case ir.Binary(op=BinaryOp.ADD | BinaryOp.SUBTRACT) if not may_fuse(expr):
             pass
         case ir.Binary(op=BinaryOp.ADD, right=ir.Const(value=offset)):
             return 1, expr.left, offset

@@ -1,27 +1,27 @@
-"""Simplify one `If` whose arms are already simple: join nested tests, and merge equal tails."""
+"""Simplification of one `If` whose arms are already simple: merging of nested tests and equal tails."""
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import can_drop
-from rcxc.ir.control_flow import completes
+from rcxc.ir.control_flow import falls_through
 from rcxc.ir.rewrite import with_branches
 from rcxc.ir.walk import subexpressions
-from rcxc.optimise.analysis.equivalence import for_both, same_code, same_statement
+from rcxc.optimise.analysis.equivalence import same_code, same_statement, without_ranges
 from rcxc.optimise.analysis.sharing import direct_access
 from rcxc.optimise.simplify.comparisons import ONE, ZERO, is_truth_value
 from rcxc.optimise.simplify.conditions import as_condition, both, either, opposite, simplify_select
 
 
 def simplify_branch(stmt: ir.If, condition: ir.Expr, then: ir.Body, otherwise: ir.Body) -> ir.Body:
-    """What stands for `stmt` with these parts."""
+    """The statements that replace `stmt`, given its new condition and arms."""
     condition = as_condition(condition)
     if isinstance(condition, ir.Const):
         return then if condition.value else otherwise
     if not then and not otherwise:
         return () if can_drop(condition) else (with_branches(stmt, condition, then, otherwise),)
-    if not then or (len(otherwise) == 1 and isinstance(otherwise[0], ir.Break) and completes(then)):
+    if not then or (len(otherwise) == 1 and isinstance(otherwise[0], ir.Break) and falls_through(then)):
         return simplify_branch(stmt, opposite(condition), otherwise, then)
     if shared := _common_tail(then, otherwise):
-        return simplify_branch(stmt, condition, then[:-shared], otherwise[:-shared]) + for_both(
+        return simplify_branch(stmt, condition, then[:-shared], otherwise[:-shared]) + without_ranges(
             then[-shared:]
         )
     if joined := _joined_tests(condition, then, otherwise):
@@ -31,21 +31,23 @@ def simplify_branch(stmt: ir.If, condition: ir.Expr, then: ir.Body, otherwise: i
             value = simplify_select(ir.Select(condition, first.value, second.value))
             if not isinstance(value, ir.Select) and not first.var.is_global:
                 return (ir.Assign(first.var, value, stmt.span),)
-    if otherwise and not completes(then):
+    if otherwise and not falls_through(then):
         return with_branches(stmt, condition, then, ()), *otherwise
     return (with_branches(stmt, condition, then, otherwise),)
 
 
 def join_neighbours(first: ir.Stmt, second: ir.If) -> ir.Stmt | None:
-    """One statement for a statement and the `If` after it."""
+    """Merge a statement with the `If` after it, if that is possible."""
     if isinstance(first, ir.If) and first.condition == second.condition and _keeps_its_condition(first):
         then, otherwise = _followed(first.then, second.then), _followed(first.otherwise, second.otherwise)
         return ir.If(first.condition, then, otherwise, first.span)
     if second.otherwise:
         return None
     match first, second.then:
-        case ir.If(otherwise=()), _ if not completes(first.then) and same_code(first.then, second.then):
-            return ir.If(either(first.condition, second.condition), for_both(first.then), (), first.span)
+        case ir.If(otherwise=()), _ if not falls_through(first.then) and same_code(first.then, second.then):
+            return ir.If(
+                either(first.condition, second.condition), without_ranges(first.then), (), first.span
+            )
         case ir.Assign(), (ir.Assign() as change,) if change.var is first.var and not first.var.is_global:
             value = _overridden(first, second.condition, change.value)
             if value is not None and not _reads(change.value, first.var):
@@ -65,7 +67,7 @@ def _keeps_its_condition(stmt: ir.If) -> bool:
 
 
 def _followed(first: ir.Body, second: ir.Body) -> ir.Body:
-    return first + second if completes(first) else first
+    return first + second if falls_through(first) else first
 
 
 def _overridden(first: ir.Assign, condition: ir.Expr, value: ir.Expr) -> ir.Expr | None:
@@ -95,15 +97,15 @@ def _common_tail(first: ir.Body, second: ir.Body) -> int:
 def _joined_tests(
     condition: ir.Expr, then: ir.Body, otherwise: ir.Body
 ) -> tuple[ir.Expr, ir.Body, ir.Body] | None:
-    """Where an arm is only another `If`, which has the other arm for one of its own."""
+    """Join the tests with `and` or `or`, where one arm is a lone `If` that repeats the other arm."""
     if len(then) == 1 and isinstance(inner := then[0], ir.If):
         if same_code(inner.otherwise, otherwise):
-            return both(condition, inner.condition), inner.then, for_both(otherwise)
+            return both(condition, inner.condition), inner.then, without_ranges(otherwise)
         if same_code(inner.then, otherwise):
-            return both(condition, opposite(inner.condition)), inner.otherwise, for_both(otherwise)
+            return both(condition, opposite(inner.condition)), inner.otherwise, without_ranges(otherwise)
     if len(otherwise) == 1 and isinstance(inner := otherwise[0], ir.If):
         if same_code(inner.then, then):
-            return either(condition, inner.condition), for_both(then), inner.otherwise
+            return either(condition, inner.condition), without_ranges(then), inner.otherwise
         if same_code(inner.otherwise, then):
-            return either(condition, opposite(inner.condition)), for_both(then), inner.then
+            return either(condition, opposite(inner.condition)), without_ranges(then), inner.then
     return None

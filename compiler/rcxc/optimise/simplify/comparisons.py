@@ -1,4 +1,4 @@
-"""Simplify comparisons. A monotonic function of one value, against a constant, becomes a test of it."""
+"""Simplification of comparisons. For a monotonic `f`, `f(x) < constant` becomes a test of `x`."""
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
@@ -18,7 +18,7 @@ Step = Callable[[int], int]
 
 
 def same_value(first: ir.Expr, second: ir.Expr) -> bool:
-    """Whether one evaluation can stand for both. Two loads of a shared global could have met no write."""
+    """Whether one evaluation can replace both. A shared global qualifies: no write need come between."""
     return first == second and not any(
         isinstance(part, ir.Read | ir.Elapsed) for part in subexpressions(first)
     )
@@ -28,10 +28,10 @@ def is_truth_value(expr: ir.Expr) -> bool:
     return contains(TRUTH, bounds(expr))
 
 
-def may_absorb(expr: ir.Expr) -> bool:
-    """Whether an operation may merge into the one around it, after which its own overflow goes unreported.
+def may_fuse(expr: ir.Expr) -> bool:
+    """Whether an operation may be fused with its parent, which leaves its own overflow unreported.
 
-    The result is still Python's. A small offset is let through, since it overflows only at the very ends.
+    The result is still Python's. Adding a small constant qualifies, since it overflows only near the limits.
     """
     match expr:
         case ir.Binary(op=BinaryOp.ADD | BinaryOp.SUBTRACT) if any(
@@ -58,8 +58,8 @@ def simplify_comparison(test: ir.Compare) -> ir.Expr:
 
 
 def monotonic_step(expr: ir.Expr) -> tuple[ir.Expr, Step] | None:
-    """The one operand that varies, and the exact function of it, if that never changes direction."""
-    if not may_absorb(expr):
+    """If the expression is a monotonic function of one operand: that operand and the function."""
+    if not may_fuse(expr):
         return None
     match expr:
         case ir.Unary(op=UnaryOp.NEGATE | UnaryOp.INVERT):
@@ -84,7 +84,7 @@ def _is_monotonic(op: BinaryOp, constant: int) -> bool:
 
 
 def _on_inner_value(relation: Relation, left: ir.Expr, constant: int) -> ir.Expr | None:
-    """One test on the innermost value that allows it."""
+    """The same test on the innermost operand for which it is still a single comparison."""
     steps: list[Step] = []
     found: ir.Expr | None = None
     while len(steps) < MAX_CHAIN and (peeled := monotonic_step(left)) is not None:

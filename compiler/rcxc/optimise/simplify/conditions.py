@@ -1,4 +1,7 @@
-"""Simplify what tests and chooses. A condition matters only as 0 or not 0; a truth value is 0 or 1."""
+"""Simplification of `and`, `or`, `not` and conditional expressions.
+
+A condition matters only as zero or non-zero. A truth value is exactly 0 or 1.
+"""
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import OPPOSITE
@@ -36,7 +39,7 @@ def as_truth_value(condition: ir.Expr) -> ir.Expr:
 
 
 def negation(condition: ir.Expr) -> ir.Expr:
-    """A truth value."""
+    """`not condition`, as a truth value."""
     match condition:
         case ir.Compare():
             return ir.Compare(OPPOSITE[condition.relation], condition.left, condition.right)
@@ -46,7 +49,7 @@ def negation(condition: ir.Expr) -> ir.Expr:
 
 
 def opposite(condition: ir.Expr) -> ir.Expr:
-    """A condition."""
+    """`not condition`, as a condition."""
     return as_condition(negation(condition))
 
 
@@ -69,13 +72,13 @@ def simplify_logical(expr: ir.Logical) -> ir.Expr:
         return as_truth_value(left)
     if isinstance(right, ir.Const) and can_drop(left):
         return right
-    if shorter := _with_run(expr.is_and, left, right):
+    if shorter := _merged_neighbours(expr.is_and, left, right):
         return shorter
     return expr if left is expr.left and right is expr.right else ir.Logical(expr.is_and, left, right)
 
 
 def simplify_test(test: ir.Compare) -> ir.Expr:
-    """Beyond `simplify_comparison`: a test of another test, or of a choice between constants."""
+    """As `simplify_comparison`, and also where the left side is a test or a choice between constants."""
     simpler = simplify_comparison(test)
     if not isinstance(simpler, ir.Compare) or not isinstance(simpler.right, ir.Const):
         return simpler
@@ -116,24 +119,32 @@ def simplify_select(expr: ir.Select) -> ir.Expr:
     return ir.Select(condition, then, otherwise)
 
 
-def _with_run(is_and: bool, left: ir.Expr, right: ir.Expr) -> ir.Expr | None:
+def _merged_neighbours(is_and: bool, left: ir.Expr, right: ir.Expr) -> ir.Expr | None:
     """Join two neighbouring tests in a chain of `and`s or `or`s, however it is bracketed."""
-    if run := _as_run(is_and, left, right):
-        return run
+    if merged := _as_between(is_and, left, right):
+        return merged
     if (
         isinstance(right, ir.Logical)
         and right.is_and == is_and
-        and (run := _as_run(is_and, left, right.left))
+        and (merged := _as_between(is_and, left, right.left))
     ):
-        return simplify_logical(ir.Logical(is_and, run, right.right))
-    if isinstance(left, ir.Logical) and left.is_and == is_and and (run := _as_run(is_and, left.right, right)):
-        return simplify_logical(ir.Logical(is_and, left.left, run))
+        return simplify_logical(ir.Logical(is_and, merged, right.right))
+    if (
+        isinstance(left, ir.Logical)
+        and left.is_and == is_and
+        and (merged := _as_between(is_and, left.right, right))
+    ):
+        return simplify_logical(ir.Logical(is_and, left.left, merged))
     return None
 
 
-def _as_run(is_and: bool, left: ir.Expr, right: ir.Expr) -> ir.Expr | None:
+def _as_between(is_and: bool, left: ir.Expr, right: ir.Expr) -> ir.Expr | None:
     """`x == 1 or x == 2 or x == 3` is `1 <= x <= 3`, and the same for its opposite."""
-    if (last := _run(right, is_and)) is None or (first := _run(left, is_and)) is None or first[0] != last[0]:
+    if (
+        (last := _interval(right, is_and)) is None
+        or (first := _interval(left, is_and)) is None
+        or first[0] != last[0]
+    ):
         return None
     (load, one), other = first, last[1]
     if one.low > other.high + 1 or other.low > one.high + 1:
@@ -146,7 +157,7 @@ def _as_run(is_and: bool, left: ir.Expr, right: ir.Expr) -> ir.Expr | None:
     return negation(inside) if is_and else as_truth_value(inside)
 
 
-def _run(test: ir.Expr, is_outside: bool) -> tuple[ir.Load, ir.Bounds] | None:
+def _interval(test: ir.Expr, is_outside: bool) -> tuple[ir.Load, ir.Bounds] | None:
     """A local, and the values for which the test holds; or, with `is_outside`, for which it fails."""
     match test:
         case ir.Load() if is_outside and not test.var.is_global:

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.walk import bodies, callees, parts_of, routines, statements, subexpressions
+from rcxc.ir.call_graph import callees
+from rcxc.ir.walk import bodies, parts_of, routines, statements, subexpressions
 
 # A counted loop of so few turns, with no loop inside it, holds the others up less than a switch would.
 SHORT_LOOP_TURNS = 16

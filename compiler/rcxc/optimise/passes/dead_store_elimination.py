@@ -1,0 +1,24 @@
+"""Dead store elimination for globals that the top-level code sets twice before it starts any task."""
+
+from rcxc.ir import nodes as ir
+from rcxc.ir.bounds import can_drop
+from rcxc.ir.rewrite import same_or_new
+from rcxc.optimise.analysis.sharing import Sharing
+
+
+def eliminate_dead_stores(sharing: Sharing) -> None:
+    body = sharing.main.body
+    unread: dict[ir.Storage, int] = {}
+    dropped = set()
+    for index, stmt in enumerate(body):
+        access = sharing.through_calls((stmt,))
+        if access.starts:
+            break
+        for storage in access.reads:
+            unread.pop(storage, None)
+        if isinstance(stmt, ir.Assign) and stmt.var.is_global:
+            if stmt.var in unread:
+                dropped.add(unread.pop(stmt.var))
+            if can_drop(stmt.value):
+                unread[stmt.var] = index
+    sharing.main.body = same_or_new(body, [stmt for index, stmt in enumerate(body) if index not in dropped])
