@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 
 from rcxc.artifact import Artifact
+from rcxc.checks.sure_faults import refuse_sure_faults
 from rcxc.diagnostics import CompileError, Diagnostic
 from rcxc.errors import UserError
 from rcxc.ir.nodes import Program
@@ -82,6 +83,7 @@ def _translate(request: Request) -> tuple[Program, dict[str, str]]:
         from rcxc.frontend import translate_file
 
         program, python = translate_file(request.path, request.defines), ""
+    refuse_sure_faults(program)
     program.name = request.name or program.name
     return program, python_file(program.name, python) if python else {}
 

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from rcxc.diagnostics import Diagnostic, Span
 from rcxc.ir.primitives import Effect, Reading
+from rcxc.options import DEFAULT_OPTIONS, Options
 
 INT_MIN = -32768
 INT_MAX = 32767
@@ -375,3 +376,4 @@ class Program:
     tasks: list[Task]
     functions: list[Function]  # Callees come before their callers.
     warnings: list[Diagnostic] = field(default_factory=list)
+    options: Options = DEFAULT_OPTIONS

@@ -1,26 +1,25 @@
-"""The IR as text that looks like Python, for tests and for people who work on the compiler."""
+"""The printer: the IR as text that looks like Python, for `--dump-ir` and for tests."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.walk import routines
 
-_Named = ir.Var | ir.Array | ir.Watch | ir.Label | ir.Routine
+_Named = ir.Storage | ir.Label | ir.Routine
 
 
-def format_program(program: ir.Program) -> str:
+class Printer:
     """Globals start with `$`, and things that share a name are told apart by `#2`, `#3` and so on."""
-    printer = _Printer()
-    return "".join(f"{line}\n" for routine in routines(program) for line in printer.routine(routine))
 
-
-class _Printer:
-    def __init__(self) -> None:
+    def __init__(self, shows_ranges: bool = False) -> None:
+        self._shows_ranges = shows_ranges  # As in `x{0..9}`.
         self._names: dict[_Named, str] = {}
         self._counts: Counter[str] = Counter()
 
-    def routine(self, routine: ir.Routine) -> Iterator[str]:
+    def text(self, routines: Iterable[ir.Routine]) -> str:
+        return "".join(f"{line}\n" for routine in routines for line in self._routine(routine))
+
+    def _routine(self, routine: ir.Routine) -> Iterator[str]:
         if isinstance(routine, ir.Task):
             yield f"task {self._name(routine)}:"
         else:
@@ -29,7 +28,7 @@ class _Printer:
 
     def _name(self, thing: _Named) -> str:
         if thing not in self._names:
-            is_global = isinstance(thing, ir.Var | ir.Array | ir.Watch) and thing.is_global
+            is_global = isinstance(thing, ir.Storage) and thing.is_global
             name = f"${thing.name}" if is_global else thing.name
             self._counts[name] += 1
             self._names[thing] = name if self._counts[name] == 1 else f"{name}#{self._counts[name]}"
@@ -83,6 +82,9 @@ class _Printer:
                 line = f"fail {stmt.fault.name.lower()}"
         return [line]
 
+    def _range(self, values: ir.Bounds) -> str:
+        return f"{{{values.low}..{values.high}}}" if self._shows_ranges and values != ir.ANY_INT else ""
+
     def _list(self, exprs: Iterable[ir.Expr]) -> str:
         return ", ".join([self._expression(expr) for expr in exprs])
 
@@ -91,11 +93,11 @@ class _Printer:
             case ir.Const():
                 return str(expr.value)
             case ir.Load():
-                return self._name(expr.var)
+                return self._name(expr.var) + self._range(expr.bounds)
             case ir.Element():
                 sequence = expr.sequence
                 name = self._name(sequence) if isinstance(sequence, ir.Array) else str(sequence.values)
-                return f"{name}[{self._expression(expr.index)}]"
+                return f"{name}[{self._expression(expr.index)}]{self._range(expr.bounds)}"
             case ir.Read():
                 return f"{expr.reading.name.lower()}({expr.argument})"
             case ir.Elapsed():

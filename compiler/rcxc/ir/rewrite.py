@@ -6,6 +6,7 @@ from operator import is_
 from typing import TypeVar
 
 from rcxc.ir import nodes as ir
+from rcxc.ir.walk import routines
 
 ExprChange = Callable[[ir.Expr], ir.Expr]
 _Node = TypeVar("_Node")
@@ -206,6 +207,22 @@ class Cloner:
             case ir.Elapsed():
                 return replace(expr, watch=self.storage(expr.watch))
         return map_operands(expr, self._expression)
+
+
+def copy_program(program: ir.Program) -> ir.Program:
+    """A copy that passes can change freely. It shares the storage and the nodes, which no pass changes."""
+    functions = {function: replace(function) for function in program.functions}
+    tasks = {task: replace(task) for task in program.tasks}
+
+    def retarget(stmt: ir.Stmt) -> ir.Stmt:
+        if isinstance(stmt, ir.Call):
+            return replace(stmt, function=functions[stmt.function])
+        return replace(stmt, task=tasks[stmt.task]) if isinstance(stmt, ir.Start | ir.Stop) else stmt
+
+    copy = replace(program, tasks=list(tasks.values()), functions=list(functions.values()))
+    for routine in routines(copy):
+        routine.body = map_statements(routine.body, retarget)
+    return copy
 
 
 def expand_call(call: ir.Call) -> ir.Body:

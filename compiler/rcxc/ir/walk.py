@@ -53,6 +53,16 @@ def parts_of(stmt: ir.Stmt) -> Iterator[ir.Expr]:
         yield from subexpressions(expr)
 
 
+def written_by(stmt: ir.Stmt) -> tuple[ir.Storage, ...]:
+    """The storage that a statement writes itself; not what inner statements or a callee write."""
+    match stmt:
+        case ir.Assign(storage) | ir.Store(storage) | ir.Fill(storage) | ir.Restart(storage):
+            return (storage,)
+        case ir.Call():
+            return stmt.results
+    return ()
+
+
 def bodies(stmt: ir.Stmt) -> tuple[ir.Body, ...]:
     match stmt:
         case ir.If():

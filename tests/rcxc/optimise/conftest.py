@@ -3,9 +3,11 @@ from textwrap import dedent
 import pytest
 
 from rcxc.build import Request, translate
-from rcxc.ir.printer import format_program
+from rcxc.ir.printer import Printer
+from rcxc.ir.walk import routines
 from rcxc.optimise.costs import FOR_SIZE
 from rcxc.optimise.pipeline import optimise
+from rcxc.options import Options
 
 NAMES = "DriveBase, LightSensor, Motor, Port, StopWatch, task, wait, wait_until"
 HEADER = f"from rcx import {NAMES}; eye = LightSensor(Port.S1)\n"
@@ -27,6 +29,7 @@ def translated(tmp_path):
 def optimised(translated):
     def run(text, costs=FOR_SIZE):
         program = translated(text)
+        program.options = Options(verify_ir=True)
         optimise(program, costs)
         return program
 
@@ -38,7 +41,7 @@ def listing(optimised):
     """The optimised IR as text, without what every program starts with."""
 
     def run(text, costs=FOR_SIZE):
-        whole = format_program(optimised(text, costs)).replace("sensor_raw(0)", "RAW")
+        whole = Printer().text(routines(optimised(text, costs))).replace("sensor_raw(0)", "RAW")
         return dedent(whole.replace("    set_sensor(0, 3, 128)\n", "").removeprefix("task main:\n")).strip()
 
     return run

@@ -2,7 +2,8 @@ import pytest
 
 from rcxc.diagnostics import CompileError
 from rcxc.ir.nodes import Fault
-from rcxc.ir.printer import format_program
+from rcxc.ir.printer import Printer
+from rcxc.ir.walk import routines
 from rcxc.optimise.costs import FOR_SIZE, FOR_SPEED
 from rcxc.optimise.pipeline import optimise
 from tests.rcxc.ir.interpreter import interpret
@@ -33,4 +34,4 @@ def test_the_result_is_the_same_every_time():
         first, second = random_program(seed), random_program(seed)
         optimise(first, FOR_SPEED)
         optimise(second, FOR_SPEED)
-        assert format_program(first) == format_program(second)
+        assert Printer().text(routines(first)) == Printer().text(routines(second))

@@ -1,6 +1,7 @@
 """From IR programs to artifacts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rcxc.artifact import Artifact, SourceMap, Usage
 from rcxc.backends.lejos import memory
@@ -26,9 +27,9 @@ LONGEST_METHOD = 65535  # In bytes. javac's limit, and several times a brick's m
 
 def generate(programs: Sequence[ir.Program], order: ByteOrder = "big") -> list[Artifact]:
     require_tool("javac")
-    for program in programs:
-        optimise(program, FOR_SIZE)
-    return generate_as_given(programs, order)
+    dumps = [optimise(program, FOR_SIZE) for program in programs]
+    built = zip(generate_as_given(programs, order), dumps, strict=True)
+    return [replace(artifact, texts=artifact.texts | dump) for artifact, dump in built]
 
 
 def generate_as_given(programs: Sequence[ir.Program], order: ByteOrder = "big") -> list[Artifact]:

@@ -3,8 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator
-from copy import copy
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rcxc.artifact import Artifact, Mark, SourceMap, Usage
@@ -30,7 +29,8 @@ from rcxc.backends.stock.tails import merge_prints
 from rcxc.backends.stock.values import drop_unread_fixed, tidy_values
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.ir import walk
-from rcxc.ir.nodes import Function, Program, Task
+from rcxc.ir.nodes import Program
+from rcxc.ir.rewrite import copy_program
 from rcxc.optimise.costs import FOR_SIZE, FOR_SPEED
 from rcxc.optimise.pipeline import optimise
 from rcxc.targets import Target
@@ -77,7 +77,7 @@ class Output(NamedTuple):
 def build(program: Program, target: Target, write: Callable[[Plan], Output]) -> Artifact:
     """Try for quick code first, and for small code in few slots only if that does not fit."""
     refusal = None
-    for survey, style in _attempts(program, is_structured=target is Target.NQC):
+    for survey, style, dump in _attempts(program, is_structured=target is Target.NQC):
         routines = _lower(survey, style)
         try:
             output = _fit(
@@ -92,7 +92,7 @@ def build(program: Program, target: Target, write: Callable[[Plan], Output]) -> 
             usage = _usage(output.image, routines)
             image = write_image(output.image)
             return Artifact(
-                program.name, target, image, output.texts, source_map, usage, tuple(program.warnings)
+                program.name, target, image, output.texts | dump, source_map, usage, tuple(program.warnings)
             )
     assert refusal is not None
     raise refusal
@@ -102,26 +102,21 @@ class _HopelessError(CompileError):
     """No other attempt could make it fit."""
 
 
-def _attempts(program: Program, is_structured: bool) -> Iterator[tuple[Survey, Style]]:
-    parts: list[Program | Function | Task] = [program, *program.functions, *program.tasks]
-    originals = [copy(part) for part in parts]  # Passes replace these fields, and change nothing deeper.
-    optimise(program, FOR_SPEED)
-    for routine in walk.routines(program):
-        routine.body = shorten_sums(step_with_counters(routine.body))
-    _check_tasks(program)
-    survey = Survey(program)
-    yield survey, Style(is_structured)
-    yield survey, Style(is_structured, is_lavish=False)
-
-    for part, original in zip(parts, originals, strict=True):
-        for field in fields(part):
-            setattr(part, field.name, getattr(original, field.name))
-    optimise(program, FOR_SIZE)
-    _check_tasks(program)
-    survey = Survey(program)
-    if any(len(runners) > 1 for runners in survey.sharing.runners.values()):
-        yield survey, Style(is_structured, is_lavish=False, shares_subs=False)
-    yield survey, Style(is_structured, is_lavish=False)
+def _attempts(original: Program, is_structured: bool) -> Iterator[tuple[Survey, Style, dict[str, str]]]:
+    """Each comes with the optimiser's dump."""
+    for costs in (FOR_SPEED, FOR_SIZE):
+        program = copy_program(original)
+        dump = optimise(program, costs)
+        _check_tasks(program)
+        if costs is FOR_SPEED and program.options.optimise:
+            for routine in walk.routines(program):
+                routine.body = shorten_sums(step_with_counters(routine.body))
+        survey = Survey(program)
+        if costs is FOR_SPEED:
+            yield survey, Style(is_structured), dump
+        elif any(len(runners) > 1 for runners in survey.sharing.runners.values()):
+            yield survey, Style(is_structured, is_lavish=False, shares_subs=False), dump
+        yield survey, Style(is_structured, is_lavish=False), dump
 
 
 def _fit(plan: Plan, style: Style, write: Callable[[Plan], Output]) -> Output:

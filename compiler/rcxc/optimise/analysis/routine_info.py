@@ -14,6 +14,10 @@ class RoutineInfo:
         self.is_main = routine is sharing.main
         self._access = sharing.access
 
+    @property
+    def parameters(self) -> tuple[ir.Var, ...]:
+        return self.routine.parameters if isinstance(self.routine, ir.Function) else ()
+
     def is_volatile(self, expr: ir.Expr) -> bool:
         """Whether the value can depend on the moment at which it is evaluated."""
         for part in subexpressions(expr):

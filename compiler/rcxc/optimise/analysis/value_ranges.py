@@ -35,9 +35,8 @@ class RangeAnalysis(ForwardDataflow[Bounds]):
         self.contributions: dict[Hashable, Bounds] = {}
         self._summaries = summaries
         self.carried = carried  # The variables that each loop assigns, cached between walks.
-        if isinstance(info.routine, ir.Function):
-            for parameter in info.routine.parameters:
-                self.note(parameter, self._summary(parameter))
+        for parameter in info.parameters:
+            self.note(parameter, self._summary(parameter))
 
     def join(self, first: Bounds, second: Bounds) -> Bounds:
         return join(first, second)

@@ -7,6 +7,7 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.control_flow import falls_through, has_jump, is_endless
 from rcxc.ir.rewrite import map_statements, same_or_new, with_loop_parts
 from rcxc.ir.walk import statements
+from rcxc.optimise.analysis.routine_info import RoutineInfo
 from rcxc.optimise.simplify.branches import join_neighbours, simplify_branch
 from rcxc.optimise.simplify.conditions import as_condition, both, opposite
 
@@ -18,7 +19,7 @@ _Jump = tuple[type[ir.Break | ir.Continue | ir.Return], ir.Label | None]
 _RETURN: _Jump = (ir.Return, None)
 
 
-def simplify_control_flow(body: ir.Body) -> ir.Body:
+def simplify_control_flow(body: ir.Body, _info: RoutineInfo) -> ir.Body:
     return _Simplifier().body(body, (_RETURN,))
 
 

@@ -6,16 +6,17 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.rewrite import map_statements, rename
 from rcxc.ir.walk import statements
 from rcxc.optimise.analysis.liveness import Later, Liveness
+from rcxc.optimise.analysis.routine_info import RoutineInfo
 from rcxc.optimise.analysis.temporaries import is_temporary
 
 
-def coalesce_copies(body: ir.Body, parameters: tuple[ir.Var, ...]) -> ir.Body:
+def coalesce_copies(body: ir.Body, info: RoutineInfo) -> ir.Body:
     copies = [pair for stmt in statements(body) if (pair := _local_copy(stmt))]
     if not copies:
         return body
     interference = _Interference()
     at_entry = interference.rewrite(body)[1]
-    interference.assign_together(parameters, at_entry)
+    interference.assign_together(info.parameters, at_entry)
     merged: dict[ir.Var, ir.Var] = {}
     members = {var: interference.bit(var) for pair in copies for var in pair}
 
@@ -28,7 +29,7 @@ def coalesce_copies(body: ir.Body, parameters: tuple[ir.Var, ...]) -> ir.Body:
         kept, lost = find(target), find(source)
         if kept is lost or interference.of[kept] & members[lost] or interference.of[lost] & members[kept]:
             continue
-        if lost in parameters or (is_temporary(kept) and kept not in parameters):
+        if lost in info.parameters or (is_temporary(kept) and kept not in info.parameters):
             kept, lost = lost, kept
         merged[lost] = kept
         members[kept] |= members[lost]

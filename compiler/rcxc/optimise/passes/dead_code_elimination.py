@@ -9,9 +9,11 @@ from rcxc.ir.bounds import can_drop, is_valid_index
 from rcxc.ir.rewrite import map_statements
 from rcxc.ir.walk import expressions, routines, statements
 from rcxc.optimise.analysis.sharing import Access
+from rcxc.optimise.manager import PassManager
 
 
-def eliminate_dead_code(program: ir.Program) -> None:
+def eliminate_dead_code(manager: PassManager) -> None:
+    program = manager.program
     needed = _needed(program)
     for routine in routines(program):
         routine.body = _without_unneeded(routine, needed)

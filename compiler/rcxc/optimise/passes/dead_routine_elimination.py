@@ -4,9 +4,11 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.call_graph import reachable
 from rcxc.ir.rewrite import map_statements
 from rcxc.ir.walk import routines
+from rcxc.optimise.manager import PassManager
 
 
-def eliminate_dead_routines(program: ir.Program) -> None:
+def eliminate_dead_routines(manager: PassManager) -> None:
+    program = manager.program
     used = set(reachable(program.tasks[0].body))
     program.functions = [function for function in program.functions if function in used]
     gone = {task for task in program.tasks[1:] if task not in used or not task.body}

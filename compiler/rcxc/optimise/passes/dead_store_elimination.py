@@ -3,10 +3,11 @@
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import can_drop
 from rcxc.ir.rewrite import same_or_new
-from rcxc.optimise.analysis.sharing import Sharing
+from rcxc.optimise.manager import PassManager
 
 
-def eliminate_dead_stores(sharing: Sharing) -> None:
+def eliminate_dead_stores(manager: PassManager) -> None:
+    sharing = manager.sharing
     body = sharing.main.body
     unread: dict[ir.Storage, int] = {}
     dropped = set()

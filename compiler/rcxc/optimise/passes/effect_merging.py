@@ -5,16 +5,17 @@ from dataclasses import replace
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect
 from rcxc.ir.rewrite import map_bodies, same_or_new
+from rcxc.optimise.analysis.routine_info import RoutineInfo
 from rcxc.optimise.simplify.comparisons import same_value
 
 
-def merge_effects(body: ir.Body) -> ir.Body:
+def merge_effects(body: ir.Body, info: RoutineInfo) -> ir.Body:
     result: list[ir.Stmt] = []
     for stmt in body:
         if result and (merged := _merged(result[-1], stmt)):
             result[-1] = merged
         else:
-            result.append(map_bodies(stmt, merge_effects))
+            result.append(map_bodies(stmt, lambda inner: merge_effects(inner, info)))
     return same_or_new(body, result)
 
 

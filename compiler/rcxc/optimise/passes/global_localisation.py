@@ -7,13 +7,15 @@ from rcxc.ir.rewrite import rename
 from rcxc.ir.walk import routines
 from rcxc.optimise.analysis.liveness import Liveness
 from rcxc.optimise.analysis.sharing import Sharing, direct_access
+from rcxc.optimise.manager import PassManager
 
 
-def localise_globals(program: ir.Program, sharing: Sharing) -> None:
+def localise_globals(manager: PassManager) -> None:
     """Other routines' writes to the global are left for dead code elimination."""
+    sharing = manager.sharing
     readers: defaultdict[ir.Storage, list[ir.Routine]] = defaultdict(list)
     writers: defaultdict[ir.Storage, list[ir.Routine]] = defaultdict(list)
-    direct = {routine: direct_access(routine.body) for routine in routines(program)}
+    direct = {routine: direct_access(routine.body) for routine in routines(manager.program)}
     for routine, access in direct.items():
         for storage in access.reads:
             readers[storage].append(routine)

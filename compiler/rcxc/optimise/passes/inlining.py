@@ -4,9 +4,8 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.call_graph import call_sites
 from rcxc.ir.rewrite import expand_calls
 from rcxc.ir.walk import routines
-from rcxc.optimise.analysis.routine_info import RoutineInfo
 from rcxc.optimise.costs import Costs, expression_size, size
-from rcxc.optimise.tidy import tidy
+from rcxc.optimise.manager import PassManager
 
 # How much code may be folded on trial for one function. The limit keeps compile time linear.
 TRIAL_BUDGET = 800
@@ -14,25 +13,24 @@ TRIAL_BUDGET = 800
 _Constants = tuple[int | None, ...]
 
 
-def inline_calls(program: ir.Program, infos: dict[ir.Routine, RoutineInfo], costs: Costs) -> None:
+def inline_calls(manager: PassManager) -> None:
     """Callees are done first, so a function's size includes all that was copied into it."""
-    sites = call_sites(program)
+    sites = call_sites(manager.program)
     chosen: set[int] = set()
-    for routine in routines(program):
+    for routine in routines(manager.program):
         expanded = expand_calls(routine.body, lambda call: id(call) in chosen)
         if expanded is not routine.body:
             # A function that is about to move into its only caller is cleaned up there.
             moves_on = isinstance(routine, ir.Function) and len(sites[routine]) == 1
-            routine.body = expanded if moves_on else tidy(expanded, infos[routine])
+            routine.body = expanded if moves_on else manager.cleaned_up(expanded, manager.infos[routine])
         if isinstance(routine, ir.Function):
-            chosen.update(map(id, _worth_inlining(routine, sites[routine], infos[routine], costs)))
+            chosen.update(map(id, _worth_inlining(routine, sites[routine], manager)))
 
 
-def _worth_inlining(
-    function: ir.Function, calls: list[ir.Call], info: RoutineInfo, costs: Costs
-) -> list[ir.Call]:
+def _worth_inlining(function: ir.Function, calls: list[ir.Call], manager: PassManager) -> list[ir.Call]:
     if len(calls) <= 1:
         return calls
+    costs = manager.costs
     whole = size(function.body, costs)
     sizes: dict[_Constants, int] = {(None,) * len(function.parameters): whole}
     growths = []
@@ -40,19 +38,19 @@ def _worth_inlining(
         constants = tuple(value.value if isinstance(value, ir.Const) else None for value in call.arguments)
         if constants not in sizes:
             may_try = whole * len(sizes) <= TRIAL_BUDGET
-            sizes[constants] = size(_folded(call, info), costs) if may_try else whole
+            sizes[constants] = size(_folded(call, manager), costs) if may_try else whole
         growths.append(sizes[constants] - function.result_count - _overhead(call, costs))
     cheap = [call for call, growth in zip(calls, growths, strict=True) if growth <= costs.growth]
     rest = [growth for growth in growths if growth > costs.growth]
     return calls if len(rest) <= 1 or sum(rest) <= whole + costs.function + costs.growth else cheap
 
 
-def _folded(call: ir.Call, info: RoutineInfo) -> ir.Body:
+def _folded(call: ir.Call, manager: PassManager) -> ir.Body:
     pairs = zip(call.function.parameters, call.arguments, strict=True)
     known = (
         ir.Assign(parameter, value, call.span) for parameter, value in pairs if isinstance(value, ir.Const)
     )
-    return tidy((*known, *call.function.body), info)
+    return manager.cleaned_up((*known, *call.function.body), manager.infos[call.function])
 
 
 def _overhead(call: ir.Call, costs: Costs) -> int:

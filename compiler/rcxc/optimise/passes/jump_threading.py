@@ -13,6 +13,7 @@ from rcxc.ir.rewrite import Cloner, map_bodies, map_statements, same_or_new
 from rcxc.ir.walk import expressions, loads_in, statements, subexpressions
 from rcxc.optimise.analysis.profitability import Estimate, estimate, profit
 from rcxc.optimise.analysis.routine_info import RoutineInfo
+from rcxc.optimise.manager import PassManager
 from rcxc.optimise.passes.control_flow_simplification import simplify_control_flow
 from rcxc.optimise.passes.copy_propagation import propagate_copies
 from rcxc.optimise.passes.forward_substitution import substitute_in_fragment
@@ -31,9 +32,11 @@ class _Split(NamedTuple):
     taken: int  # How many of the following statements it includes.
 
 
-def thread_jumps(body: ir.Body, info: RoutineInfo, program_size: int) -> ir.Body:
-    budget = TRIAL_BUDGET * estimate(body).size * LARGE_PROGRAM / max(program_size, LARGE_PROGRAM)
-    return _Splitter(body, info, budget).visit(body)
+def thread_jumps(manager: PassManager) -> None:
+    program_size = max(manager.program_size(), LARGE_PROGRAM)
+    for routine in manager.changed_routines(__name__):
+        budget = TRIAL_BUDGET * estimate(routine.body).size * LARGE_PROGRAM / program_size
+        routine.body = _Splitter(routine.body, manager.infos[routine], budget).visit(routine.body)
 
 
 class _Splitter:
@@ -65,7 +68,7 @@ class _Splitter:
             new = substitute_in_fragment(
                 Cloner(fresh_locals=False).body(new), self._info, self._read_later(old)
             )
-            before, after = _estimate(old), _estimate(simplify_control_flow(new))
+            before, after = _estimate(old), _estimate(simplify_control_flow(new, self._info))
             self._budget -= before.size + after.size
             if (gain := profit(before, after, self._info.costs)) > best_profit:
                 best, best_profit, replaced = _Split(new, taken), gain, old

@@ -58,7 +58,7 @@ def _unrolled(loop: ir.Loop, earlier: list[ir.Stmt], info: RoutineInfo) -> ir.St
 
 def _folded_size(start: ir.Assign, block: ir.Block, info: RoutineInfo) -> int:
     """The size after folding, without the counter's assignments, which are then dead."""
-    folded = simplify_control_flow(propagate_copies((start, block), info))
+    folded = simplify_control_flow(propagate_copies((start, block), info), info)
     return size(
         map_statements(
             folded, lambda stmt: () if isinstance(stmt, ir.Assign) and stmt.var is start.var else stmt

@@ -10,18 +10,22 @@ from rcxc.optimise.analysis.range_solver import RangeSolver
 from rcxc.optimise.analysis.routine_info import RoutineInfo
 from rcxc.optimise.analysis.value_ranges import Outcome, RangeAnalysis
 from rcxc.optimise.analysis.widening import Summaries
+from rcxc.optimise.manager import PassManager
 from rcxc.optimise.passes.loop_invariant_code_motion import hoist_invariants
 from rcxc.optimise.simplify.algebra import plain_index, simplify
 from rcxc.optimise.simplify.comparisons import ONE, ZERO
 from rcxc.optimise.simplify.conditions import as_condition
 
+CODE_MOTION = "loop-invariant-code-motion"
 
-def propagate_ranges(infos: dict[ir.Routine, RoutineInfo], hoist: bool) -> None:
-    """`infos` has the top-level code first, and callers before callees."""
-    solver = RangeSolver(infos)
+
+def propagate_ranges(manager: PassManager) -> None:
+    solver = RangeSolver(manager.infos)
     solver.solve()
+    # Hoisting trades a variable for time. It is done once, when inlining has shown what is in each loop.
+    hoist = manager.round == 2 and manager.costs.growth > 0 and manager.is_enabled(CODE_MOTION)
     rewriter = _HoistingRewriter if hoist else _Rewriter
-    for routine, info in infos.items():
+    for routine, info in manager.infos.items():
         if routine in solver.contributions:
             routine.body = rewriter(info, solver.summaries, solver.carried).body(routine.body)
 

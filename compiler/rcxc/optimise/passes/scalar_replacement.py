@@ -8,6 +8,7 @@ from rcxc.ir.bounds import can_drop, is_valid_index
 from rcxc.ir.rewrite import map_all_expressions, map_statements
 from rcxc.ir.walk import parts_of, routines, statements
 from rcxc.optimise.analysis.temporaries import TEMPORARY
+from rcxc.optimise.manager import PassManager
 
 # Filling more variables than this, one by one, is larger than the loop that fills a list.
 MAX_FILLED = 16
@@ -20,7 +21,8 @@ class _Uses:
     has_variable_index: bool = False
 
 
-def replace_arrays(program: ir.Program) -> None:
+def replace_arrays(manager: PassManager) -> None:
+    program = manager.program
     tables: dict[ir.Array, ir.Table] = {}
     scalars: dict[ir.Array, dict[int, ir.Var]] = {}
     for array, uses in _find_uses(program).items():

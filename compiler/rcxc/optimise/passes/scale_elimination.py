@@ -11,15 +11,16 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds, join
 from rcxc.ir.rewrite import map_expressions, map_operands, map_statements
 from rcxc.ir.walk import parts_of, statements
+from rcxc.optimise.analysis.routine_info import RoutineInfo
 from rcxc.optimise.costs import expression_size
 from rcxc.optimise.simplify.algebra import substitute
 from rcxc.optimise.simplify.comparisons import monotonic_step
 
 
-def eliminate_scaling(body: ir.Body, parameters: tuple[ir.Var, ...]) -> ir.Body:
+def eliminate_scaling(body: ir.Body, info: RoutineInfo) -> ir.Body:
     values: defaultdict[ir.Var, list[ir.Expr]] = defaultdict(list)
     uses: defaultdict[ir.Var, list[ir.Expr]] = defaultdict(list)
-    other_uses = Counter(parameters)
+    other_uses = Counter(info.parameters)
     for stmt in statements(body):
         if isinstance(stmt, ir.Assign):
             values[stmt.var].append(stmt.value)

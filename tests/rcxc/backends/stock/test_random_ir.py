@@ -40,7 +40,7 @@ def agrees(seed, target):
 
 @both_targets
 def test_one_loop_in_two_places_has_two_counts(target, monkeypatch):
-    monkeypatch.setattr(plan, "optimise", lambda program, costs: None)
+    monkeypatch.setattr(plan, "optimise", lambda program, costs: {})
     span = Span(SOURCE, 1)
     i = ir.Var("i", span)
     step = ir.Assign(i, ir.Binary(ir.BinaryOp.ADD, ir.Load(i), ir.Const(1), span), span)
@@ -63,5 +63,5 @@ def test_the_brick_agrees_with_the_interpreter(target, mode, monkeypatch):
             plan, "_attempts", lambda *args, **named: islice(attempts(*args, **named), 1, None)
         )
     if mode != "optimised":
-        monkeypatch.setattr(plan, "optimise", lambda program, costs: None)
+        monkeypatch.setattr(plan, "optimise", lambda program, costs: {})
     assert sum(agrees(seed, target) for seed in range(10)) > 6
