@@ -55,6 +55,16 @@ def frame(body: bytes, line: Line = NORMAL) -> bytes:
     return HEADER + plain
 
 
+def cut_before_reply(data: bytes, line: Line) -> bytes:
+    """As much of `data` as one block can carry without spelling a reply's header and opcode.
+
+    In a damaged echo, nothing would tell that from the brick's own reply.
+    """
+    header = b"\xaa\xff" if line.complements else HEADER  # On air, aa ff is aa 55 ff 00.
+    starts = (data.find(header + bytes([reply_opcode(opcode)])) for opcode in (Op.BLOCK, Op.BLOCK | TOGGLE))
+    return data[: min((start + len(header) for start in starts if start >= 0), default=None)]
+
+
 def _is_unlock_reply(opcode: int) -> bool:
     """The ROM complements this one opcode even in fast mode."""
     return reply_opcode(opcode) & ~TOGGLE == Op.UNLOCK_FIRMWARE

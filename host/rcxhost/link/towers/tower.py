@@ -1,21 +1,15 @@
 """A tower: packets over any wire, with the echo removed and the tower kept awake."""
 
+import math
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from enum import Enum
+from functools import partial
 from typing import NamedTuple, Protocol, Self, runtime_checkable
 
 from rcxc.errors import UserError
-from rcxhost.link.packets import (
-    FILLER,
-    HEADER,
-    NORMAL,
-    REPLY_GAP,
-    Found,
-    Line,
-    PacketReader,
-    frame,
-)
+from rcxhost.link.packets import FILLER, HEADER, NORMAL, REPLY_GAP, Line, PacketReader, frame
+from rcxhost.link.towers.echo import Reply, ReplyFinder
 from rcxhost.link.trace import TracingWire
 from rcxhost.wire import Clock, UnpluggedError, WallClock, Wire
 
@@ -24,6 +18,7 @@ WAKE_UP = 0.02
 ECHO_DELAY = 0.15  # How late an echo may come: USB adapters hold bytes back.
 STRAGGLE = 0.1  # While bytes keep coming this close together, a late reply is waited for ...
 LONGEST_STRAGGLE = 0.5  # ... but only this much longer than it takes: a flickering lamp never ends.
+LONGEST_LAG = 1.0  # Of a wire that is always late, such as one over a network.
 TIME_GRAIN = 1e-6  # Less than this is rounding, and waiting for it might not move a simulated clock.
 HASTY_REPLIES = 2  # This many replies faster than infrared allows show that the wire is not paced.
 
@@ -84,7 +79,9 @@ class Tower:
         self._echoes: list[_Echo] = []
         self._sending_until = self._awake_until = float("-inf")
         self._hasty_replies = 0
-        self._is_reply_owed = False  # The last `ask` got none.
+        self._unanswered_since = math.inf
+        self._lag: float | None = None  # How long the wire holds every byte back. The first reply shows it.
+        self._last_request = b""  # Its echo may come during the next `ask`.
         self._long_range = False
         self._is_open = True
 
@@ -125,24 +122,39 @@ class Tower:
         `patience` is the time allowed on top of what the two packets take on air.
         """
         self.keep_alive()
-        self._discard_input()
-        packet, start = frame(body, self.line), self.clock.now()
+        packet, is_retry = frame(body, self.line), self._unanswered_since < math.inf
+        if is_retry and packet == self._last_request and (pause := self.free_at - self.clock.now()) > 0:
+            self.clock.sleep(pause)  # What comes meanwhile may be the late reply.
+        else:
+            self._discard_input()
+        start = self.clock.now()
         self._write(packet)
-        least = self.free_at - start + self.line.air_time(max(replies.values()))
+        sent_by, reply_time = self.free_at, self.line.air_time(max(replies.values()))
         is_paced = self._hasty_replies < HASTY_REPLIES
-        reply = self._await_reply(packet, replies, start + patience + (least if is_paced else 0.0))
-        now = self._sending_until = self.clock.now()
-        is_hasty = now - start < len(packet) * self.line.byte_time / 2
-        if reply is not None and not (is_hasty and self._is_reply_owed):
+        due = sent_by + reply_time if is_paced else start
+        echoes = [] if self.kind is TowerKind.USB else [self._last_request, packet]
+        new_finder = partial(ReplyFinder, replies, self.line, echoes, sent_by if is_paced else start)
+        finder, deadline = new_finder(), due + patience + (self._lag or 0.0)
+        reply = self._await_reply(finder, deadline, deadline + reply_time + LONGEST_STRAGGLE)
+        if reply is not None and self._lag is None:
+            self._lag = self._measure_lag(new_finder, start, due)
+        self._sending_until, self._last_request = self.clock.now(), packet
+        self.free_at = self._sending_until + REPLY_GAP
+        self.has_echoed = self.has_echoed or packet[len(HEADER) :] in finder.heard
+        if reply is None:
+            self.stray_bytes += max(0, len(finder.heard) - (len(packet) if echoes else 0))
+            self._unanswered_since = min(self._unanswered_since, start)
+            return None
+        is_hasty = reply.arrived - start < len(packet) * self.line.byte_time / 2
+        if not (is_hasty and is_retry):
             self._hasty_replies = max(
                 0, min(self._hasty_replies + (1 if is_hasty else -1), 2 * HASTY_REPLIES)
             )
-        self.free_at = now + REPLY_GAP
-        if reply is not None and self._is_reply_owed and is_paced and now < start + least:
+        if is_retry and reply.arrived < due:
             # It may be the late reply to the try before. Then this try is still on air, and will get its own.
-            self.free_at = start + least + ECHO_DELAY
-        self._is_reply_owed = reply is None
-        return reply
+            self.free_at = max(self.free_at, due + ECHO_DELAY)
+        self._unanswered_since = math.inf
+        return reply.body
 
     def forget_what_was_heard(self) -> None:
         self.bytes_heard, self.has_echoed, self.stray_bytes = 0, False, 0
@@ -225,28 +237,21 @@ class Tower:
         while (left := self.free_at - self.clock.now()) > TIME_GRAIN:
             self._read(left)
 
-    def _await_reply(self, packet: bytes, replies: Mapping[int, int], deadline: float) -> bytes | None:
-        reader = PacketReader(lambda start: replies.get(start[0]), self.line)
-        heard, latest = bytearray(), deadline + self.line.air_time(max(replies.values())) + LONGEST_STRAGGLE
+    def _measure_lag(self, new_finder: Callable[[], ReplyFinder], start: float, due: float) -> float:
+        """If earlier tries were late and not lost, more replies follow, and the last is this try's own."""
+        lag = 0.0
+        if self._unanswered_since < start:
+            end = self.clock.now() + min(start - self._unanswered_since, LONGEST_LAG) + STRAGGLE
+            while reply := self._await_reply(new_finder(), end, end):
+                lag = max(lag, reply.arrived - due)
+        return lag
 
-        def is_echo(found: Found) -> bool:
-            """A block's data can spell out its own reply, which then comes back inside the echo."""
-            spelled = frame(found.body, self.line)
-            if spelled[len(HEADER) :] not in packet or self.kind is TowerKind.USB:
-                return False
-            echo_start = max(0, heard.find(packet[: len(HEADER) + 2]))
-            return len(spelled) < found.end - echo_start <= len(packet)
-
+    def _await_reply(self, finder: ReplyFinder, deadline: float, latest: float) -> Reply | None:
         while True:
             left = min(deadline, latest) - self.clock.now()
             data, last = self._read(left), left <= TIME_GRAIN
-            heard += data
-            self.has_echoed = self.has_echoed or packet[len(HEADER) :] in heard
-            for found in reader.scan(data, last=last):
-                if not is_echo(found):
-                    return found.body
-            if last:
-                self.stray_bytes += max(0, len(heard) - (0 if self.kind is TowerKind.USB else len(packet)))
-                return None
+            reply = finder.feed(data, self.clock.now(), last=last)
+            if reply or last:
+                return reply
             if data:
                 deadline = max(deadline, self.clock.now() + STRAGGLE)
