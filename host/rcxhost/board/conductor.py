@@ -68,18 +68,38 @@ class Conductor:
     def driving(self) -> int | None:
         return self._drive.order.robot if self._drive else None
 
+    @property
+    def crossings_ahead(self) -> range:
+        """What the driving robot has still to pass, from where it last reported."""
+        if self._drive is None:
+            return range(0)
+        step = codes.NEXT_CROSSING[self._drive.end.heading]
+        return range(self.stances[self._drive.order.robot].crossing, self._drive.end.crossing + step, step)
+
+    def may_be_moving(self, robot: int) -> bool:
+        return robot == self.driving or robot in self.lost & self.unplaced
+
     def aim(self, goals: Mapping[int, Goal]) -> None:
         self._goals = dict(goals)
         self._plan_again()
 
     def place(self, robot: int, stance: Stance) -> None:
-        """A person says where a robot stands. From there it drives to its goal."""
+        """A person says where a robot stands still. From there it drives to its goal."""
         if self.driving == robot:
             self._drive = None
         self.stances[robot] = stance
         self.unplaced.add(robot)
         self.lost.discard(robot)
         self._plan_again()
+
+    def mark_lost(self, robot: int) -> None:
+        self.lost.add(robot)
+        self._plan_again()
+
+    def halt(self, robot: int) -> None:
+        """Stop a robot wherever it is, which leaves it lost. Being told a place is what ends a drive."""
+        self.place(robot, self.stances[robot])
+        self.mark_lost(robot)
 
     def forget_barriers(self) -> None:
         self.barriers.clear()
@@ -118,8 +138,17 @@ class Conductor:
                 self.unplaced.remove(robot)
                 self._sequences[robot] = 0
                 self.orders_taken += 1
-        elif report.status is Status.UNPLACED and robot not in self.lost:
-            self.unplaced.add(robot)
+        elif robot not in self.lost:
+            if report.status is Status.UNPLACED:
+                self.unplaced.add(robot)
+            else:
+                self._expect_at_rest(report)
+
+    def _expect_at_rest(self, report: Report) -> None:
+        """On a poor link, the digits of different orders can pass the check together as a false order."""
+        is_at_rest = report.status in (Status.READY, Status.BLOCKED)
+        if not is_at_rest or report.stance != self.stances[report.robot]:
+            self.halt(report.robot)
 
     def _plan_again(self) -> None:
         """A leg that is under way is finished first."""
@@ -150,7 +179,10 @@ class Conductor:
             # It has been restarted. If that happened on its way, no one knows where it stopped.
             (self.lost if drive.may_have_started else self.unplaced).add(robot)
         elif report.sequence != drive.order.sequence:
+            self._expect_at_rest(report)
             return
+        elif report.stance.crossing not in self.crossings_ahead:
+            self.halt(robot)  # A false order with the right sequence number.
         else:
             self.orders_taken += not drive.acknowledged
             drive.acknowledged = drive.may_have_started = True

@@ -86,16 +86,40 @@ class Table:
         self.game.play(text)
         self.resume(self.game)
 
+    def pick_up(self, robot: int) -> None:
+        """A person is about to place a robot, so it must stop driving."""
+        self._check_cast(robot)
+        if robot == self.conductor.driving:
+            self.conductor.halt(robot)
+
     def place(self, robot: int, stance: Stance) -> None:
-        """Say where a robot really stands."""
+        """Say where a robot really stands. One whose wheels may be turning does not stay there."""
+        self.pick_up(robot)
+        if self.conductor.may_be_moving(robot):
+            raise UserError(
+                f"{self.name(robot)} may still be driving, and is being stopped",
+                "when it stands still, put it on the crossing and place it again",
+            )
+        self.check_room(robot, stance.crossing)
+        self.conductor.place(robot, stance)
+
+    def check_room(self, robot: int, crossing: int) -> None:
+        """Raises `UserError` if another robot is on the crossing, or is about to be."""
+        self._check_cast(robot)
+        conductor, where = self.conductor, crossing_name(crossing)
+        driver = conductor.driving
+        if driver is not None and driver != robot and crossing in conductor.crossings_ahead:
+            raise UserError(
+                f"{self.name(driver)} is driving over {where}", "wait, or choose another crossing"
+            )
+        for other, there in conductor.stances.items():
+            if other != robot and there.crossing == crossing:
+                verb = "was last seen" if other in conductor.lost else "stands"
+                raise UserError(f"{self.name(other)} {verb} on {where}; move it first")
+
+    def _check_cast(self, robot: int) -> None:
         if robot not in self.cast:
             raise UserError(f"there is no robot {robot} in this game")
-        for other, there in self.conductor.stances.items():
-            if other != robot and there.crossing == stance.crossing:
-                raise UserError(
-                    f"{self.name(other)} stands on {crossing_name(stance.crossing)}; move it first"
-                )
-        self.conductor.place(robot, stance)
 
     def name(self, robot: int) -> str:
         return f"robot {robot} ({piece_name(self.cast[robot])})"

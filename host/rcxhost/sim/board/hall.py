@@ -69,6 +69,17 @@ class Hall:
         """Why a robot's program has stopped, if one has."""
         return next((body.brick.fault for body in self.bodies.values() if body.brick.fault), None)
 
+    def hold_over(self, number: int, stance: Stance) -> None:
+        """Lift a robot and carry it to a crossing, if there is room to put it down."""
+        where = crossing_name(stance.crossing)
+        if stance.crossing in self._obstacles:
+            raise UserError(f"an obstacle stands on {where}", "take it away, or choose another crossing")
+        for other in self._robots_near(stance.crossing, PIECE.radius + 2 * HAND_METRES):
+            if other != number:
+                raise UserError(f"robot {other} is too near {where}; move it first")
+        self.bodies[number].place(pose_of(stance))
+        self.bodies[number].lift()
+
     def put_down(self, number: int, stance: Stance) -> None:
         x, y, heading = pose = pose_of(stance)
         dx, dy, turn = (self._hand.uniform(-most, most) for most in (HAND_METRES, HAND_METRES, HAND_RADIANS))
@@ -80,9 +91,7 @@ class Hall:
         x, y, _ = pose_of(Stance(crossing, Heading.NORTH))
         if crossing in obstacles:
             self.world.space.remove(obstacles.pop(crossing))
-        elif any(
-            math.dist(b.pose[:2], (x, y)) < PIECE.radius + OBSTACLE_RADIUS for b in self.bodies.values()
-        ):
+        elif self._robots_near(crossing, OBSTACLE_RADIUS + 2 * HAND_METRES):
             raise UserError(f"a robot stands on {crossing_name(crossing)}")
         else:
             obstacles[crossing] = self.world.add_post(OBSTACLE, x, y, OBSTACLE_RADIUS)
@@ -104,7 +113,15 @@ class Hall:
         """The robots that are not on their crossing, or do not face the way that they should."""
         return [number for number, goal in goals.items() if not self._is_at(self.bodies[number], goal)]
 
+    def _robots_near(self, crossing: int, radius: float) -> list[int]:
+        """Those that reach into a circle round the crossing."""
+        centre = pose_of(Stance(crossing, Heading.NORTH))[:2]
+        reach = PIECE.radius + radius
+        return [number for number, body in self.bodies.items() if math.dist(body.pose[:2], centre) < reach]
+
     def _is_at(self, body: Body, goal: Goal) -> bool:
+        if body.lifted:
+            return False
         x, y, heading = body.pose
         if goal is None:
             column, row = round(x / SPACING), round(y / SPACING)
