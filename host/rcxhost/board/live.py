@@ -27,6 +27,7 @@ class LiveBoard(Background):
 
         def run() -> None:
             job()
+            self.session.save()  # Before a move is shown, and before the next job can end its game.
             self.view = _describe(self.session)
 
         return self._jobs.submit(run)
@@ -44,6 +45,7 @@ def _describe(session: Session) -> dict[str, Any]:
     table = session.table
     game, conductor = table.game, table.conductor
     silent = conductor.silent
+    is_ready = conductor.is_settled and not session.script
     robots = [
         {
             "number": number,
@@ -66,7 +68,10 @@ def _describe(session: Session) -> dict[str, Any]:
         "first_turn": game.start.turn,
         "last_move": [crossing_of(square) for square in game.moves[-1]] if game.moves else [],
         "legal": [[crossing_of(start), crossing_of(end)] for start, end in game.legal_moves],
-        "is_ready": conductor.is_settled and not session.script,
+        "is_ready": is_ready,
+        # Taken at the same moment, so that "ready" is never shown with a picture of robots on the move.
+        "world": session.simulator.picture() if session.simulator and is_ready else None,
+        "saved_in": str(session.autosave.path or "") if session.autosave else "",
         "is_stuck": conductor.is_stuck,
         "unplaced": sorted(conductor.unplaced),
         "robots": robots,

@@ -1,7 +1,6 @@
 """Saved games: JSON that holds the first position, the moves, and where each robot stands."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -64,41 +63,6 @@ def from_text(text: str | bytes, name: str) -> Table:
 
 def load(path: Path) -> Table:
     return from_text(read_bounded(path, LARGEST_FILE, "a saved game"), str(path))
-
-
-def check_replaceable(path: Path, game: Game) -> None:
-    """A file is overwritten only by a game that holds all of its moves."""
-    if not os.path.exists(path):
-        return
-    if not os.path.isfile(path):
-        raise UserError(f"cannot save the game as {path}: it is not an ordinary file", "choose another name")
-    if not os.path.getsize(path):
-        return
-    try:
-        old = load(path).game
-    except UserError as error:
-        raise UserError(f"will not save over this file: {error.message}", "choose another name") from None
-    if old.moves and (old.start, old.moves) != (game.start, game.moves[: len(old.moves)]):
-        raise UserError(f"{path} holds another game", "add --resume to go on with it, or choose another name")
-
-
-def save(table: Table, path: Path) -> None:
-    """The file is whole at every moment: the old game or the new."""
-    destination = Path(os.path.realpath(path))  # A link stays a link.
-    draft = destination.parent / f".{destination.name}.{os.getpid()}.part"
-    try:
-        try:
-            with draft.open("w", encoding="utf-8") as file:
-                file.write(to_text(table))
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(destination)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise UserError(
-            f"cannot save the game as {path}: {error.strerror}", "choose another place"
-        ) from error
 
 
 def _parse(text: str | bytes, name: str) -> Any:

@@ -2,10 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from pathlib import Path
 
 from rcxc.errors import UserError
-from rcxhost.board import saved
+from rcxhost.board.attendant import Attendant, Simulator
+from rcxhost.board.autosave import Autosave
+from rcxhost.board.grid import Stance
 from rcxhost.board.messenger import Messenger
 from rcxhost.board.table import Table
 
@@ -14,13 +15,21 @@ PATIENCE_SECONDS = 300  # With no order taken, when no one is there to help.
 
 class Session:
     def __init__(
-        self, table: Table, messenger: Messenger, script: Iterable[str] = (), save_path: Path | None = None
+        self,
+        table: Table,
+        messenger: Messenger,
+        script: Iterable[str] = (),
+        autosave: Autosave | None = None,
+        simulator: Simulator | None = None,
     ) -> None:
+        """Without `simulator`, the session knows only what the robots report."""
         self.table = table
         self.messenger = messenger
         self.script = deque(script)
+        self.simulator = simulator
+        self.autosave = autosave
         self.save_error: UserError | None = None
-        self._save_path = save_path
+        self._attendant = Attendant(table, simulator) if simulator else None
         self._saved_at: object = None
 
     def step(self) -> None:
@@ -30,16 +39,21 @@ class Session:
             table.move(self.script.popleft())
         else:
             self.messenger.serve(table.conductor)
+        if self._attendant:
+            self._attendant.attend()
         moment = (table.game, table.game.position, table.conductor.driving, table.conductor.is_settled)
         if moment != self._saved_at:
             self._saved_at = moment
             self.save()
 
+    def place(self, robot: int, stance: Stance) -> None:
+        (self._attendant or self.table).place(robot, stance)
+
     def save(self) -> None:
         """A full disk is a trouble to show, not the end of the game."""
-        if self._save_path is not None:
+        if self.autosave is not None:
             try:
-                saved.save(self.table, self._save_path)
+                self.autosave.save()
                 self.save_error = None
             except UserError as error:
                 self.save_error = error

@@ -13,6 +13,8 @@ from rcxc.targets import Target
 from rcxhost.roster import Role, Roster, find_roster, load_roster
 
 if TYPE_CHECKING:
+    from rcxhost.board.autosave import Autosave
+    from rcxhost.board.game import Game
     from rcxhost.board.session import Session
     from rcxhost.board.table import Table
     from rcxhost.sim.board import Hall
@@ -53,7 +55,6 @@ def play_xiangqi(
     resume: Path | None,
     trace: bool = False,
 ) -> None:
-    from rcxhost.board import saved
     from rcxhost.board.game import Game
     from rcxhost.board.messenger import Messenger
     from rcxhost.board.notation import split_moves
@@ -67,10 +68,10 @@ def play_xiangqi(
     script = split_moves(moves or "")
     # This refuses a bad move before any is made.
     whole_game = Game(table.game.start, [*map(str, table.game.moves), *script])
-    if save is not None:
-        saved.check_replaceable(save, whole_game)
-        saved.save(table, save)
     with ExitStack() as stack:
+        autosave = None
+        if save is not None or not headless:
+            autosave = stack.enter_context(_open_autosave(table, whole_game, save, resume))
         if sim:
             hall = _build_hall(roster, table, seed or 0, loss or 0.0, trace)
             towers = [hall.tower]
@@ -80,8 +81,8 @@ def play_xiangqi(
             _tell("Put the robots in their places, and press On and Run:")
             for robot in sorted(table.cast):
                 _tell(f"  {table.whereabouts(robot)}")
-        session = Session(table, Messenger(towers), script, save)
-        stack.callback(session.save)
+        # A headless run measures how the robots do with no one to watch over them.
+        session = Session(table, Messenger(towers), script, autosave, None if headless else hall)
         if headless and hall:
             _print_report(_play_headless(session, roster, hall), as_json)
         else:
@@ -90,7 +91,7 @@ def play_xiangqi(
             from rcxhost.web.server import serve
 
             board = stack.enter_context(LiveBoard(session))
-            serve(BoardSite(board, hall), http_port=http_port, open_browser=not no_browser, lan=lan)
+            serve(BoardSite(board), http_port=http_port, open_browser=not no_browser, lan=lan)
 
 
 def _tell(text: str) -> None:
@@ -115,6 +116,20 @@ def _set_table(roster: Roster, fen: str | None, resume: Path | None) -> "Table":
     return table
 
 
+def _open_autosave(table: "Table", whole_game: "Game", save: Path | None, resume: Path | None) -> "Autosave":
+    from rcxhost.board.autosave import Autosave
+
+    autosave = Autosave(table, _tell)
+    if save is not None:
+        autosave.use(save, whole_game)
+    elif resume is not None:
+        try:
+            autosave.use(resume, whole_game)
+        except UserError as error:
+            _tell(f"warning: {error.message}; this game goes on in a new file")
+    return autosave
+
+
 def _build_hall(roster: Roster, table: "Table", seed: int, loss: float, trace: bool) -> "Hall":
     from rcxhost.sim.board import Hall, build_pieces
 
@@ -133,8 +148,8 @@ def _play_headless(session: "Session", roster: Roster, hall: "Hall") -> dict[str
     except UserError as error:
         # A simulated robot that has crashed says why, which is more use than its silence.
         raise hall.fault or error from None
-    if session.save_error:
-        raise session.save_error
+    if session.autosave:
+        session.autosave.save()
     targets = {robot.target for robot in roster.robots if robot.number in table.cast}
     return {
         "target": "mixed" if len(targets) > 1 else targets.pop(),

@@ -1,11 +1,10 @@
 import json
-import os
-import sys
 
 import pytest
 
 from rcxc.errors import UserError
 from rcxhost.board import saved
+from rcxhost.board.autosave import Autosave
 from rcxhost.board.game import Game
 from rcxhost.board.notation import OPENING, parse_fen
 from rcxhost.board.table import Table, cast_for
@@ -19,30 +18,12 @@ def table():
 
 
 def test_a_game_comes_back_as_it_was(table, tmp_path):
-    saved.save(table, tmp_path / "game.json")
+    with Autosave(table, print) as autosave:
+        autosave.use(tmp_path / "game.json", table.game)
     again = saved.load(tmp_path / "game.json")
     assert (again.game.moves, again.cast, again.goals) == (table.game.moves, table.cast, table.goals)
     assert again.conductor.stances == table.conductor.stances
     assert [path.name for path in tmp_path.iterdir()] == ["game.json"]
-
-
-def test_only_the_same_game_is_saved_over(table, tmp_path):
-    saved.save(table, tmp_path / "game.json")
-    saved.check_replaceable(tmp_path / "game.json", Game(OPENING, ["b2b9", "a9b9", "e0e1"]))
-    with pytest.raises(UserError, match="holds another game"):
-        saved.check_replaceable(tmp_path / "game.json", Game())
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs links and named pipes")
-def test_saving_replaces_only_ordinary_files(table, tmp_path):
-    (tmp_path / "link").symlink_to("game.json")
-    saved.save(table, tmp_path / "link")
-    assert (tmp_path / "link").is_symlink()
-    assert saved.load(tmp_path / "game.json").game.moves == table.game.moves
-    os.mkfifo(tmp_path / "pipe")
-    for path in (tmp_path / "pipe", tmp_path):
-        with pytest.raises(UserError, match="not an ordinary file"):
-            saved.check_replaceable(path, table.game)
 
 
 def test_a_new_game_after_a_resumed_ending_brings_back_the_whole_set(table):
@@ -78,9 +59,10 @@ def test_a_wrong_file_is_refused_and_never_overwritten(table, tmp_path, change, 
     game, path = json.loads(saved.to_text(table)), tmp_path / "game.json"
     change(game)
     path.write_text(json.dumps(game), encoding="utf-8")
-    for use in (saved.load, lambda path: saved.check_replaceable(path, table.game)):
+    for use in (saved.load, lambda path: Autosave(table, print).use(path, table.game)):
         with pytest.raises(UserError, match=words):
             use(path)
+    assert json.loads(path.read_text(encoding="utf-8")) == game
 
 
 @pytest.mark.parametrize(

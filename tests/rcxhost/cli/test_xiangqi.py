@@ -14,7 +14,9 @@ from rcxhost.board.notation import format_fen
 from rcxhost.cli import rcxpy as cli
 from rcxhost.sim.serve import Server
 from rcxhost.stock import stock_folder
+from rcxhost.storage import sole_writer
 from tests.rcxhost.sim.board.floor_game import AT, FloorGame
+from tests.rcxhost.web.live import wait_for
 
 ENDING = str(stock_folder() / "ending.toml")
 GENERALS = "3k5/9/9/9/9/9/9/9/9/4K4 w"
@@ -38,9 +40,59 @@ def test_a_short_random_game_of_32_robots_on_a_lossy_link():
 def test_an_ending_is_saved_and_resumed(tmp_path):
     path = tmp_path / "game.json"
     play(ENDING, "--fen", "3k5/9/9/9/9/9/9/9/2R6/4K4 w", "--moves", "C1-C2, d9d8", "--save", path)
+    before = path.read_bytes()
     report = json.loads(play(ENDING, "--resume", path, "--moves", "c2d2").stdout)
+    assert path.read_bytes() == before
     assert (report["robots"], report["moves"], report["misplaced"]) == (3, 3, 0)
     assert (report["fen"], report["result"]) == ("9/3k5/9/9/9/9/9/3R5/9/4K4 b", "red wins by checkmate")
+
+
+@pytest.fixture
+def data_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
+    return tmp_path / "data"
+
+
+@pytest.fixture
+def play_on_page(monkeypatch, data_folder):
+    """Stops as with Ctrl-C, once the moves are made."""
+
+    def serve(site, **_):
+        wait_for(lambda: site._board.view["is_ready"])
+
+    def play_on_page(*arguments):
+        arguments = ["play", ENDING, "--sim", *map(str, arguments)]
+        return CliRunner().invoke(cli, arguments, catch_exceptions=False)
+
+    monkeypatch.setattr("rcxhost.web.server.serve", serve)
+    return play_on_page
+
+
+def moves_in(path):
+    return " ".join(map(str, saved.load(path).game.moves))
+
+
+def test_a_game_on_the_page_is_saved_unasked_and_goes_on_in_its_file(play_on_page, data_folder):
+    path = data_folder / "xiangqi" / "game-1.json"
+    assert f"saved in {path}" in play_on_page("--fen", GENERALS, "--moves", "e0e1").stderr
+    play_on_page("--resume", path, "--moves", "d9d8")
+    assert (list(path.parent.iterdir()), moves_in(path)) == ([path], "e0e1 d9d8")
+
+
+def test_a_file_in_use_is_refused_for_saving_and_copied_for_resuming(play_on_page, tmp_path, data_folder):
+    path = tmp_path / "game.json"
+    play(ENDING, "--fen", GENERALS, "--moves", "e0e1", "--save", path)
+    with sole_writer(path):
+        refused = play_on_page("--resume", path, "--save", path)
+        assert (refused.exit_code, data_folder.exists()) == (1, False)
+        assert "another rcxpy is using" in refused.stderr
+        assert "goes on in a new file" in play_on_page("--resume", path, "--moves", "d9d8").stderr
+    assert (moves_in(path), moves_in(data_folder / "xiangqi" / "game-1.json")) == ("e0e1", "e0e1 d9d8")
+
+
+def test_a_headless_run_saves_nothing_unasked(data_folder):
+    assert play("--fen", GENERALS, "--moves", "e0e1").exit_code == 0
+    assert not data_folder.exists()
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,5 @@
 """The page of board mode."""
 
-from rcxhost.web.board.site import BoardSite, Simulator
+from rcxhost.web.board.site import BoardSite
 
-__all__ = ["BoardSite", "Simulator"]
+__all__ = ["BoardSite"]

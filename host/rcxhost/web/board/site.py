@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Any, Literal, Protocol
+from typing import Annotated, Literal
 from weakref import WeakKeyDictionary
 
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
@@ -24,19 +24,6 @@ LOOK_SECONDS = 0.1
 Crossing = Annotated[int, Field(ge=0, lt=len(CROSSINGS), strict=True)]
 
 
-class Simulator(Protocol):
-    """What only virtual robots allow."""
-
-    def picture(self) -> dict[str, Any]:
-        """Where the bodies and the obstacles are. Any thread may ask."""
-
-    def put_down(self, number: int, stance: Stance) -> None: ...
-
-    def toggle_obstacle(self, crossing: int) -> None: ...
-
-    def set_speed(self, speed: float | None) -> None: ...
-
-
 class _Move(BaseModel):
     type: Literal["move"]
     move: str
@@ -49,6 +36,11 @@ class _Sit(BaseModel):
 
 class _Button(BaseModel):
     type: Literal["save", "new_game", "try_again"]
+
+
+class _PickUp(BaseModel):
+    type: Literal["pick_up"]
+    robot: int = Field(strict=True)
 
 
 class _Place(BaseModel):
@@ -77,18 +69,18 @@ class _Speed(BaseModel):
     speed: int = Field(ge=min(SPEEDS), le=max(SPEEDS))
 
 
-_Request = _Move | _Sit | _Button | _Place | _Upload | _Obstacle | _Speed
+_Request = _Move | _Sit | _Button | _PickUp | _Place | _Upload | _Obstacle | _Speed
 _REQUESTS: TypeAdapter[_Request] = TypeAdapter(Annotated[_Request, Field(discriminator="type")])
 
 
 class BoardSite(Site):
     files = Path(__file__).parent / "static"
 
-    def __init__(self, board: LiveBoard, simulator: Simulator | None = None) -> None:
+    def __init__(self, board: LiveBoard) -> None:
         super().__init__()
         self._board = board
         self._table = board.session.table
-        self._simulator = simulator
+        self._simulator = board.session.simulator
         self._speed = USUAL_SPEED
         self._seats: dict[Side, Client] = {}
         self._uploads: WeakKeyDictionary[Client, str] = WeakKeyDictionary()
@@ -116,8 +108,15 @@ class BoardSite(Site):
         seats = {
             side: "mine" if holder is client else "taken" for side, holder in self._taken_seats().items()
         }
-        world = self._simulator.picture() | {"speed": self._speed} if self._simulator else None
-        return self._board.view | {"seats": seats, "world": world}
+        view = self._board.view
+        world = None
+        if self._simulator is not None:
+            world = (view["world"] or self._simulator.picture()) | {"speed": self._speed}
+        return view | {
+            "seats": seats,
+            "world": world,
+            "saved_in": view["saved_in"] if client.is_operator else "",
+        }
 
     def receive(self, client: Client, message: Message) -> None:
         try:
@@ -143,8 +142,10 @@ class BoardSite(Site):
                 self._do(client, self._table.new_game, ends_script=True)
             case _Button(type="try_again"):
                 self._do(client, self._table.conductor.forget_barriers)
+            case _PickUp(robot=robot):
+                self._do(client, lambda: self._table.pick_up(robot))
             case _Place(robot=robot, crossing=crossing, heading=heading):
-                self._do(client, lambda: self._place(robot, Stance(crossing, heading)))
+                self._do(client, lambda: self._board.session.place(robot, Stance(crossing, heading)))
             case _Upload():
                 self._upload(client, request)
             case _Obstacle(crossing=crossing) if simulator:
@@ -179,11 +180,6 @@ class BoardSite(Site):
         if self._board.session.script:
             raise UserError("the robots are still making the moves that were given at the start")
         self._table.move(text)
-
-    def _place(self, robot: int, stance: Stance) -> None:
-        self._table.place(robot, stance)
-        if self._simulator is not None:
-            self._simulator.put_down(robot, stance)
 
     def _send_saved_game(self, client: Client) -> None:
         loop = asyncio.get_running_loop()

@@ -21,11 +21,13 @@ def images(target):
 
 
 class FloorGame:
-    def __init__(self, target, fen, **settings):
+    def __init__(self, target, fen, is_attended=False, **settings):
         self.table = Table.set_up(parse_fen(fen), NUMBERS)
         self.conductor = self.table.conductor
         self.hall = Hall(images(target), self.conductor.stances, **settings)
-        self.session = Session(self.table, Messenger([self.hall.tower]))
+        self.session = Session(
+            self.table, Messenger([self.hall.tower]), simulator=self.hall if is_attended else None
+        )
 
     def robot_on(self, name):
         return next(robot for robot, stance in self.conductor.stances.items() if stance.crossing == AT[name])

@@ -4,7 +4,9 @@ import { refill } from "/shared/dom.js";
 import { CHARACTERS, PICTURES } from "./figures.js";
 
 const STEP = 100;
-const RIM = 67;
+const RIM = 88;
+const LABELS = 0.68; // Steps outside the margin, clear of the captured robots on it.
+const STRAY = 0.35; // A robot that has left the floor is drawn no further out, so that it can be picked up.
 
 function shape(tag, attributes, ...children) {
   const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -20,7 +22,7 @@ export class Floor {
     this.width = (grid.columns - 1) * STEP;
     this.height = (grid.rows - 1) * STEP;
     [this.under, this.pieces, this.over] = [0, 1, 2].map(() => shape("g", {}));
-    svg.setAttribute("viewBox", `-70 -70 ${this.width + 140} ${this.height + 140}`);
+    svg.setAttribute("viewBox", `${-RIM - 3} ${-RIM - 3} ${this.width + 2 * RIM + 6} ${this.height + 2 * RIM + 6}`);
     svg.replaceChildren(...this.#ground(), this.under, this.pieces, this.over, ...this.#spots());
   }
 
@@ -37,6 +39,17 @@ export class Floor {
     refill(this.over, targets, () =>
       targets.map((end) => (held.has(end) ? this.#circle("capture", end, 46) : this.#circle("legal", end, 14))),
     );
+  }
+
+  /** The number of the robot that is drawn nearest to a pointer, or null if none is near. */
+  robotUnder({ clientX, clientY }) {
+    let [nearest, least] = [null, 1];
+    for (const [number, { node }] of this.robots) {
+      const { x, y, width, height } = node.querySelector(".disc").getBoundingClientRect();
+      const discs = Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY) / width;
+      if (discs < least) [nearest, least] = [number, discs];
+    }
+    return nearest;
   }
 
   #xy(column, row) {
@@ -85,7 +98,7 @@ export class Floor {
     for (const y of [STEP, height - 3 * STEP]) lines += `M${width / 2 - STEP} ${y}l200 200m0 -200l-200 200`;
     const label = (text, [x, y]) => shape("text", { class: "label", x, y }, text);
     const inner = (count) => Array.from({ length: count - 2 }, (_, index) => index + 1);
-    const [bottom, left] = this.isFlipped ? [grid.rows - 0.58, grid.columns - 0.58] : [-0.42, -0.42];
+    const [bottom, left] = this.isFlipped ? [grid.rows - 1 + LABELS, grid.columns - 1 + LABELS] : [-LABELS, -LABELS];
     return [
       box("rim", -RIM, 30),
       box("wood", STEP / 2, 14),
@@ -101,7 +114,8 @@ export class Floor {
 
   #spots() {
     return this.grid.names.map((name, crossing) => {
-      const spot = this.#circle("spot", crossing, STEP / 2);
+      const [x, y] = this.#xy(...this.#cell(crossing));
+      const spot = shape("rect", { class: "spot", x: x - STEP / 2, y: y - STEP / 2, width: STEP, height: STEP });
       Object.assign(spot.dataset, { crossing, name });
       spot.append(shape("title", {}, name));
       return spot;
@@ -136,7 +150,8 @@ export class Floor {
     if (!this.robots.has(robot.number)) this.#addRobot(robot);
     const { node, chassis } = this.robots.get(robot.number);
     const [column, row, degrees] = state.world?.bodies[robot.number] ?? [...this.#cell(robot.crossing), robot.heading * 90];
-    const [x, y] = this.#xy(column, row);
+    const inView = (at, count) => Math.min(Math.max(at, -STRAY), count - 1 + STRAY);
+    const [x, y] = this.#xy(inView(column, this.grid.columns), inView(row, this.grid.rows));
     node.style.translate = `${x}px ${y}px`;
     chassis.style.rotate = `${degrees + (this.isFlipped ? 180 : 0)}deg`;
     const looks = {

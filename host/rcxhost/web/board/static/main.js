@@ -5,16 +5,17 @@ import { byId, element, invitationCode, refill, setText } from "/shared/dom.js";
 import { Floor } from "./floor.js";
 
 const UPLOAD_CHARACTERS = 600; // Even if every one needs escaping, a part fits a message.
+const DRAG_PIXELS = 10; // A finger that moves less has tapped.
 const FACING = { red: 0, black: 2 };
 
 let grid, floor, state;
 let chosen = null; // A robot's number.
 let tool = null; // The operator's "place" or "obstacle", in place of moving.
-let pressedOn = null;
+let press = null; // The pointer that is down on the board.
 
 const send = connect({
   hello(message) {
-    [grid, floor, state, chosen] = [message, null, null, null];
+    [grid, floor, state, chosen, press] = [message, null, null, null, null];
     byId("operator").hidden = !message.is_operator;
     byId("invitation").hidden = !message.invitation;
     refill(byId("invitation"), message.invitation, (invitation) =>
@@ -25,7 +26,10 @@ const send = connect({
     if (side in FACING) send({ type: "sit", side });
   },
   snapshot(message) {
+    const goal = chosen && robotNumbered(chosen).goal;
     state = message;
+    // The chosen piece has been captured, or moved by someone else.
+    if (chosen && !tool && robotNumbered(chosen).goal !== goal) [chosen, press] = [null, null];
     show();
   },
   saved({ text }) {
@@ -53,6 +57,11 @@ function show() {
   refill(byId("troubles"), state.troubles, (troubles) =>
     troubles.map(({ message, hint }) => element("div", { class: "trouble" }, element("p", {}, message), element("p", {}, hint))),
   );
+  const strays = state.robots.filter((robot) => robot.needs_help && grid.is_operator).map((robot) => robot.number);
+  refill(byId("strays"), strays, () =>
+    strays.map((number) => element("button", { onclick: () => pickUp(number) }, `Place robot ${number}`)),
+  );
+  setText(byId("saved-in"), state.saved_in && `Saved in ${state.saved_in}`);
   showMoves();
   for (const button of document.querySelectorAll("[data-side]")) {
     button.ariaPressed = button.dataset.side === mySide();
@@ -101,9 +110,7 @@ function pick(crossing) {
   } else if (tool && robot) {
     send({ type: "place", robot: chosen, crossing, heading: Number(byId("facing").value || FACING[robot.side]) });
     [chosen, tool] = [null, null];
-  } else if (tool) {
-    chosen = nearestRobot(crossing)?.number ?? null;
-  } else {
+  } else if (!tool) {
     const there = state.robots.find((other) => other.goal === crossing);
     const isOnBoard = grid.names[crossing].length === 2;
     if (robot && isOnBoard && there?.side !== robot.side && robot.side === state.turn) {
@@ -117,13 +124,17 @@ function pick(crossing) {
   show();
 }
 
-// A lost robot may be drawn between two crossings.
-function nearestRobot(crossing) {
-  const [column, row] = [crossing % grid.columns, Math.floor(crossing / grid.columns)];
-  return state.robots.find((robot) => {
-    const body = state.world?.bodies[robot.number];
-    return body ? Math.hypot(body[0] - column, body[1] - row) < 0.6 : robot.crossing === crossing;
-  });
+function pickUp(number) {
+  [chosen, tool] = [number, "place"];
+  send({ type: "pick_up", robot: number });
+  show();
+}
+
+// The robot that a press takes hold of. Anywhere else, a finger may be about to scroll.
+function robotToDrag(event, crossing) {
+  if (tool) return tool === "place" && !chosen ? floor.robotUnder(event) : null;
+  if (crossing === null || state.outcome || state.seats[state.turn] === "taken") return null;
+  return state.robots.find((robot) => robot.goal === crossing && robot.side === state.turn)?.number ?? null;
 }
 
 function crossingUnder(event) {
@@ -131,17 +142,32 @@ function crossingUnder(event) {
   return number === undefined ? null : Number(number);
 }
 
-// Two clicks make a move, and so does a drag.
+// Two clicks make a move, and so does a drag. Only the release acts, because a scroll begins with a press too.
 byId("board").onpointerdown = (event) => {
-  pressedOn = state && event.button === 0 ? crossingUnder(event) : null;
-  if (pressedOn !== null) pick(pressedOn);
-};
-byId("board").onpointerup = (event) => {
+  press = null;
+  if (!state || event.button !== 0 || !event.isPrimary) return;
   const crossing = crossingUnder(event);
-  if (chosen && pressedOn !== null && crossing !== null && crossing !== pressedOn) pick(crossing);
+  const held = robotToDrag(event, crossing);
+  press = { x: event.clientX, y: event.clientY, crossing, held, wasChosen: held === chosen };
+  if (held && tool) pickUp(held);
+  else if (held) chosen = held;
+  show();
+};
+byId("board").addEventListener("touchstart", (event) => press?.held && event.preventDefault(), { passive: false });
+document.onpointercancel = () => (press = null);
+document.onpointerup = (event) => {
+  if (!press) return;
+  const { x, y, crossing: start, held, wasChosen } = press;
+  const end = crossingUnder(event);
+  press = null;
+  if (end === start || Math.hypot(event.clientX - x, event.clientY - y) < DRAG_PIXELS) {
+    if (start !== null && (!held || wasChosen)) pick(start);
+  } else if (held && end !== null) {
+    pick(end);
+  }
 };
 document.onkeydown = (event) => {
-  if (event.key === "Escape") [chosen, tool] = [null, null];
+  if (event.key === "Escape") [chosen, tool, press] = [null, null, null];
   show();
 };
 
@@ -165,17 +191,18 @@ byId("typed").onsubmit = (event) => {
   send({ type: "move", move: event.target.move.value });
   event.target.reset();
 };
-byId("save").onclick = () => send({ type: "save" });
+byId("save").onclick = ({ detail: clicks }) => clicks < 2 && send({ type: "save" });
 byId("try-again").onclick = () => send({ type: "try_again" });
 
 const mayAbandon = () => !state?.moves || state.outcome || confirm("Abandon this game?");
 byId("new-game").onclick = () => mayAbandon() && send({ type: "new_game" });
-byId("resume").onclick = () => mayAbandon() && byId("file").click();
+// A browser opens its file chooser only just after a click, so the question comes second.
+byId("resume").onclick = () => byId("file").click();
 byId("file").onchange = async ({ target }) => {
   const [file] = target.files;
   if (file?.size > grid.largest_file) {
     toast("that file is too large for a saved game");
-  } else if (file) {
+  } else if (file && mayAbandon()) {
     const characters = [...(await file.text())];
     for (let at = 0; at === 0 || at < characters.length; at += UPLOAD_CHARACTERS) {
       const end = at + UPLOAD_CHARACTERS;
