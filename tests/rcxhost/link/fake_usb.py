@@ -22,30 +22,35 @@ class Descriptor:
 
 
 class FakeTower(IBackend):
-    """It needs a reset first, loses each first byte, and takes data only as fast as it can send it."""
+    """It needs a reset first, loses each first byte, and takes data only as fast as it can send it.
 
-    def __init__(self, air):
+    It fails as libusb does on the `platform`.
+    """
+
+    def __init__(self, air, platform):
+        self.platform = platform
         self.timeline = air.timeline
         self.light = VirtualTower(air, echo=Echo.ABSENT, sleep_after=None)
         self.is_plugged_in = True
-        self.kernel_has_it = True
-        self.open_error = self.claim_error = None
-        self.allows_high_power = True
-        self.configuration = 1
+        self.kernel_has_it = platform == "linux"
+        self.open_error = None
+        self.has_other_user = False  # Another program has claimed it through libusb.
+        self.is_stuck = False
+        self.allows_high_power = platform != "win32"
+        self.configuration = 0 if platform == "darwin" else 1
         self.is_claimed = self.was_reset = False
-        self.short_writes = 0
         self._reset()
 
     def _reset(self):
         self.range, self.send_speed, self.receive_speed, self.carrier = 2, 0x08, 0x08, 38
-        self._received, self._last_heard, self._unsent, self._sent_by = b"", -1.0, b"", 0.0
+        self._received, self._last_heard, self._sent_by = b"", -1.0, 0.0
 
     def enumerate_devices(self):
         return ["mouse", "tower"] if self.is_plugged_in else ["mouse"]
 
     def get_device_descriptor(self, dev):
         vendor = 0x0694 if dev == "tower" else 0x046D
-        return Descriptor(idVendor=vendor, idProduct=1, bNumConfigurations=4)
+        return Descriptor(idVendor=vendor, idProduct=1, bNumConfigurations=4, bus=1, address=5)
 
     def get_configuration_descriptor(self, dev, config):
         return Descriptor(bConfigurationValue=config + 1, bNumInterfaces=1)
@@ -67,9 +72,13 @@ class FakeTower(IBackend):
         self.is_claimed = self.was_reset = False
 
     def is_kernel_driver_active(self, dev_handle, intf):
-        return self.kernel_has_it
+        if self.platform == "win32":
+            raise NotImplementedError
+        self._require(self.configuration, errno.ENOENT)
+        return self.kernel_has_it or (self.platform == "darwin" and self.has_other_user)
 
     def detach_kernel_driver(self, dev_handle, intf):
+        self._require(self.platform == "linux", errno.EACCES)
         self.kernel_has_it = False
 
     def attach_kernel_driver(self, dev_handle, intf):
@@ -78,19 +87,19 @@ class FakeTower(IBackend):
 
     def set_configuration(self, dev_handle, config_value):
         self._require(not self.is_claimed and not self.kernel_has_it, errno.EBUSY)
+        self._require(not self.has_other_user, errno.ENODEV if self.platform == "darwin" else errno.EBUSY)
         if config_value != 1 and not self.allows_high_power:
             raise NotImplementedError
-        self.kernel_has_it = (
-            config_value != self.configuration
-        )  # Linux binds its driver to each new interface.
+        # Linux binds its driver to each new interface.
+        self.kernel_has_it = self.platform == "linux" and config_value != self.configuration
         self.configuration, self.was_reset = config_value, False
 
     def get_configuration(self, dev_handle):
         return self.configuration
 
     def claim_interface(self, dev_handle, intf):
-        if self.claim_error:
-            raise self.claim_error
+        self._require(not self.has_other_user, errno.EBUSY if self.platform == "linux" else errno.EACCES)
+        self.configuration = self.configuration or 1  # libusb does this on macOS.
         self._require(not self.kernel_has_it, errno.EBUSY)
         self.is_claimed = True
 
@@ -121,14 +130,18 @@ class FakeTower(IBackend):
     def intr_write(self, dev_handle, ep, intf, data, timeout):
         self._require(ep == 0x02 and self.was_reset and timeout > 0, errno.EIO)
         byte_time, now = self.light.line.byte_time, self.timeline.now()
-        count = min(len(data), int(timeout / 1000 / byte_time) // 8 * 8)
-        # The simulated air wants a packet in one piece, so the first write hands over what is still to come.
-        if bytes(data) != self._unsent and self.carrier == 38 and (self.range < 3 or self.configuration == 2):
-            self.light.write(bytes(data))
-        self._unsent = bytes(data[count:])
-        self.short_writes += bool(self._unsent)
-        self._sent_by = max(self._sent_by, now) + count * byte_time
-        self.timeline.sleep(max(0.0, self._sent_by - BUFFER * byte_time - now))
+        self._sent_by = max(self._sent_by, now)
+        room = BUFFER + int((now + timeout / 1000 - self._sent_by) / byte_time)
+        count = 0 if self.is_stuck else min(len(data), room // 8 * 8)
+        if count and self.carrier == 38 and (self.range < 3 or self.configuration == 2):
+            self.light.write(bytes(data[:count]))
+        self._sent_by += count * byte_time
+        if count == len(data):
+            self.timeline.sleep(max(0.0, self._sent_by - BUFFER * byte_time - now))
+            return count
+        self.timeline.sleep(timeout / 1000)
+        if self.platform == "darwin" or not count:  # macOS aborts the transfer, and forgets what was taken.
+            raise USBTimeoutError("Operation timed out", errno=errno.ETIMEDOUT)
         return count
 
     def intr_read(self, dev_handle, ep, intf, buff, timeout):

@@ -3,6 +3,7 @@
 import errno
 import os
 import socket
+from types import SimpleNamespace
 
 import pytest
 import serial
@@ -11,7 +12,7 @@ from serial.tools.list_ports_common import ListPortInfo
 from rcxc.errors import UserError
 from rcxhost.flash import flash_program
 from rcxhost.link.packets import FAST, NORMAL
-from rcxhost.link.towers import TowerKind, devices, open_tower
+from rcxhost.link.towers import TowerKind, devices, open_tower, problems
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.serve import Server
 from rcxhost.sim.tower import Echo
@@ -86,11 +87,16 @@ def test_a_plain_file_is_not_written_to(tmp_path, prefix):
     assert path.read_text() == "keep"
 
 
-def test_no_permission_prints_a_udev_rule(monkeypatch, pty):
+def test_no_permission_prints_a_udev_rule_on_linux(monkeypatch, pty):
     def refuse(*_, **__):
         raise serial.SerialException(errno.EACCES, "Permission denied")
 
     monkeypatch.setattr(os, "open", refuse)
+    monkeypatch.setattr(problems, "sys", SimpleNamespace(platform="darwin"))
+    with pytest.raises(UserError, match="no permission") as failure:
+        open_tower(pty[1])
+    assert "udev" not in failure.value.hint
+    problems.sys.platform = "linux"
     for port, rule in ((pty[1], "KERNEL=="), (f"usb:{pty[1]}", 'ATTRS{idProduct}=="0001"')):
         with pytest.raises(UserError, match="no permission") as failure:
             open_tower(port)
@@ -123,6 +129,21 @@ def test_only_likely_ports_are_probed(serve, pty, monkeypatch):
         assert tower.name == tower_port
     os.set_blocking(far_end.fileno(), False)
     assert not far_end.read(1)
+
+
+def test_serial_ports_with_no_hardware_are_neither_probed_nor_listed(monkeypatch, tmp_path):
+    names = [f"ttyS{number}" for number in range(32)]
+    for name in names:
+        (folder := devices.SYSFS_CLASSES / "tty" / name).mkdir(parents=True)
+        (folder / "type").write_text("4\n" if name == "ttyS1" else "0\n")
+    plug_in(monkeypatch, {str(tmp_path / name): None for name in names})
+    assert devices.serial_ports() == [(str(tmp_path / "ttyS1"), True)]
+    (folder.with_name("ttyS1") / "type").write_text("0\n")
+    with pytest.raises(UserError, match="no tower was found") as failure:
+        open_tower()
+    assert (
+        failure.value.hint == "no ports are present: plug the tower in, or try --port sim for a virtual brick"
+    )
 
 
 def test_several_towers_need_a_choice(serve, monkeypatch):

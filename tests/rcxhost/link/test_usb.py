@@ -1,4 +1,5 @@
 import errno
+from types import SimpleNamespace
 
 import pytest
 from usb.core import USBError
@@ -6,29 +7,66 @@ from usb.core import USBError
 from rcxc.errors import UserError
 from rcxhost.flash import flash_firmware, flash_program
 from rcxhost.link.packets import FAST_WITH_PARITY
-from rcxhost.link.towers import devices, open_tower
+from rcxhost.link.towers import devices, node_wire, open_tower, usb_wire
+from rcxhost.wire import UnpluggedError
 from tests.rcxhost.link.desk import Desk
+from tests.rcxhost.link.fake_node import FakeNode
 from tests.rcxhost.link.fake_usb import FakeTower
 from tests.rcxhost.link.samples import firmware_file, stock_image
 
+NODE = "/dev/usb/legousbtower0"
+only_linux = pytest.mark.parametrize("platform", ["linux"])
+
+
+@pytest.fixture(params=["linux", "darwin", "win32"])
+def platform(request):
+    return request.param
+
 
 @pytest.fixture
-def desk(monkeypatch):
+def desk(monkeypatch, platform):
     desk = Desk()
-    desk.usb = FakeTower(desk.air)
+    desk.usb = FakeTower(desk.air, platform)
+    monkeypatch.setattr(usb_wire, "sys", SimpleNamespace(platform=platform))
     monkeypatch.setattr(devices, "usb_backend", lambda: desk.usb)
-    monkeypatch.setattr("rcxhost.link.towers.tower.WallClock", lambda: desk.timeline)
+    for module in ("tower", "polling"):
+        monkeypatch.setattr(f"rcxhost.link.towers.{module}.WallClock", lambda: desk.timeline)
     return desk
 
 
-def test_the_tower_is_found_and_flashes_through_short_writes_and_lost_first_bytes(desk):
+@pytest.fixture
+def node(desk, monkeypatch):
+    node = FakeNode(desk.air)
+    monkeypatch.setattr(devices, "kernel_nodes", lambda: [NODE] if desk.usb.kernel_has_it else [])
+    monkeypatch.setattr(node_wire, "os", node)
+    monkeypatch.setattr(node_wire, "select", node)
+    return node
+
+
+def give_node_to(address):
+    """As sysfs has it: the node's device is an interface, whose parent knows the address."""
+    interface = devices.SYSFS_CLASSES / "1-2" / "1-2.1"
+    interface.mkdir(parents=True)
+    (interface.parent / "busnum").write_text("1\n")
+    (interface.parent / "devnum").write_text(f"{address}\n")
+    (entry := devices.SYSFS_CLASSES / "usbmisc" / "legousbtower0").mkdir(parents=True)
+    (entry / "device").symlink_to(interface)
+
+
+def test_the_tower_is_found_and_sends_each_long_block_whole_and_once(desk, platform):
     with open_tower() as tower:
         flash_program(tower, stock_image())
     assert desk.holds(stock_image())
-    assert desk.usb.short_writes
-    assert len({sent.data for sent in desk.packets if len(sent.data) > 400}) == 2
     assert len([sent for sent in desk.packets if len(sent.data) > 400]) == 2
-    assert desk.usb.kernel_has_it
+    assert desk.usb.kernel_has_it == (platform == "linux")
+
+
+def test_a_tower_that_takes_no_bytes_has_stopped_working(desk):
+    with open_tower() as tower:
+        desk.usb.is_stuck = True
+        with pytest.raises(UnpluggedError):
+            tower.send(b"\x10")
+    assert desk.timeline.now() < 3
 
 
 def test_fast_mode_keeps_the_parity_bit(desk):
@@ -41,13 +79,13 @@ def test_fast_mode_keeps_the_parity_bit(desk):
 
 
 @pytest.mark.parametrize(("port", "setting"), [("usb", 2), ("usb:short", 1), ("usb:long", 3)])
-def test_ranges(desk, port, setting):
+def test_ranges(desk, platform, port, setting):
     with open_tower(port) as tower:
         assert tower.ask(b"\x10", {0xEF: 1}, 0.2) == b"\xef"
-        assert desk.usb.range == setting
+        assert desk.usb.range == (min(setting, 2) if platform == "win32" else setting)
     with open_tower("usb"):  # The last program may have left it at high power.
         assert desk.usb.configuration == 1
-    assert desk.usb.kernel_has_it
+    assert desk.usb.kernel_has_it == (platform == "linux")
 
 
 @pytest.mark.parametrize("allowed", [True, False])
@@ -66,24 +104,76 @@ def test_long_range_needs_high_power_and_outlasts_unplugging(desk, allowed):
 
 
 @pytest.mark.parametrize(
-    ("platform", "step", "error", "words"),
+    ("platform", "error", "words"),
     [
-        ("linux", "open_error", USBError("", errno=errno.EACCES), 'ATTRS{idVendor}=="0694"'),
-        ("linux", "claim_error", USBError("", errno=errno.EBUSY), "busy"),
-        ("win32", "open_error", NotImplementedError(), "Zadig"),
-        ("win32", "open_error", USBError("", errno=errno.ENOENT), "Zadig"),
-        ("win32", "open_error", USBError("", errno=errno.EACCES), "busy"),
+        ("linux", USBError("", errno=errno.EACCES), 'ATTRS{idVendor}=="0694"'),
+        ("win32", NotImplementedError(), "Zadig"),
+        ("win32", USBError("", errno=errno.ENOENT), "Zadig"),
+        ("win32", USBError("", errno=errno.EACCES), "busy"),
+        ("darwin", USBError("", errno=errno.EACCES), "busy"),
     ],
 )
-def test_why_it_does_not_open(desk, monkeypatch, platform, step, error, words):
-    import rcxhost.link.towers.usb_wire as usb_wire
-
-    monkeypatch.setattr(usb_wire, "sys", type("sys", (), {"platform": platform}))
-    setattr(desk.usb, step, error)
+def test_why_it_does_not_open(desk, error, words):
+    desk.usb.open_error = error
     with pytest.raises(UserError) as failure:
         open_tower("usb")
     assert words in str(failure.value)
+
+
+def test_a_tower_that_another_program_has_claimed_is_busy(desk):
+    desk.usb.has_other_user, desk.usb.kernel_has_it, desk.usb.configuration = True, False, 2
+    with pytest.raises(UserError, match="is busy") as failure:
+        open_tower("usb")
+    assert "udev" not in str(failure.value)
+    assert desk.usb.configuration == 2
+
+
+@only_linux
+@pytest.mark.parametrize("sysfs_tells", [True, False])
+def test_the_driver_is_not_detached_under_a_program_that_has_the_node_open(desk, node, sysfs_tells):
+    if sysfs_tells:
+        give_node_to(5)
+    desk.usb.attach_kernel_driver = None  # To put it back afterwards would be too late.
+    with open_tower(NODE), pytest.raises(UserError, match="usb is busy"):
+        open_tower("usb")
     assert desk.usb.kernel_has_it
+
+
+@only_linux
+@pytest.mark.parametrize("is_permitted", [True, False])
+def test_a_node_that_nobody_uses_gives_way_to_libusb(desk, node, is_permitted):
+    node.is_permitted = is_permitted
+    with open_tower("usb") as tower:
+        assert tower.fast_line and not node.is_open
+
+
+@only_linux
+def test_the_node_of_another_tower_neither_blocks_nor_replaces_this_one(desk, node):
+    give_node_to(6)
+    with open_tower(NODE), open_tower("usb") as tower:
+        assert tower.fast_line
+    desk.usb.open_error = USBError("", errno=errno.EACCES)
+    with pytest.raises(UserError, match="no permission"):
+        open_tower("usb")
+
+
+@only_linux
+def test_the_node_serves_where_libusb_may_not_and_a_reply_ends_the_wait(desk, node):
+    desk.usb.open_error = USBError("", errno=errno.EACCES)
+    with open_tower("usb") as tower:
+        assert tower.ask(b"\x10", {0xEF: 1}, 5.0) == b"\xef"
+        assert desk.timeline.now() < 0.15
+        flash_program(tower, stock_image())
+    assert desk.holds(stock_image())
+
+
+@only_linux
+def test_towers_are_numbered_by_socket(desk, monkeypatch):
+    towers = [
+        SimpleNamespace(bus=bus, port_numbers=path) for bus, path in ((2, (1,)), (1, (3, 1)), (1, (2,)))
+    ]
+    monkeypatch.setattr("usb.core.find", lambda **_: iter(towers))
+    assert devices.usb_towers() == towers[::-1]
 
 
 def test_a_second_tower_that_is_not_there(desk):

@@ -9,7 +9,8 @@ from rcxhost.link.towers.ports import NodePort, UsbPort
 
 VENDOR, PRODUCT = 0x0694, 0x0001
 NODE_PATTERNS = ("/dev/usb/legousbtower*", "/dev/legousbtower*")
-CONSOLES = Path("/sys/class/tty/console/active")
+SYSFS_CLASSES = Path("/sys/class")
+NO_UART = "0"
 # Makers of USB-to-serial bridges: FTDI, ATEN, Prolific, Keyspan, MCT, Silicon Labs, WCH and MosChip.
 BRIDGE_VENDORS = frozenset({0x0403, 0x0557, 0x067B, 0x06CD, 0x0711, 0x10C4, 0x1A86, 0x9710})
 
@@ -22,9 +23,7 @@ class SerialDevice(NamedTuple):
 def serial_ports() -> list[SerialDevice]:
     from serial.tools import list_ports
 
-    consoles: list[str] = []
-    with suppress(OSError):
-        consoles = CONSOLES.read_text(encoding="utf-8").split()
+    consoles = _sysfs("tty/console/active").split()
 
     def is_likely(port: Any) -> bool:
         if port.vid is not None:
@@ -32,12 +31,33 @@ def serial_ports() -> list[SerialDevice]:
         is_wireless = "bluetooth" in f"{port.description} {port.hwid}".lower() or "BTHENUM" in port.hwid
         return port.name.startswith(("ttyS", "COM")) and port.name not in consoles and not is_wireless
 
-    return sorted(SerialDevice(port.device, is_likely(port)) for port in list_ports.comports())
+    # Linux makes up to 32 ttyS nodes whatever the hardware, and pyserial hides them only on older kernels.
+    present = (port for port in list_ports.comports() if _sysfs(f"tty/{port.name}/type") != NO_UART)
+    return sorted(SerialDevice(port.device, is_likely(port)) for port in present)
 
 
 def kernel_nodes() -> list[str]:
     nodes = (path for pattern in NODE_PATTERNS for path in glob(pattern))
     return sorted(nodes, key=lambda path: (len(path), path))
+
+
+def nodes_of(tower: Any) -> list[str]:
+    """The kernel's nodes for a pyusb device, and any whose device is not known."""
+
+    def may_be_its(node: str) -> bool:
+        bus, address = (
+            _sysfs(f"usbmisc/{Path(node).name}/device/../{name}") for name in ("busnum", "devnum")
+        )
+        return not bus or (bus, address) == (str(tower.bus), str(tower.address))
+
+    return list(filter(may_be_its, kernel_nodes()))
+
+
+def _sysfs(path: str) -> str:
+    try:
+        return (SYSFS_CLASSES / path).read_text(encoding="utf-8").strip()
+    except OSError:
+        return ""
 
 
 def usb_backend() -> Any:
@@ -54,13 +74,14 @@ def usb_backend() -> Any:
 
 
 def usb_towers() -> list[Any] | None:
-    """The towers as pyusb devices; None without libusb."""
+    """The towers as pyusb devices, by socket so that replugging keeps their numbers; None without libusb."""
     import usb.core
 
     if (backend := usb_backend()) is None:
         return None
     try:
-        return list(usb.core.find(find_all=True, idVendor=VENDOR, idProduct=PRODUCT, backend=backend))
+        towers = usb.core.find(find_all=True, idVendor=VENDOR, idProduct=PRODUCT, backend=backend)
+        return sorted(towers, key=lambda tower: (tower.bus or 0, tower.port_numbers or ()))
     except usb.core.USBError:
         return []
 

@@ -76,15 +76,19 @@ def _open_usb(port: UsbPort) -> Wire:
     from rcxhost.link.towers.usb_wire import UsbWire
 
     towers, nodes = devices.usb_towers(), devices.kernel_nodes()
-    failure = problems.no_libusb() if towers is None else problems.no_usb_tower(str(port))
     if towers and port.number <= len(towers):
+        tower = towers[port.number - 1]
         try:
-            return UsbWire(towers[port.number - 1], str(port), port.range)
-        except UserError as error:
-            failure = error
+            return UsbWire(tower, str(port), port.range)
+        except problems.BusyError:
+            raise
+        except UserError:
+            if not (nodes := devices.nodes_of(tower)):
+                raise
+            return _open_wire(NodePort(nodes[min(port.number, len(nodes)) - 1]))
     if port.number <= len(nodes):
         return _open_wire(NodePort(nodes[port.number - 1]))
-    raise failure
+    raise problems.no_libusb() if towers is None else problems.no_usb_tower(str(port))
 
 
 def _find_port(trace: bool, choose: Chooser | None) -> Port:

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from rcxc.errors import UserError
 from rcxhost.link.towers import problems
+from rcxhost.link.towers.polling import poll_for_bytes
 
 WRITE_TIMEOUT = 5.0
 
@@ -38,9 +39,15 @@ class NodeWire:
             raise problems.unplugged(self._device) from error
 
     def read(self, timeout: float) -> bytes:
+        # The driver shows bytes only after 50 ms of quiet, and does not wake a `select` that is waiting then.
+        return poll_for_bytes(self._read_now, timeout)
+
+    def close(self) -> None:
+        with suppress(OSError):
+            os.close(self._file)
+
+    def _read_now(self) -> bytes:
         try:
-            if not select.select([self._file], [], [], timeout)[0]:
-                return b""
             data = os.read(self._file, 4096)
         except (BlockingIOError, TimeoutError):
             return b""
@@ -49,7 +56,3 @@ class NodeWire:
         if not data:
             raise problems.unplugged(self._device)
         return data
-
-    def close(self) -> None:
-        with suppress(OSError):
-            os.close(self._file)

@@ -18,6 +18,10 @@ class NoTowerError(UserError):
     """Nothing is at that port."""
 
 
+class BusyError(UserError):
+    """Another program has the port."""
+
+
 def present_ports_hint() -> str:
     names = [*map(str, devices.usb_ports()), *(port.device for port in devices.serial_ports())]
     if not names:
@@ -34,7 +38,7 @@ def no_usb_tower(name: str) -> UserError:
 
 
 def busy(name: str) -> UserError:
-    return UserError(
+    return BusyError(
         f"the port {name} is busy: another program has it open",
         "close that program (another rcxpy, nqc, BricxCC or a terminal), then try again",
     )
@@ -52,15 +56,19 @@ def usb_not_permitted(name: str) -> UserError:
 
 
 def serial_not_permitted(device: str) -> UserError:
-    group = "dialout"
-    if sys.platform != "win32":
-        import grp
+    message = f"no permission to use the port {device}"
+    if sys.platform != "linux":
+        return UserError(
+            message, f"ask the computer's administrator for the right to read and write {device}"
+        )
+    import grp
 
-        with suppress(OSError, KeyError):
-            group = grp.getgrgid(os.stat(device).st_gid).gr_name if os.stat(device).st_gid else group
+    group = "dialout"
+    with suppress(OSError, KeyError):
+        group = grp.getgrgid(os.stat(device).st_gid).gr_name if os.stat(device).st_gid else group
     rule = f'KERNEL=="{os.path.basename(os.path.realpath(device))}", MODE="0666"'
     return UserError(
-        f"no permission to use the port {device}",
+        message,
         f"run 'sudo usermod -aG {group} $USER' and log in again, or put this udev rule in {UDEV_FILE}:"
         f"\n    {rule}",
     )

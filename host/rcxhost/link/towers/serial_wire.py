@@ -3,7 +3,6 @@
 import errno
 import os
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
@@ -12,6 +11,7 @@ import serial
 from rcxc.errors import UserError
 from rcxhost.link.packets import FAST, NORMAL, Line
 from rcxhost.link.towers import problems
+from rcxhost.link.towers.polling import poll_for_bytes
 from rcxhost.wire import UnpluggedError
 
 if sys.platform == "win32":
@@ -21,7 +21,6 @@ else:
 
     PORT_ERRORS = (OSError, ValueError, termios.error)
 
-POLL_INTERVAL = 0.002
 WRITE_TIMEOUT = 5.0
 
 
@@ -61,11 +60,8 @@ class SerialWire:
             self._port.write(data)
 
     def read(self, timeout: float) -> bytes:
-        deadline = time.monotonic() + timeout
         with self._watch():
-            while not (data := self._port.read(4096)) and (left := deadline - time.monotonic()) > 0:
-                time.sleep(min(left, POLL_INTERVAL))
-        return data
+            return poll_for_bytes(lambda: self._port.read(4096), timeout)
 
     def close(self) -> None:
         with suppress(*PORT_ERRORS):

@@ -13,8 +13,9 @@ import usb.core
 import usb.util
 
 from rcxc.errors import UserError
-from rcxhost.link.packets import FAST_WITH_PARITY, Line
-from rcxhost.link.towers import problems
+from rcxhost.link.packets import BYTE_TIME, FAST_WITH_PARITY, Line
+from rcxhost.link.towers import devices, problems
+from rcxhost.link.towers.node_wire import NodeWire
 from rcxhost.link.towers.ports import RANGES
 
 INTERFACE = 0
@@ -29,7 +30,7 @@ CARRIER_KHZ = 38
 BUSY_STATUS = 2
 BUSY_TRIES, BUSY_PAUSE = 40, 0.05
 TIMEOUT_MS = 1000
-STALLED_WRITES = 3
+BACKLOG_MS = 2000  # For what the tower has still to send from its own buffer.
 SHORTEST_READ_MS = 2  # The endpoint is polled each millisecond, and to libusb 0 means for ever.
 LONGEST_READ = 512
 
@@ -55,6 +56,7 @@ class UsbWire:
         self._range_name = range_name
         self._took_from_kernel = False
         try:
+            self._require_unused()
             self._start(LOW_POWER)
             if range_name == "long":
                 self._switch_to_long_range()
@@ -63,19 +65,17 @@ class UsbWire:
         except (usb.core.USBError, NotImplementedError) as error:
             self.close()
             raise _explain(name, error) from error
+        except BaseException:
+            self.close()
+            raise
 
     def write(self, data: bytes) -> None:
-        # The tower takes bytes only as fast as it sends them, so pyusb times out and gives a short count.
-        stalls = 0
+        # The tower takes bytes only as fast as it sends them. On macOS a write that times out counts none of
+        # those that were taken, so it gets all the time that it needs, and is never repeated.
         with self._watch():
             while data:
-                try:
-                    count = self._device.write(WRITE_ENDPOINT, data, TIMEOUT_MS)
-                except usb.core.USBTimeoutError:
-                    count = 0
-                data, stalls = data[count:], 0 if count else stalls + 1
-                if stalls == STALLED_WRITES:
-                    raise problems.unplugged(self._name)
+                timeout = BACKLOG_MS + math.ceil(len(data) * BYTE_TIME * 1000)
+                data = data[self._device.write(WRITE_ENDPOINT, data, timeout) :]
 
     def read(self, timeout: float) -> bytes:
         data, wait = b"", max(SHORTEST_READ_MS, math.ceil(timeout * 1000))
@@ -115,11 +115,20 @@ class UsbWire:
         self._request(Request.RESET, 0)
         self._request(Request.SET_PARAMETER, IR_MODE)
 
+    def _require_unused(self) -> None:
+        """Before a configuration is set, which on macOS would end another program's use of the tower."""
+        self._take_from_kernel()
+        usb.util.claim_interface(self._device, INTERFACE)
+        usb.util.release_interface(self._device, INTERFACE)
+
     def _take_from_kernel(self) -> None:
-        with suppress(NotImplementedError):  # Only Linux has a driver to take it from.
-            if self._device.is_kernel_driver_active(INTERFACE):
-                self._device.detach_kernel_driver(INTERFACE)
-                self._took_from_kernel = True
+        # Only Linux has a driver. macOS fails the question before the tower is configured, and afterwards
+        # counts another program as one.
+        if sys.platform == "linux" and self._device.is_kernel_driver_active(INTERFACE):
+            for node in devices.nodes_of(self._device):
+                _require_closed(node, self._name)
+            self._device.detach_kernel_driver(INTERFACE)
+            self._took_from_kernel = True
 
     def _switch_to_long_range(self) -> bool:
         usb.util.release_interface(self._device, INTERFACE)
@@ -150,14 +159,22 @@ class UsbWire:
             raise problems.unplugged(self._name) from error
 
 
+def _require_closed(node: str, name: str) -> None:
+    """The kernel would detach its driver under a program that uses the node. Only opening it shows that."""
+    try:
+        NodeWire(node).close()
+    except problems.BusyError as error:
+        raise problems.busy(name) from error
+    except UserError:
+        return  # Without permission for the node there is no telling, and libusb may still work.
+
+
 def _explain(name: str, error: Exception) -> UserError:
     code = getattr(error, "errno", None)
-    if sys.platform == "win32":
-        if code in (errno.EACCES, errno.EBUSY):  # WinUSB serves one program at a time.
-            return problems.busy(name)
-        if code == errno.ENOENT or isinstance(error, NotImplementedError):
-            return problems.no_windows_driver()
-    if code == errno.EBUSY:
+    if sys.platform == "win32" and (code == errno.ENOENT or isinstance(error, NotImplementedError)):
+        return problems.no_windows_driver()
+    # Windows and macOS ask for no permission: they deny access to a tower that another program holds.
+    if code == errno.EBUSY or (code == errno.EACCES and sys.platform in ("win32", "darwin")):
         return problems.busy(name)
     if code in (errno.EACCES, errno.EPERM):
         return problems.usb_not_permitted(name)
