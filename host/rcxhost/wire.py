@@ -15,7 +15,8 @@ class Clock(Protocol):
 
 class WallClock:
     def now(self) -> float:
-        return time.monotonic()
+        # On Windows before Python 3.13, time.monotonic steps by 15.6 ms: half of a brick's reply gap.
+        return time.perf_counter()
 
     def sleep(self, seconds: float) -> None:
         time.sleep(max(0.0, seconds))

@@ -92,12 +92,12 @@ def command(
 
 
 def _watch(box: ControlBox, seconds: float, sensors: dict[int, str]) -> None:
-    start = time.monotonic()
+    start = time.perf_counter()
     shown: dict[int, str] = {}
     values_at = start + VALUE_SECONDS
     while True:
         box.poll(LOOK_SECONDS)
-        now = time.monotonic()
+        now = time.perf_counter()
         for event in box.take_events():
             if event.change is Change.CONNECTED:
                 click.echo(f"The box on {box.name} answers.", err=True)

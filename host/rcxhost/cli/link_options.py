@@ -8,6 +8,7 @@ from rcxhost.cli.console import has_terminal
 from rcxhost.link.firmware_image import Firmware
 from rcxhost.link.towers import Tower, open_tower
 from rcxhost.link.towers.ports import SIM, configured_port
+from rcxhost.signals import interrupt_on_signals
 
 PORT_HELP = (
     "The tower: usb, a serial port, a /dev/usb/legousbtower node, tcp:HOST:PORT, or sim. "
@@ -26,7 +27,11 @@ def is_sim(port: str | None) -> bool:
 
 
 def connect(port: str | None, trace: bool, *, ask: bool = True) -> Tower:
-    """Open a real tower. If several are found and there is a terminal, the user chooses."""
+    """Open a real tower. If several are found and there is a terminal, the user chooses.
+
+    For the rest of the command, any signal to end is like Ctrl-C, which leaves tower and brick in order.
+    """
+    click.get_current_context().with_resource(interrupt_on_signals())
     return open_tower(port, trace=trace, choose=_choose if ask and has_terminal() else None)
 
 

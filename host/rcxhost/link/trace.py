@@ -1,6 +1,7 @@
 """`--trace`: every byte on a wire, with its time."""
 
 import sys
+from contextlib import suppress
 from typing import TextIO
 
 from rcxhost.wire import Clock, UnpluggedError, Wire
@@ -59,4 +60,5 @@ class TracingWire:
             self._print(time, sign, data[start : start + BYTES_PER_LINE].hex(" "))
 
     def _print(self, time: float, sign: str, text: str) -> None:
-        print(f"{time - self._start:9.3f} {self._name} {sign} {text}", file=self._stream or sys.stderr)
+        with suppress(OSError):  # When the terminal has been closed, the robots' stop must still go out.
+            print(f"{time - self._start:9.3f} {self._name} {sign} {text}", file=self._stream or sys.stderr)

@@ -1,4 +1,5 @@
 import io
+from types import SimpleNamespace
 
 import pytest
 
@@ -109,3 +110,14 @@ def test_a_trace_shows_both_directions_with_times():
     times, lines = zip(*(line.split(maxsplit=1) for line in text.getvalue().splitlines()), strict=True)
     assert lines == ("ir > ff", "ir > 55 ff 00 10 ef 10 ef", "ir < 55 ff 00 ef 10 ef 10")
     assert 0 == float(times[0]) < float(times[1]) < float(times[2]) < 0.2
+
+
+def test_a_trace_to_a_closed_terminal_stops_no_packet():
+    def refuse(text):
+        raise OSError("the terminal has gone")
+
+    desk = Desk()
+    with Tower(
+        TracingWire(desk.wire, desk.timeline, "ir", SimpleNamespace(write=refuse)), desk.timeline
+    ) as tower:
+        assert tower.ask(b"\x10", {0xEF: 1}, 0.2) == b"\xef"
