@@ -95,13 +95,13 @@ class Solo(Background):
             self._tell(f"warning: {happening.text}")
 
     def _work(self) -> None:
-        due = time.monotonic()
-        while not self._stopping.wait(max(0.0, due - time.monotonic())):
+        due = time.perf_counter()
+        while not self._stopping.wait(max(0.0, due - time.perf_counter())):
             for _ in range(self._errands.qsize()):
                 self._errands.get()()
             self._timeline.sleep(FRAME * self._speed)
             self._publish()
-            due = max(due + FRAME, time.monotonic() - FRAME)
+            due = max(due + FRAME, time.perf_counter() - FRAME)
 
     def _publish(self) -> None:
         brick, floor = self._brick, self._arena.floor

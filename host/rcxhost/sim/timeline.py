@@ -147,7 +147,7 @@ class Timeline:
 
     def _keep_pace(self, moment: float) -> bool:
         """Wait until `moment` is due in real time. False if something was posted first."""
-        speed, real_now = self.speed, time.monotonic()
+        speed, real_now = self.speed, time.perf_counter()
         if speed is None:
             return True
         # Time that was lost is not made up, and time that was gained with no speed set is not waited for.
@@ -164,7 +164,7 @@ class Timeline:
         self._doorbell.wait(min(delay, LONGEST_LAG))
         self._doorbell.clear()
         _, simulated, real = self._pace
-        self._now = max(self._now, min(moment, simulated + (time.monotonic() - real) * speed))
+        self._now = max(self._now, min(moment, simulated + (time.perf_counter() - real) * speed))
         return False
 
     def _real_time(self, moment: float) -> float:

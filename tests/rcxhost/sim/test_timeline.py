@@ -79,7 +79,7 @@ def test_time_gained_with_no_speed_is_not_waited_for_afterwards(monkeypatch):
     def wait(seconds):
         real.now += seconds + 1e-6
 
-    monkeypatch.setattr("rcxhost.sim.timeline.time", SimpleNamespace(monotonic=lambda: real.now))
+    monkeypatch.setattr("rcxhost.sim.timeline.time", SimpleNamespace(perf_counter=lambda: real.now))
     monkeypatch.setattr(timeline._doorbell, "wait", wait)
     for speed, seconds in ((1.0, 1), (None, 100), (1.0, 1)):
         timeline.speed = speed
