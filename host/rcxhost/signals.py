@@ -4,7 +4,7 @@ import ctypes
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
@@ -30,6 +30,14 @@ def interrupt_on_signals() -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
+
+
+def call_on_signals(stop: Callable[[], None]) -> None:
+    """From now on, each signal calls `stop` and raises nothing."""
+    _watch_console()
+    for number in _ENDINGS:
+        if not _is_under_nohup(number):
+            signal.signal(number, lambda *_: stop())
 
 
 @cache

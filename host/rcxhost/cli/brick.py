@@ -1,20 +1,30 @@
 """`rcxpy brick`: a virtual serial tower with a brick in front of it, for any tool."""
 
 import contextlib
+import errno
 import os
 import queue
 import signal
 import sys
 import threading
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import click
 
+from rcxhost.cli.console import has_terminal
+from rcxhost.cli.sensor_options import Reading, sensor_option
+from rcxhost.signals import call_on_signals
 from rcxhost.sim import Air, Brick, Firmware, Timeline, VirtualTower
 from rcxhost.sim.happenings import Ended, Faulted, Happening, Notice, Printed, Started
+from rcxhost.sim.rom.inputs import HIGHEST_RAW
 from rcxhost.sim.serve import HAS_PTYS, Server
+from rcxhost.sim.timeline import Appointment
 
 MOST_LINES_WAITING = 10_000
 CLOSING_SECONDS = 1.0
+BACKGROUND_SECONDS = 0.25  # Between tries to read a terminal that another job has.
 OFF_SECONDS = 1.0  # Nobody can reach the On-Off button, so a brick that is off comes back by itself.
 
 
@@ -54,14 +64,46 @@ class Log:
                 os.write(sys.stderr.fileno(), line.encode("ascii", "backslashreplace"))
 
 
-def _has_keyboard() -> bool:
-    """A job in the background would be stopped if it read the terminal."""
-    if sys.stdin is None or not sys.stdin.isatty():
-        return False
-    try:
-        return sys.platform == "win32" or os.tcgetpgrp(sys.stdin.fileno()) == os.getpgrp()
-    except OSError:
-        return False
+def _obey_enter(server: Server, press: Callable[[], None]) -> None:
+    """Press once for each line of standard input, be that a terminal, a pipe or a file."""
+    while True:
+        try:
+            if not (data := os.read(sys.stdin.fileno(), 256)):
+                return
+            for _ in range(data.count(b"\n")):
+                server.call(press)
+        except OSError as error:
+            if error.errno not in (errno.EIO, errno.EAGAIN):
+                return
+            time.sleep(BACKGROUND_SECONDS)
+
+
+class SensorScript:
+    """Plays the readings again from each start of a program. Those for time 0 also hold before the first."""
+
+    def __init__(self, timeline: Timeline, brick: Brick, readings: Sequence[Reading]) -> None:
+        self._timeline = timeline
+        self._sensors = brick.sensors
+        self._first = {reading.port: HIGHEST_RAW for reading in readings}
+        self._first |= {reading.port: reading.raw for reading in readings if not reading.time}
+        self._later = [reading for reading in readings if reading.time]
+        self._pending: list[Appointment] = []
+        self._rewind()
+        brick.watch(self._notice_start)
+
+    def _rewind(self) -> None:
+        for appointment in self._pending:
+            appointment.cancel()
+        for port, raw in self._first.items():
+            self._sensors[port].set(raw)
+
+    def _notice_start(self, happening: Happening) -> None:
+        if isinstance(happening, Started):
+            self._rewind()
+            self._pending = [
+                self._timeline.call_later(seconds, partial(self._sensors[port].set, raw))
+                for seconds, port, raw in self._later
+            ]
 
 
 class Attendant:
@@ -69,18 +111,12 @@ class Attendant:
 
     def __init__(self, timeline: Timeline, brick: Brick, log: Log) -> None:
         self._log = log
-        self._timeline = timeline
         self._brick = brick
         self._has_crashed = False
         brick.watch(self._notice_crash)
         timeline.every(OFF_SECONDS, self._revive)
 
-    def obey_keyboard(self) -> None:
-        with contextlib.suppress(OSError):
-            while os.read(sys.stdin.fileno(), 256):
-                self._timeline.post(self._run_or_stop)
-
-    def _run_or_stop(self) -> None:
+    def run_or_stop(self) -> None:
         if self._brick.is_running and self._brick.firmware is Firmware.LEJOS:
             self._brick.switch_off()
             self._brick.switch_on()
@@ -115,8 +151,12 @@ class Attendant:
     help="Listen on this loopback port, or with 0 on any, in place of a pseudo-terminal.",
 )
 @click.option("--air-time", is_flag=True, help="Let packets take as long as they do at 2400 baud.")
-def command(firmware: str, tcp: int | None, air_time: bool) -> None:
-    """Offer a virtual tower and brick to any tool. The first line printed is its port."""
+@sensor_option
+def command(firmware: str, tcp: int | None, air_time: bool, readings: tuple[Reading, ...]) -> None:
+    """Offer a virtual tower and brick to any tool. The first line printed is its port.
+
+    Each line of standard input runs or stops the program. The times of --sensor count from its start.
+    """
     timeline = Timeline(speed=1.0)
     air = Air(timeline, instant=not air_time)
     tower = VirtualTower(air, sleep_after=None, any_speed=True)
@@ -124,14 +164,18 @@ def command(firmware: str, tcp: int | None, air_time: bool) -> None:
     log = Log()
     brick.watch(log.report)
     attendant = Attendant(timeline, brick, log)
+    SensorScript(timeline, brick, readings)
+    if sys.platform != "win32":
+        # A job in the background would be stopped if it read the terminal. This makes the read fail instead.
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)
     with Server(timeline) as server:
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: server.stop())
+        call_on_signals(server.stop)
         click.echo(server.add_pty(tower) if tcp is None and HAS_PTYS else server.add_tcp(tower, tcp or 0))
         log.say(f"a virtual brick with {brick.release} is listening; Ctrl-C ends it")
-        if _has_keyboard():
+        if has_terminal():
             log.say("press Enter to run or stop its program")
-            threading.Thread(target=attendant.obey_keyboard, daemon=True).start()
+        if sys.stdin is not None:
+            threading.Thread(target=_obey_enter, args=(server, attendant.run_or_stop), daemon=True).start()
         server.run()
     log.say(f"{air.packets} packets, {air.bytes_sent} bytes, {air.air_time:.1f} s on air")
     log.close()

@@ -4,27 +4,34 @@ import signal
 import socket
 import subprocess
 from contextlib import contextmanager
+from itertools import islice, takewhile
 from types import SimpleNamespace
 
 import pytest
 import serial
 
+from rcxc.targets import Target
+from rcxhost.flash import flash_program
 from rcxhost.link.firmware_image import PASSWORD
 from rcxhost.link.packets import frame
+from rcxhost.link.towers import open_tower
+from rcxhost.programs import open_program
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.serve import HAS_PTYS, LOOPBACK, Server
-from tests.rcxhost.link.samples import data_records, record
+from tests.rcxhost.link.samples import data_records, record, stock_image
 
 PING, PONG = frame(b"\x10"), frame(b"\xef")
 needs_ptys = pytest.mark.skipif(not HAS_PTYS, reason="there are no pseudo-terminals here")
 
 
 @contextmanager
-def brick(rcxpy, *options, ending=signal.SIGTERM):
-    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+def brick(rcxpy, *options, ending=signal.SIGTERM, stdin=subprocess.DEVNULL):
+    pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*rcxpy, "brick", *options], text=True, **pipes) as process:
         try:
-            served = SimpleNamespace(port=process.stdout.readline().strip(), log=process.stderr)
+            served = SimpleNamespace(
+                port=process.stdout.readline().strip(), log=process.stderr, keys=process.stdin
+            )
             yield served
             process.send_signal(ending)
             process.wait(30)
@@ -79,6 +86,63 @@ def test_nqc_installs_a_firmware(rcxpy, tmp_path):
         assert nqc(served.port, "-raw", "122300", folder=tmp_path).split() == ["4c", "01"]
     assert f"got {len(firmware)} bytes of firmware with checksum {sum(firmware) & 0xFFFF:04X}" in served.rest
     assert "acting as LEGO's firmware 3.32" in served.rest
+
+
+def flash(served, source, target, folder):
+    (folder / "robot.py").write_text(source, encoding="utf-8")
+    with open_tower(served.port) as tower:
+        flash_program(tower, open_program(folder / "robot.py", target, {}).image)
+
+
+def press(served, keys="\n"):
+    served.keys.write(keys)
+    served.keys.flush()
+
+
+def printed_until_the_end(served):
+    lines = takewhile(lambda line: line != "the program has ended\n", served.log)
+    return [int(line.removeprefix("print:")) for line in lines if line.startswith("print:")]
+
+
+def test_enter_from_a_pipe_runs_the_program_and_the_readings_count_from_each_run(rcxpy, target, tmp_path):
+    source = """from rcx import LightSensor, Port, wait
+first, second, third = LightSensor(Port.S1), LightSensor(Port.S2), LightSensor(Port.S3)
+for _ in range(2):
+    print(first.raw())
+    print(second.raw())
+    print(third.raw())
+    wait(200)
+"""
+    options = ["--tcp", "0", "--sensor", "S1=700", "--sensor", "S1=800@0.15", "--sensor", "s2=5@0.15"]
+    firmware = "lejos" if target is Target.LEJOS else "lego"
+    with brick(rcxpy, *options, "--firmware", firmware, stdin=subprocess.PIPE) as served:
+        flash(served, source, target, tmp_path)
+        for keys in ("\n", "run\r\n"):
+            press(served, keys)
+            assert printed_until_the_end(served) == [700, 1023, 1023, 800, 5, 1023]
+
+
+def test_each_line_is_one_press_and_the_end_of_input_ends_nothing(rcxpy, tmp_path):
+    with brick(rcxpy, "--tcp", "0", stdin=subprocess.PIPE) as served:
+        flash(served, "from rcx import wait\nwhile True:\n    wait(100)\n", Target.DIRECT, tmp_path)
+        press(served, "\n\n\n")
+        served.keys.close()
+        news = (line.split()[-1] for line in served.log if line.startswith("the program has"))
+        assert list(islice(news, 3)) == ["started", "ended", "started"]
+        with open_tower(served.port) as tower:
+            assert tower.ask(b"\x10", {0xEF: 1}, 30)
+
+
+@needs_ptys
+def test_a_signal_to_end_is_like_ctrl_c_for_the_brick_and_for_a_download_to_it(rcxpy, tmp_path):
+    (tmp_path / "long.rcx").write_bytes(stock_image(main=5000))
+    with brick(rcxpy, "--air-time") as served:
+        command = [*rcxpy, "flash", "long.rcx", "--port", served.port, "--trace"]
+        with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as flashing:
+            next(line for line in flashing.stderr if "> 55 ff 00 45" in line)
+            flashing.terminate()
+            assert "interrupted; " in flashing.stderr.read()
+    assert "s on air" in served.rest
 
 
 def test_tcp(rcxpy):
