@@ -15,7 +15,8 @@ from rcx.subsumption import Arbiter, Layer
 NUMBER: Final = 2  # The roster sets these two.
 CLASSIC: Final = False
 
-# How much higher than on white a light sensor's raw reading is. Start the bug on white.
+# Thresholds above each eye's own raw reading on white: about halfway to a patch's, and to black's.
+# Start the bug on white.
 PATCH: Final = 14
 BLACK: Final = 42
 SAG: Final = 400  # Millivolts that stalled wheels take from the battery.
@@ -34,7 +35,8 @@ mouth = Motor(Port.B)  # The lamps in its eyes are on the same wire.
 link = GameLink(NUMBER, CLASSIC)
 
 wait(100)  # The sensors' lamps need a moment.
-black = left_eye.raw() + BLACK
+left_black = left_eye.raw() + BLACK
+right_black = right_eye.raw() + BLACK
 floor_changed = False
 way_out: int = Move.FORWARD
 
@@ -81,7 +83,7 @@ def stunned(wheels: Layer) -> None:
 
 def collision(wheels: Layer) -> None:
     """3. Back off if the battery sags, or if the floor never changes: fresh batteries make wheels slip."""
-    global black, floor_changed
+    global left_black, right_black, floor_changed
     while True:
         usual = battery.voltage()
         for _ in range(CROSSING_TIME // GLANCE):
@@ -97,12 +99,13 @@ def collision(wheels: Layer) -> None:
             wait(500)
             wheels.release()
             # A bug that was started on black sees no edge either, so it takes the floor's measure again.
-            black = min(black, left_eye.raw() + BLACK)
+            left_black = min(left_black, left_eye.raw() + BLACK)
+            right_black = min(right_black, right_eye.raw() + BLACK)
         floor_changed = False
 
 
 def sees_black() -> bool:
-    return left_eye.raw() > black or right_eye.raw() > black
+    return left_eye.raw() > left_black or right_eye.raw() > right_black
 
 
 def sees_white() -> bool:
@@ -114,11 +117,11 @@ def avoid_dark(wheels: Layer) -> None:
     global floor_changed, way_out
     while True:
         wait_until(sees_black)
-        way_out = Move.RIGHT if left_eye.raw() > black else Move.LEFT
+        way_out = Move.RIGHT if left_eye.raw() > left_black else Move.LEFT
         wheels.claim(way_out, at_once=True)
         floor_changed = True
         while sees_black():
-            if left_eye.raw() > black and right_eye.raw() > black:
+            if left_eye.raw() > left_black and right_eye.raw() > right_black:
                 wheels.claim(Move.SPIN_RIGHT if way_out == Move.RIGHT else Move.SPIN_LEFT, at_once=True)
                 if not wait_until(sees_white, timeout=LONGEST_SPIN):
                     # It has been pushed so far onto the black that it needs a wider circle to find white.
@@ -153,7 +156,7 @@ def eat() -> None:
     """Work the mouth and light the eyes on a coloured patch, or on command."""
     while True:
         wait(GLANCE)
-        on_patch = black - (BLACK - PATCH) < left_eye.raw() <= black
+        on_patch = left_black - (BLACK - PATCH) < left_eye.raw() <= left_black
         if link.action or (on_patch and link.playing and not link.steered):
             mouth.dc(100)
         else:

@@ -111,6 +111,22 @@ def test_it_turns_from_black_and_the_walk_goes_on_that_way(bug, left, right, mov
     assert bug.move in (moves if left != right else (Move.LEFT, Move.RIGHT))
 
 
+@pytest.mark.parametrize(("left", "right"), [(WHITE, 730), (730, WHITE)])
+def test_each_eye_has_its_own_measure_of_black(target, left, right):
+    bug = GameRobot("bug", target)
+    bug.brick.switch_off()
+    bug.floor(left, right)
+    bug.brick.switch_on()
+    bug.brick.press_run()
+    assert set(bug.moves(0.8)[-10:]) == {Move.FORWARD}
+    for darker, turn in (((left + 60, right), Move.RIGHT), ((left, right + 60), Move.LEFT)):
+        bug.floor(*darker)
+        bug.advance(0.3)
+        assert bug.move == turn
+        bug.floor(left, right)
+        bug.advance(0.3)
+
+
 def test_black_is_measured_from_the_floor_at_the_start(target):
     bug = GameRobot("bug", target)
     bug.brick.switch_off()
