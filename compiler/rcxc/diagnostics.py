@@ -79,7 +79,7 @@ def did_you_mean(word: str, candidates: Iterable[str]) -> str:
 
     if len(word) > LONGEST_SUGGESTION:
         return ""
-    by_lower_case = {candidate.lower(): candidate for candidate in candidates}
+    by_lower_case = {candidate.lower(): candidate for candidate in candidates if candidate != word}
     nearest = get_close_matches(word.lower(), by_lower_case, n=1)
     return f"did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
 

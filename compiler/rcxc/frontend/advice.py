@@ -18,7 +18,10 @@ BUILTIN_NAMES = frozenset(
 
 NO_STRINGS = "the brick has no strings: use numbers, or an Enum for a set of names"
 NO_FRACTIONS = "the brick has only whole numbers: scale up and use //, as in x * 3 // 4, or int() a constant"
-FIXED_LISTS = "a list has a fixed length: make it with [0] * 8, and keep a count of the places in use"
+FIXED_LISTS = (
+    "a list has a fixed length: make it with [0] * 8, and keep a count of the places in use; "
+    "for objects, name them all at once, as in [left, right]"
+)
 
 _CANDIDATES = 300  # For a suggestion; each costs a comparison of spellings.
 
@@ -32,6 +35,7 @@ _HUB = "there is no hub object: import speaker, display, battery and ir from rcx
 _NUMBERS_ONLY = "the display shows one number: use display.number(n) or print(n)"
 _REFLECTION = "the RCX's light sensor gives one level: use reflection(), 0-100, or raw()"
 _TASKS = "put @task above a function, and call its start()"
+_SENSORS = tuple(name for name in rcx.__all__ if name.endswith("Sensor"))
 _LOOP = "write a 'for' loop"
 
 
@@ -50,6 +54,9 @@ _NAMES = {
     **_each("multitask run_task Thread", _TASKS),
     **_each("ColorSensor ColorDistanceSensor", "use LightSensor"),
     **_each("UltrasonicSensor InfraredSensor ForceSensor", "use TouchSensor or LightSensor"),
+    **_each(
+        "GyroSensor Gyro IMU imu", "the RCX has no gyro: time the turn, or count it with a RotationSensor"
+    ),
     **_each("randint randrange choice seed", "import it from random"),
     **_each("Enum IntEnum auto", "import it from enum"),
     **{port.name: f"write Port.{port.name}" for port in rcx.Port},
@@ -128,8 +135,22 @@ def unknown_name(name: str, known: Iterable[str], members: Container[str]) -> tu
         return f"'{name}' is not defined", f"import it: from rcx import {name}"
     if name in vars(builtins):
         return f"'{name}' is not supported on the brick", _NAMES.get(name, "docs/language.md lists what is")
-    hint = _NAMES.get(name) or did_you_mean(name, [*islice(known, _CANDIDATES), *BUILTIN_NAMES, *rcx.__all__])
+    candidates = [*islice(known, _CANDIDATES), *BUILTIN_NAMES, *rcx.__all__]
+    hint = _NAMES.get(name) or _unknown_sensor(name, candidates) or did_you_mean(name, candidates)
     return f"'{name}' is not defined", hint or "give it a value before this line"
+
+
+def _unknown_sensor(name: str, known: Iterable[str]) -> str:
+    """All sensors' names look alike, so only the part before 'Sensor' can show a slip of the pen."""
+    kind = name.removesuffix("Sensor")
+    kinds = [other.removesuffix("Sensor") for other in known if other.endswith("Sensor")]
+    if kind == name or not kind[:1].isupper() or not kinds or did_you_mean(kind, kinds):
+        return ""
+    return f"the RCX has no {kind.lower()} sensor: there are {', '.join(_SENSORS)}, and raw() reads any other"
+
+
+def list_of_objects(example: str) -> str:
+    return f"make the list from the objects themselves, as in [{example}(...), {example}(...)]"
 
 
 def unknown_module(name: str, known: list[str]) -> tuple[str, str]:
@@ -150,7 +171,7 @@ def unknown_attribute(owners: Iterable[str], name: str, known: Iterable[str]) ->
             return hint
     public = sorted({known_name for known_name in known if not known_name.startswith("_")})
     listed = f"it has {', '.join(public)}" if 0 < len(public) <= 16 else "check the spelling"
-    return did_you_mean(name, public[:_CANDIDATES]) or listed
+    return _unknown_sensor(name, public) or did_you_mean(name, public[:_CANDIDATES]) or listed
 
 
 def wrong_call(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -31,6 +32,19 @@ class ScopeFacts:
                 break
             scope = scope.enclosing
         return scope
+
+    def visible_names(self, line: int) -> Iterator[str]:
+        """The names that may have a value on this line: not those first assigned by it, or after it."""
+        statements = (node for node in ast.walk(self.node) if isinstance(node, ast.Assign | ast.AnnAssign))
+        start = min((s.lineno for s in statements if s.lineno <= line <= (s.end_lineno or 0)), default=line)
+        later = {node.id for node in self.stores} - {node.id for node in self.stores if node.lineno < start}
+        if isinstance(self.node, ast.FunctionDef | ast.Lambda):
+            later -= {parameter.arg for parameter in parameters_of(self.node)}
+        yield from (name for name in self.bindings if name not in later)
+        scope = self.enclosing
+        while scope is not None:
+            yield from scope.bindings
+            scope = scope.enclosing
 
 
 @dataclass

@@ -145,7 +145,8 @@ def _check_names(file: File, scope: ScopeFacts, hidden: set[ast.AST]) -> Iterato
     for node in scope.loads:
         known = node.id in scope.home_of(node.id).bindings or node.id in advice.BUILTIN_NAMES
         if not (known or node in hidden or "*" in module.bindings):
-            problem = advice.unknown_name(node.id, _visible_names(scope), file.facts.members_of_self(scope))
+            visible = scope.visible_names(node.lineno)
+            problem = advice.unknown_name(node.id, visible, file.facts.members_of_self(scope))
             yield Diagnostic(file.span(node), *problem)
     for node in scope.stores:
         final = file.facts.finals.get(node.id)
@@ -193,9 +194,3 @@ def _check_forgotten_global(file: File, scope: ScopeFacts) -> Iterator[Diagnosti
                 f"write 'global {node.id}' at the start of the function",
                 "warning",
             )
-
-
-def _visible_names(scope: ScopeFacts | None) -> Iterator[str]:
-    while scope is not None:
-        yield from scope.bindings
-        scope = scope.enclosing

@@ -27,6 +27,7 @@ from rcxc.frontend.state.values import (
     Choice,
     Class,
     Constant,
+    Instance,
     Items,
     Number,
     Numbered,
@@ -277,11 +278,10 @@ def store_item(cx: Context, container: Value, place: Value, value: Value, span: 
             for item in container.items:
                 if numeric(item) is not None:
                     expr_of(cx, item, span)
-            raise error_at(
-                span,
-                "only a list of numbers can be changed",
-                "for objects, grow a tuple and keep indices into it; for pairs, keep two lists",
-            )
+            hint = "for objects, grow a tuple and keep indices into it; for pairs, keep two lists"
+            if isinstance(value, Instance) and NONE in container.items:
+                hint = advice.list_of_objects(value.owner.name)
+            raise error_at(span, "only a list of numbers can be changed", hint)
         if not isinstance(container, NumberList):
             raise not_a_sequence(container, span)
         known = _checked_index(cx, place, container.array.length, span, is_one_of_several)
@@ -295,6 +295,9 @@ def store_item(cx: Context, container: Value, place: Value, value: Value, span: 
 
 def _element_expr(cx: Context, numbers: NumberList, value: Value, span: Span) -> ir.Expr:
     number = as_number(value)
+    if isinstance(value, Instance):
+        hint = f"{advice.list_of_objects(value.owner.name)}; or store a number that it gives"
+        raise error_at(span, f"this is a list of numbers, so it cannot hold {describe(value)}", hint)
     if number is None:
         raise not_a_number(cx, value, span)
     if hole_for(number.kind) != numbers.hole:

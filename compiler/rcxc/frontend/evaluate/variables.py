@@ -69,8 +69,8 @@ def load_name(cx: Context, name: str, span: Span) -> Value:
             return Constant(scope.file.name) if name == "__name__" else Builtin(name)
         if name not in scope.facts.bindings:
             own = cx.frame.scope.facts
-            known, members = [*own.bindings, *scope.cells], cx.file.facts.members_of_self(own)
-            raise error_at(span, *advice.unknown_name(name, known, members))
+            known = [*own.visible_names(span.line), *(n for n in scope.cells if is_bound(cx, scope, n))]
+            raise error_at(span, *advice.unknown_name(name, known, cx.file.facts.members_of_self(own)))
     cell = cell_in(cx, scope, name)
     outer = scope.facts.enclosing.home_of(name) if scope.facts.enclosing else None
     if outer and name in outer.bindings and _is_unsure(cx, cell):
