@@ -8,10 +8,9 @@ from pathlib import Path
 from rcxc.artifact import Artifact
 from rcxc.checks.sure_faults import refuse_sure_faults
 from rcxc.diagnostics import CompileError, Diagnostic
-from rcxc.errors import UserError
 from rcxc.ir.nodes import Program
 from rcxc.kodu import is_kodu
-from rcxc.kodu.equivalent import python_file, require_replaceable
+from rcxc.kodu.equivalent import python_file
 from rcxc.targets import Target
 
 # Values for module-level `Final`s. A string is Python source, as typed after `-D NAME=`.
@@ -86,19 +85,3 @@ def _translate(request: Request) -> tuple[Program, dict[str, str]]:
     refuse_sure_faults(program)
     program.name = request.name or program.name
     return program, python_file(program.name, python) if python else {}
-
-
-def write(artifact: Artifact, folder: Path) -> Path:
-    """Save the image and the generated text, and return the image's path."""
-    image_path = folder / f"{artifact.name}{artifact.target.image_suffix}"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name in artifact.texts:
-            if name.endswith(".py"):
-                require_replaceable(folder / name)
-        for name, text in artifact.texts.items():
-            (folder / name).write_text(text, encoding="utf-8")
-        image_path.write_bytes(artifact.image)
-    except OSError as error:
-        raise UserError(f"cannot write to {folder}: {error.strerror}", "choose a folder with -o") from error
-    return image_path

@@ -23,6 +23,22 @@ OTHER_FORMATS = {
     b"{\\rtf": "a rich text document",
     b"%PDF": "a PDF document",
 }
+_NQC = "compile it with 'nqc -TRCX2 {name}', and give the .rcx image to 'rcxpy run' or 'rcxpy flash'"
+_JAVA = (
+    "build it with leJOS's own tools ('lejosjc {stem}.java', then 'lejoslink -o {stem}.bin {stem}'), "
+    "and give the .bin image to 'rcxpy run' or 'rcxpy flash'"
+)
+_FIRMWARE = "put it on a brick with 'rcxpy firmware {name}'"
+# By suffix: what the file is, and the way to use it.
+OTHER_LANGUAGES = {
+    ".nqc": ("NQC source", _NQC),
+    ".nqh": ("an NQC header", "compile the .nqc program that includes it with 'nqc -TRCX2'"),
+    ".java": ("Java source", _JAVA),
+    ".class": ("a Java class", _JAVA),
+    ".lst": ("a listing of bytecode", "name the program that it came from, or the .rcx image beside it"),
+    ".lgo": ("firmware", _FIRMWARE),
+    ".srec": ("firmware", _FIRMWARE),
+}
 CODING_LINE = re.compile(rb"[ \t\f]*#.*?coding[:=][ \t]*([-\w.]+)")
 CONTROL_BYTES = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 DOS_END_OF_FILE = "\x1a"
@@ -32,6 +48,10 @@ SAVE_AS_TEXT = "give the program's source, saved as plain text in UTF-8"
 def load_source(path: Path, fallback_encoding: str | None = None) -> Source:
     """Read a file. One that is not UTF-8 must name its encoding, unless there is a fallback."""
     name, data = str(path), _read(path)
+    if path.suffix.lower() in OTHER_LANGUAGES:
+        description, use = OTHER_LANGUAGES[path.suffix.lower()]
+        message = f"this file is {description}, and rcxpy compiles only Python and Kodu"
+        raise _unreadable(name, message, use.format(name=name, stem=path.stem))
     for signature, description in OTHER_FORMATS.items():
         if data.startswith(signature):
             raise _unreadable(name, f"this file is {description}, not a program's text")

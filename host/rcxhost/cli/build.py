@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from rcxc.artifact import Artifact
-from rcxc.build import write
+from rcxc.outputs import write
 from rcxc.targets import Target
 from rcxhost.cli.build_options import define_option, target_option
 from rcxhost.cli.requests import build_and_warn, requests_for
@@ -23,8 +23,8 @@ def command(
     file: Path, target: Target | None, defines: dict[str, str], output: Path | None, robot: str | None
 ) -> None:
     """Compile a program, or every robot of a roster, and report sizes against the brick's limits."""
-    for artifact in build_and_warn(requests_for(file, target, defines, robot)):
-        image = write(artifact, output or Path("build", artifact.target))
+    artifacts = build_and_warn(requests_for(file, target, defines, robot))
+    for artifact, image in zip(artifacts, write(artifacts, output), strict=True):
         click.echo(f"{image}: {_sizes(artifact)}")
 
 

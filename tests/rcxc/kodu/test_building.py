@@ -7,10 +7,11 @@ from random import Random
 
 import pytest
 
-from rcxc.build import Request, build, build_all, check, translate, write
+from rcxc.build import Request, build, build_all, check, translate
 from rcxc.diagnostics import CompileError, error_at
 from rcxc.errors import UserError
 from rcxc.kodu.translation import too_many_rules
+from rcxc.outputs import write
 from rcxhost.roster import load_roster
 from rcxhost.sim.happenings import MotorChanged
 from rcxhost.testing import Robot
@@ -60,7 +61,7 @@ def test_generated_programs_build_and_run(tmp_path):
 @pytest.mark.parametrize("name", ["fetch.kodu", "random.kodu", 'Mein """ Käfer.KODU'])
 def test_the_python_is_written_beside_the_image_and_compiles_by_itself(tmp_path, name):
     artifact = build(saved(tmp_path, COUNTER + "WHEN DO say random 6", name))
-    (python,) = write(artifact, tmp_path / "out").parent.glob("*.py")
+    (python,) = write([artifact], tmp_path / "out")[0].parent.glob("*.py")
     robots = [Robot(artifact), Robot(python)]
     for robot in robots:
         robot.advance(3)
@@ -69,14 +70,14 @@ def test_the_python_is_written_beside_the_image_and_compiles_by_itself(tmp_path,
 
 def test_a_file_of_the_users_is_never_overwritten(tmp_path):
     python = tmp_path / "robot.py"
-    write(build(saved(tmp_path, "PAGE 1")), tmp_path)
+    write([build(saved(tmp_path, "PAGE 1"))], tmp_path)
     artifact = build(saved(tmp_path, COUNTER))
-    write(artifact, tmp_path).unlink()
+    write([artifact], tmp_path)[0].unlink()
     assert "score += 2" in python.read_text(encoding="utf-8")
     for own in (python.read_bytes().replace(b"+= 2", b"+= 3"), b"print(1)\n", b"\xff\xfe", b""):
         python.write_bytes(own)
         with pytest.raises(UserError, match="nothing was written"):
-            write(artifact, tmp_path)
+            write([artifact], tmp_path)
         assert python.read_bytes() == own
         assert not (tmp_path / "robot.rcx").exists()
 
