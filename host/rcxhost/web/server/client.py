@@ -32,7 +32,7 @@ class Client:
         self._loop = asyncio.get_running_loop()
         self._outbox: deque[Message] = deque(maxlen=LONGEST_OUTBOX)
         self._unanswered_since: float | None = None
-        self._heard_at = time.monotonic()
+        self._heard_at = time.perf_counter()
 
     def send(self, message: Message) -> None:
         """It goes out ahead of the next snapshot."""
@@ -68,16 +68,16 @@ class Client:
 
     @property
     def _lag(self) -> float:
-        return 0.0 if self._unanswered_since is None else time.monotonic() - self._unanswered_since
+        return 0.0 if self._unanswered_since is None else time.perf_counter() - self._unanswered_since
 
     @property
     def _silence(self) -> float:
-        return min(self._lag, time.monotonic() - self._heard_at)
+        return min(self._lag, time.perf_counter() - self._heard_at)
 
     async def _read(self) -> None:
         allowance = Allowance(MESSAGES_PER_SECOND)
         async for frame in self._socket:
-            self._heard_at = time.monotonic()
+            self._heard_at = time.perf_counter()
             if not allowance.take():
                 self._site.release(self)
                 await asyncio.sleep(REFUSAL_DELAY)
@@ -103,8 +103,8 @@ class Client:
                 if (snapshot := self._site.snapshot(self)) != sent:
                     sent = snapshot
                     await self._transmit({"type": "snapshot", **snapshot})
-            if self._unanswered_since is None and time.monotonic() - pinged_at >= PING_PERIOD:
-                self._unanswered_since = pinged_at = time.monotonic()
+            if self._unanswered_since is None and time.perf_counter() - pinged_at >= PING_PERIOD:
+                self._unanswered_since = pinged_at = time.perf_counter()
                 await self._socket.ping()
             await asyncio.sleep(SNAPSHOT_PERIOD)
 

@@ -27,10 +27,10 @@ class Allowance:
     def __init__(self, per_second: float) -> None:
         self._per_second = per_second
         self._left = self._most = per_second * BURST_SECONDS
-        self._counted_at = time.monotonic()
+        self._counted_at = time.perf_counter()
 
     def take(self) -> bool:
-        now = time.monotonic()
+        now = time.perf_counter()
         self._left = min(self._most, self._left + (now - self._counted_at) * self._per_second)
         self._counted_at = now
         if self._left < 1:
