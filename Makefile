@@ -33,10 +33,11 @@ play: .venv/installed
 test: tools
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
 
-lint: .venv/developer
+lint: .venv/developer node_modules/installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	node_modules/.bin/eslint
 
 check-install: .venv/pyvenv.cfg
 	$(BIN)/python tools/check_install.py
@@ -64,5 +65,9 @@ tools: .venv/developer
 	$(WARM_UP)
 	touch .venv/installed $@
 
+node_modules/installed: package-lock.json
+	npm ci --ignore-scripts --no-audit --no-fund
+	touch $@
+
 clean:
-	rm -rf build dist .venv .tools
+	rm -rf build dist .venv .tools node_modules
