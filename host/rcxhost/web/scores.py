@@ -4,39 +4,39 @@ import sqlite3
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple
 
 from platformdirs import user_data_path
 
 from rcxc.errors import UserError
+from rcxhost.web.leagues import League
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LONGEST_NAME = 32
 LOCK_PATIENCE = 2.0
 
-_SCHEMA = """
-CREATE TABLE scores (
-    id TEXT PRIMARY KEY, name TEXT NOT NULL, robot TEXT NOT NULL, score INTEGER NOT NULL,
-    played_at REAL NOT NULL, mode TEXT NOT NULL, difficulty TEXT NOT NULL, seconds REAL NOT NULL,
-    is_simulated INTEGER NOT NULL
-)"""
+# The statements that lead from each format to the next, beginning with an empty file.
+_MIGRATIONS = (
+    [
+        """CREATE TABLE scores (
+            id TEXT PRIMARY KEY, name TEXT NOT NULL, robot TEXT NOT NULL, score INTEGER NOT NULL,
+            played_at REAL NOT NULL, mode TEXT NOT NULL, difficulty TEXT NOT NULL, seconds REAL NOT NULL,
+            is_simulated INTEGER NOT NULL
+        )"""
+    ],
+    [
+        "ALTER TABLE scores ADD COLUMN rules TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE scores ADD COLUMN line_up TEXT NOT NULL DEFAULT ''",
+    ],
+)
 _SELECT = """
-SELECT id, name, robot, score, played_at FROM scores
+SELECT id, name, robot, score, played_at, {} FROM scores
 WHERE mode = ? AND difficulty = ? AND seconds = ? AND is_simulated = ?"""
-_ROW_TYPES = (str, str, str, int, float)
+_ROW_TYPES = (str, str, str, int, float, str, str)
 # What SQLite says of a file that is no database, is torn, or has lost our table.
 _DAMAGE_CODES = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR)
-
-
-class League(NamedTuple):
-    """Scores are compared only if they were won under the same rules."""
-
-    mode: str
-    difficulty: str
-    seconds: float  # 0 where there is no time limit.
-    is_simulated: bool
 
 
 class Entry(NamedTuple):
@@ -102,7 +102,8 @@ class HighScores:
             reason = error.message if isinstance(error, UserError) else error
             self._set_warning(f"high scores are not being saved to {self._path}: {reason}")
         entries = ({entry.id: entry for entry in stored} | self._unsaved).values()
-        return sorted((e for e in entries if e and e.league == league), key=lambda e: (-e.score, e.played_at))
+        listed = (entry for entry in entries if entry and league.admits(entry.league))
+        return sorted(listed, key=lambda entry: (-entry.score, entry.played_at))
 
     def _set_warning(self, text: str) -> None:
         if text != self.warning:
@@ -132,25 +133,29 @@ class HighScores:
         if version == 0 and database.execute("SELECT 1 FROM sqlite_master").fetchone() is None:
             if not self._unsaved:
                 return
-            database.execute(_SCHEMA)
-            database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
-        elif version != FORMAT_VERSION:
+        elif not 1 <= version <= FORMAT_VERSION:
             raise UserError(
-                f"its format is {version}, and this rcxpy knows only {FORMAT_VERSION}. "
+                f"its format is {version}, and this rcxpy knows only 1 to {FORMAT_VERSION}. "
                 "It is left as it is; upgrade rcxpy, or move the file away"
             )
         if (verdict := database.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
             raise _DamagedError(verdict)
+        if self._unsaved and version < FORMAT_VERSION:  # A file that is only read stays as it is.
+            for statement in chain.from_iterable(_MIGRATIONS[version:]):
+                database.execute(statement)
+            version = FORMAT_VERSION
+            database.execute(f"PRAGMA user_version = {version}")
         for entry_id, entry in self._unsaved.items():
             database.execute("DELETE FROM scores WHERE id = ?", (entry_id,))
             if entry is not None:
                 database.execute(
-                    "INSERT INTO scores VALUES (?,?,?,?,?,?,?,?,?)", (*entry[:-1], *entry.league)
+                    "INSERT INTO scores VALUES (?,?,?,?,?,?,?,?,?,?,?)", (*entry[:-1], *entry.league)
                 )
-        for row in database.execute(_SELECT, league).fetchall():
+        select = _SELECT.format("'', ''" if version == 1 else "rules, line_up")
+        for row in database.execute(select, league[:4]).fetchall():
             if not all(map(isinstance, row, _ROW_TYPES)):
                 raise _DamagedError("a row is not a score")
-            yield Entry._make((*row, league))
+            yield Entry._make((*row[:5], league._replace(rules=row[5], line_up=row[6])))
 
     def _set_aside(self) -> Path:
         path = self._path

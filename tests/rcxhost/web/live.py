@@ -3,6 +3,7 @@
 import time
 from concurrent.futures import Future
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 
@@ -15,6 +16,7 @@ from rcxhost.web.server import Access, Server
 from tests.rcxhost.sim.match.rigs import artifacts, roster_on
 
 PATIENCE = 60
+RELEASE_1_SCORES = Path(__file__).parents[2] / "release1" / "scores.sqlite"
 
 
 def wait_for(condition):
@@ -65,6 +67,19 @@ class LiveGame:
         """As the control box would report it; by default the lit one."""
         game = self.rig.game
         self.call(lambda: game.press_target(target or min(game.lamps), game.now))
+
+    def hide_arena(self):
+        """Pages then show what they do on bricks, which is much cheaper to draw."""
+        self.session.layout, self.rig.scene = None, lambda: None
+        wait_for(lambda: self.session.snapshot()["arena"] is None)
+        return self
+
+    def finish(self, **scores):
+        """Plays a match that ends with these players' scores."""
+        self.play()
+        players = self.rig.game.match.players
+        self.call(lambda: [setattr(players[name], "score", score) for name, score in scores.items()])
+        self.send("force_end")
 
     def face_lit_target(self):
         def place():

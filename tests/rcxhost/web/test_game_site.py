@@ -1,12 +1,17 @@
 import asyncio
 import json
+import shutil
+from dataclasses import replace
 
 import aiohttp
 import pytest
 
-from rcxhost.web.scores import HighScores, League
+from rcxhost.roster.settings import Points
+from rcxhost.web.leagues import League
+from rcxhost.web.scores import HighScores
+from tests.rcxhost.sim.match.rigs import roster_on
 from tests.rcxhost.web.browser import lan_on_loopback
-from tests.rcxhost.web.live import PATIENCE, wait_for
+from tests.rcxhost.web.live import PATIENCE, RELEASE_1_SCORES, wait_for
 
 OPERATORS_MESSAGES = [
     *({"type": type} for type in ("start", "force_start", "pause", "end", "force_end", "lamp_test", "steer")),
@@ -82,6 +87,7 @@ def test_a_score_is_kept_with_no_name_and_then_named_once(start_game):
         {"type": "name", "id": "made up", "name": "Eve"},
         {"type": "name", "id": row["id"], "name": 7},
         {"type": "name", "id": row["id"], "name": "Ada", "score": 9999},
+        {"type": "name", "id": row["id"], "name": "Ada"},
         {"type": "name", "id": row["id"], "name": "Eve"},
     ]
     assert len(refusals(exchange(game, attempts))) == 3
@@ -100,6 +106,17 @@ def test_a_score_counts_for_the_easiest_level_at_which_points_were_won(start_gam
     game.send("force_end")
     assert latest(game)["league"]["difficulty"] == "easy"
     assert (stored(game, "easy"), stored(game, "hard")) == ([("", 10)], [])
+
+
+def test_the_scores_of_release_1_stay_in_their_list_and_other_points_get_their_own(start_game, tmp_path):
+    shutil.copy(RELEASE_1_SCORES, tmp_path / "scores.sqlite")
+    generous = finish(start_game(replace(roster_on(bugs=0), points=Points(target=500))), hits=1)
+    usual = finish(start_game(bugs=0), hits=1)
+    assert generous["league"]["rules"] == "points.target = 500"
+    assert [row["score"] for row in generous["best"]] == [500]
+    assert [row["score"] for row in generous["earlier"]] == [120, 45, 45]
+    assert [row["score"] for row in usual["best"]] == [120, 45, 45, 10]
+    assert usual["earlier"] == []
 
 
 def test_free_drive_has_no_high_scores(start_game):

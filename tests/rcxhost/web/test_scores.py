@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -7,7 +8,9 @@ import pytest
 
 from rcxc.errors import UserError
 from rcxhost.web import scores
-from rcxhost.web.scores import Entry, HighScores, League, clean_name
+from rcxhost.web.leagues import League
+from rcxhost.web.scores import Entry, HighScores, clean_name
+from tests.rcxhost.web.live import RELEASE_1_SCORES
 
 LEAGUE = League("timed", "normal", 240, False)
 
@@ -39,6 +42,38 @@ def test_scores_are_ranked_within_their_league_and_stored_once(path):
     kept.keep(entry(5, name))
     kept.remove(entry(7))
     assert stored(path) == [entry(20), later, entry(5, name)]
+
+
+def test_other_rules_and_another_line_up_have_lists_of_their_own(path):
+    alone = LEAGUE._replace(line_up="1 hammer")
+    leagues = [alone, alone._replace(line_up="2 hammers"), alone._replace(rules="points.bug = 6")]
+    entries = [entry(score, league=league) for score, league in enumerate(leagues)]
+    for each in entries:
+        HighScores(path, pytest.fail).keep(each)
+    assert [HighScores(path, pytest.fail).ranking(league) for league in leagues] == [[e] for e in entries]
+
+
+def test_a_file_of_release_1_is_read_unchanged_and_migrated_whole(tmp_path):
+    path = shutil.copy(RELEASE_1_SCORES, tmp_path / "scores.sqlite")
+    timed, hard = League("timed", "normal", 240, True), League("timed", "hard", 60.5, False)
+    memory = League("simon", "normal", 0, True)
+    old = [
+        Entry("id0", "Ada", "hammer", 120, 1.79e9, timed),
+        Entry("id1", "", "hammer", 45, 1.79e9 + 1, timed),
+        Entry("id2", "Zoë 小明", "bug1", 45, 1.79e9 + 2, timed),
+        Entry("id3", "Bo", "hammer", 80, 1.79e9 + 3, hard),
+        Entry("id4", "Cy", "hammer", 360, 1.79e9 + 4, memory),
+    ]
+    leagues = [league._replace(line_up="1 hammer, 2 bugs") for league in (timed, hard, memory)]
+
+    def all_lists():
+        return [each for league in leagues for each in HighScores(path, pytest.fail).ranking(league)]
+
+    assert all_lists() == old
+    assert path.read_bytes() == RELEASE_1_SCORES.read_bytes()
+    new = entry(999, league=leagues[0])
+    HighScores(path, pytest.fail).keep(new)
+    assert all_lists() == [new, *old]
 
 
 DAMAGE = {

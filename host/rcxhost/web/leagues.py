@@ -1,0 +1,77 @@
+"""Which scores may be compared with each other."""
+
+import json
+from collections.abc import Collection
+from typing import NamedTuple
+
+from rcxhost.roster import Difficulty, Mode, Role, Roster
+from rcxhost.roster.settings import GameSettings, Levels, Points, SimonSettings
+
+
+class League(NamedTuple):
+    """Scores are compared only if they were won under the same rules."""
+
+    mode: str
+    difficulty: str
+    seconds: float  # 0 where there is no time limit.
+    is_simulated: bool
+    rules: str = ""  # The settings that count and differ from their defaults, such as "points.bug = 8".
+    line_up: str = ""  # Such as "1 hammer, 3 bugs, 4 targets". Empty if unknown: format 1 did not store it.
+
+    def admits(self, other: "League") -> bool:
+        """An unknown line-up goes with any."""
+        if self.line_up and other.line_up:
+            return self == other
+        return self._replace(line_up="") == other._replace(line_up="")
+
+
+def league_of(
+    roster: Roster,
+    mode: Mode,
+    difficulty: Difficulty,
+    *,
+    steered: Collection[str],
+    has_box: bool,
+    is_simulated: bool,
+) -> League:
+    bugs = [robot for robot in roster.robots if robot.role is Role.BUG]
+    steered_bugs = sum(bug.name in steered for bug in bugs)
+    counts = {
+        "hammer": sum(robot.role is Role.HAMMER for robot in roster.robots),
+        "bug": len(bugs) - steered_bugs,
+        "steered bug": steered_bugs,
+        "target": roster.game.targets if has_box else 0,
+    }
+    line_up = ", ".join(f"{n} {kind}{'s' * (n > 1)}" for kind, n in counts.items() if n)
+    seconds = roster.game.seconds if mode is Mode.TIMED else 0
+    rules = ", ".join(_unusual_settings(roster, mode, difficulty, steered_bugs > 0))
+    return League(mode.value, difficulty.value, seconds, is_simulated, rules, line_up or "guests only")
+
+
+def _unusual_settings(
+    roster: Roster, mode: Mode, difficulty: Difficulty, are_bugs_steered: bool
+) -> list[str]:
+    """A setting that has no effect on this kind of match is left out, so that changing it splits no list."""
+    points, health, level, simon = ["target"], ["health", "bump_damage", "respawn"], [], []
+    if roster.game.respawn:
+        health.append("dead_seconds")
+    if mode is Mode.SIMON:
+        simon = list(SimonSettings.model_fields)
+        health = health if roster.simon.health_counts else []
+        level = ["bug_power", "stun_seconds"] if roster.simon.bugs_roam or are_bugs_steered else []
+    else:
+        points += ["bug", "bump"] if are_bugs_steered else ["bug"]
+        level = ["bug_power", "stun_seconds", "target_seconds"]
+    tables = (
+        ("points", roster.points, Points(), points),
+        ("game", roster.game, GameSettings(), health),
+        (f"difficulty.{difficulty}", roster.difficulty[difficulty], Levels()[difficulty], level),
+        ("simon", roster.simon, SimonSettings(), simon),
+    )
+    # The text is stored and compared, so its order and spelling are part of the file's format.
+    return [
+        f"{name}.{key} = {json.dumps(getattr(table, key))}"
+        for name, table, defaults, keys in tables
+        for key in sorted(keys)
+        if getattr(table, key) != getattr(defaults, key)
+    ]
