@@ -15,6 +15,7 @@ class Controls:
         self._told: dict[str, Keys] = {}
         self._pending: dict[str, list[Future[None]]] = {}
         self._steerer: Hashable | None = None
+        self._steered: str | None = None
         self._hand_back: Future[None] | None = None
 
     def press(self, client: Hashable, press: Press) -> None:
@@ -22,8 +23,12 @@ class Controls:
         self._tell(press.robot)
 
     def steer(self, client: Hashable, steer: Steer) -> Future[None]:
-        self._steerer, self._hand_back = client, None
+        self._steerer, self._steered, self._hand_back = client, steer.robot, None
         return self._send(steer)
+
+    def is_steering(self, client: Hashable, robot: str | None) -> bool:
+        """Whether the latest wish to steer was that client's, and for that robot."""
+        return client is self._steerer and robot is not None and robot == self._steered
 
     def release(self, client: Hashable) -> None:
         for robot, holders in self._held.items():

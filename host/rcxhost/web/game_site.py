@@ -74,8 +74,9 @@ class GameSite(Site):
         if client.page != self.players_page:
             snapshot["arena"] = state["arena"]
         if client.is_operator:
+            steers_here = self._controls.is_steering(client, state["operator"]["steering"])
             snapshot |= {
-                "operator": state["operator"],
+                "operator": state["operator"] | {"steers_here": steers_here},
                 "scores": self._scores.view,
                 "build": self._sources.view,
             }

@@ -44,6 +44,17 @@ def test_a_busy_game_gets_few_presses_and_then_the_newest():
     assert [c.keys for c in game.commands[MOST_PENDING:]] == [Keys(left=True)]
 
 
+def test_only_the_page_that_asked_last_steers_and_only_until_it_falls_silent():
+    controls = Game().controls
+    controls.steer("first", Steer(robot="bug1"))
+    controls.steer("second", Steer(robot="bug2"))
+    assert controls.is_steering("second", "bug2")
+    assert not controls.is_steering("second", "bug1")
+    assert not controls.is_steering("first", "bug1")
+    controls.release("second")
+    assert not controls.is_steering("second", "bug2")
+
+
 def test_releases_that_were_refused_are_sent_again():
     game = Game()
     game.press("page", up=True)
