@@ -17,6 +17,11 @@ FLAGS = [
     "--no-first-run",
     "--disable-gpu",
 ]
+PHONE = {"viewport": {"width": 390, "height": 700}, "has_touch": True, "is_mobile": True}
+
+
+def reach(page, stage):
+    page.wait_for_selector(f"body[data-stage={stage}]")
 
 
 def lan_on_loopback():
@@ -59,4 +64,4 @@ def open_page(browser, monkeypatch):
     yield open_page
     for context in contexts:
         context.close()
-    assert errors == []
+    assert errors == [], errors

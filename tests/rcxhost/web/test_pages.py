@@ -13,10 +13,11 @@ from rcxhost.roster import load_roster
 from rcxhost.roster.settings import SimonSettings
 from rcxhost.stock import stock_folder
 from rcxhost.web.game_site import GameSite
-from rcxhost.web.scores import HighScores, League
+from rcxhost.web.leagues import League
+from rcxhost.web.scores import HighScores
 from rcxhost.web.server import Access, Server
 from tests.rcxhost.sim.match.rigs import roster_on
-from tests.rcxhost.web.browser import lan_on_loopback
+from tests.rcxhost.web.browser import PHONE, lan_on_loopback, reach
 from tests.rcxhost.web.live import wait_for
 
 pytestmark = pytest.mark.needs("chromium")
@@ -31,10 +32,6 @@ AudioParam.prototype.setValueAtTime = function (value, time) {
   return set.call(this, value, time);
 };
 """
-
-
-def reach(page, stage):
-    page.wait_for_selector(f"body[data-stage={stage}]")
 
 
 def test_a_match_by_keyboard_to_a_high_score_whose_name_holds_markup(start_game, open_page):
@@ -112,7 +109,7 @@ def test_force_start_and_force_end_with_a_robot_that_does_not_answer(start_game,
     operator.click("#end")
     expect(page.locator("#missing")).to_have_text("Counting the hits of bug1")
     operator.click("#force_end")
-    expect(page.locator("#missing")).to_have_text("No last report from bug1")
+    expect(page.locator("#missing")).to_have_text("Hits may be missing from bug1")
     expect(page.locator("#result")).to_have_text("Score so far 0")
 
 
@@ -156,8 +153,6 @@ def test_the_operator_steers_sets_and_flashes(start_game, open_page):
     page = open_page(game.server.operators_url)
     bug = page.locator("tr[data-robot=bug1]")
     expect(bug.locator(".reply")).to_contain_text("s ago")
-    page.click("#lamp-test")
-    wait_for(lambda: game.rig.game._lamp_test_began > 0)
     game.call(lambda: game.rig.table.box.set_pressed(3, True))
     expect(page.locator("#targets .pressed .lamp")).to_have_text("3")
     page.get_by_role("button", name="Hard").click()
@@ -180,7 +175,7 @@ def test_a_phone_steers_and_strikes_at_once_but_is_no_operator(start_game, open_
     game = start_game(hammers=2, bugs=0, access=lan_on_loopback())
     second = game.display["steerable"][1]
     link = game.server.players_urls[0]
-    phone = open_page(link, viewport={"width": 390, "height": 700}, has_touch=True, is_mobile=True)
+    phone = open_page(link, **PHONE)
     assert "key" not in phone.url
     phone.get_by_role("button", name=second).tap()
     phone.reload()
@@ -224,8 +219,7 @@ def test_the_memory_game_has_tones_that_can_be_muted(start_game, open_page):
 
 
 def test_with_no_arena_a_dead_player_respawns_and_then_leaves(start_game, open_page):
-    game = start_game(bugs=0, respawn=True, dead_seconds=1)
-    game.session.layout, game.rig.scene = None, lambda: None
+    game = start_game(bugs=0, respawn=True, dead_seconds=1).hide_arena()
     game.play()
     page = open_page(game.server.url)
     expect(page.locator("#lamps .lit")).to_have_count(1)

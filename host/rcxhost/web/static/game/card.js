@@ -2,26 +2,24 @@
 
 import { portrait } from "/shared/arena/robots.js";
 import { byId, choice, element, invitationCode, refill } from "/shared/dom.js";
-import { scoreTable, showNameForms } from "./parts.js";
-import { DIFFICULTIES, headline, isBetweenMatches, MODES, OUTCOMES } from "./words.js";
+import { KeyboardNameForms } from "./names.js";
+import { scoreTable } from "./parts.js";
+import { aims, DIFFICULTIES, headline, isBetweenMatches, MODES, OUTCOMES, result, verdict } from "./words.js";
 
 const SCORES_SHOWN = 5;
-const HANDS_OFF_MS = 1200; // Players are still hammering at the keys when a match ends.
 
-let focusedForm;
+const names = new KeyboardNameForms(byId("names"));
 
 export function showCard({ display, scores }, game) {
   const { stage, next_mode, difficulty, missing, outcome } = display;
   byId("card").hidden = stage === "play";
   const isBreak = isBetweenMatches(display);
-  const isCurrent = isBreak && scores.match === display.match;
-  const result = stage === "final" && display.players.map(({ robot, score }) => [robot, score]);
-  const facts = [stage, display.mode, missing, outcome, Math.ceil(display.countdown), result, game.robots, game.is_operator];
+  const points = stage === "final" && display.players.map(({ robot, score }) => [robot, score]);
+  const facts = [stage, display.mode, display.steerable, missing, outcome, Math.ceil(display.countdown), points, game.robots, game.is_operator];
   refill(byId("announcement"), facts, () => ANNOUNCEMENTS[stage](display, game));
-  showNameForms(byId("names"), isCurrent && stage === "final" ? scores.latest : [], game.longest_name, game.send);
-  offerFirstForm();
-  refill(byId("lists"), isBreak && [isCurrent && scores, game.invitation], () =>
-    isBreak && [isCurrent && scoreTable(scores, SCORES_SHOWN), game.invitation && invitation(game.invitation)],
+  names.show(stage === "final" && scores.match === display.match ? scores.latest : [], scores.latest, game);
+  refill(byId("lists"), isBreak && [scores, game.invitation], () =>
+    isBreak && [scoreTable(scores, SCORES_SHOWN), game.invitation && invitation(game.invitation)],
   );
   refill(byId("menu"), [stage, next_mode, difficulty, game.is_operator], () => menu(display, game));
 }
@@ -34,17 +32,15 @@ function waitingFor(lead, names, game) {
   return names.length > 0 && element("p", { id: "missing" }, lead, " ", chips);
 }
 
-function aim(mode, { points }) {
-  if (mode === "simon") return ["Watch the targets light up.", "Then whack them in the same order!"];
-  const prizes = [`Whack the shining target: +${points.target}`, `Whack a bug: +${points.bug}`];
-  return [...prizes, mode === "free" ? "No clock, no hurry." : "Bumps cost health!"];
+function rules({ mode, steerable }, game) {
+  const bugs = game.robots.filter(({ name, role }) => role === "bug" && steerable.includes(name)).map(({ name }) => name);
+  const forBugs = bugs.length ? aims("bug", mode, game).map((aim) => `${bugs.join(", ")} · ${aim}`) : [];
+  return element("div", { class: "aim" }, [...aims("hammer", mode, game), ...forBugs].map((rule) => words(rule)));
 }
 
-const rules = ({ mode }, game) => element("div", { class: "aim" }, aim(mode, game).map((rule) => words(rule)));
-
-function winner({ players }) {
-  const [first, second] = [...players].sort((a, b) => b.score - a.score);
-  return second && words(first.score > second.score ? `${first.robot} wins!` : "It's a draw!", "winner");
+function finalScore(display) {
+  const [lead, points] = result(display);
+  return element("p", { id: "result" }, lead, element("b", {}, points));
 }
 
 const ANNOUNCEMENTS = {
@@ -71,14 +67,9 @@ const ANNOUNCEMENTS = {
   final: (display, game) => [
     title(display),
     words(OUTCOMES[display.outcome], "outcome"),
-    element(
-      "p",
-      { id: "result" },
-      display.missing.length ? "Score so far " : "Final score ",
-      element("b", {}, display.players.length > 1 ? display.players.map(({ score }) => score).join(" : ") : display.score),
-    ),
-    winner(display),
-    waitingFor("No last report from", display.missing, game),
+    finalScore(display),
+    words(verdict(display), "winner"),
+    waitingFor("Hits may be missing from", display.missing, game),
   ],
 };
 
@@ -102,13 +93,3 @@ function menu(display, { is_operator, send }) {
     go,
   ];
 }
-
-function offerFirstForm() {
-  const form = byId("names").firstElementChild;
-  if (!form || form === focusedForm) return;
-  focusedForm = form;
-  setTimeout(() => document.activeElement === document.body && form.querySelector("input").focus(), HANDS_OFF_MS);
-}
-
-// A key that is still held from the match must not type a name.
-addEventListener("keydown", (event) => event.repeat && event.key.length === 1 && event.preventDefault());

@@ -27,7 +27,7 @@ const input = new Input({
   leave(robot) {
     if (display?.players.some((player) => player.robot === robot && isDown(player))) send({ type: "leave", robot });
   },
-  start,
+  start: () => (display?.stage === "play" ? togglePause() : start()),
 });
 
 const send = connect({
@@ -56,7 +56,7 @@ const send = connect({
     if (!display) return;
     soundEvent(event, display);
     const points = Object.values(event.data.points ?? {}).reduce((sum, share) => sum + share, 0);
-    if (event.kind === "target" || event.kind === "stun") cheer(`+${points}`, event.data, "#ffd21f");
+    if (points > 0 && (event.kind === "target" || event.kind === "stun")) cheer(`+${points}`, event.data, "#ffd21f");
     if (event.kind === "bump" && display.full_health) cheer("Ouch!", event.data, "#ff6270");
   },
   closed: () => input.releaseAll(),
@@ -64,6 +64,10 @@ const send = connect({
 
 function start() {
   if (game?.is_operator && display && (isBetweenMatches(display) || display.stage === "paused")) send({ type: "start" });
+}
+
+function togglePause() {
+  if (game?.is_operator) send({ type: display?.stage === "paused" ? "resume" : "pause" });
 }
 
 function cheer(text, place, colour) {
@@ -78,6 +82,8 @@ function showPanel() {
   setText(byId("time"), clockFace(display));
   const isCountingDown = stage === "play" && (time_limit ?? simon?.seconds_left) != null;
   byId("clock").classList.toggle("hurry", isCountingDown && secondsShown(display) <= HURRY_SECONDS);
+  byId("interrupt").hidden = !game.is_operator || !["get_ready", "play"].includes(stage);
+  byId("pause").disabled = stage !== "play";
   byId("unfocused").hidden = stage !== "play" || document.hasFocus() || Boolean(game.invitation);
   refill(byId("round"), simon && [simon.round, simon.length, simon.repeated], () =>
     simon && [
@@ -114,9 +120,11 @@ addEventListener("keydown", (event) => {
   if (isTyping(event) || isShortcut(event) || event.repeat) return;
   if (event.key === "Enter" && !event.target.matches("button, a")) start();
   if (event.code === "KeyM") byId("mute").click();
-  if (event.code === "KeyP" && game?.is_operator) send({ type: display?.stage === "paused" ? "resume" : "pause" });
+  if (event.code === "KeyP") togglePause();
 });
 
+byId("pause").onclick = togglePause;
+byId("end").onclick = () => send({ type: "end" });
 muteWith(byId("mute"));
 addTouchButtons(byId("thumbs"), input);
 byId("to-operator").href = linkTo("/operator");

@@ -8,7 +8,7 @@ import { isBetweenMatches } from "./words.js";
 const COLUMNS = ["who", "link", "reply", "state", "score", "keys", "deeds"];
 const UNHEARD = ["silent", "silence", "towers"]; // Problems during which a robot's last report is no guide.
 
-export function showRobots(display, { robots, steering, flashing, rebuilt, problems }, game) {
+export function showRobots(display, { robots, steering, steers_here, flashing, rebuilt, problems }, game) {
   const table = byId("robots");
   refill(table, robots.map(({ name }) => name), (names) =>
     names.map((name) => element("tr", { "data-robot": name }, COLUMNS.map((kind) => element("td", { class: kind })))),
@@ -28,14 +28,15 @@ export function showRobots(display, { robots, steering, flashing, rebuilt, probl
     setText(reply, last_reply == null ? "never" : `${last_reply.toFixed(1)} s ago`);
     table.children[place].classList.toggle("troubled", problems.some((problem) => problem.robot === name));
     const isUnheard = problems.some((problem) => UNHEARD.includes(problem.kind) && (problem.robot ?? name) === name);
-    setText(state, isUnheard ? "no answer" : robot.phase ? `${robot.phase}, ${robot.condition}` : "–");
+    const isStopped = problems.some((problem) => problem.kind === "program_fault" && problem.robot === name);
+    setText(state, isStopped ? "stopped" : isUnheard ? "no answer" : robot.phase ? `${robot.phase}, ${robot.condition}` : "–");
     setText(score, standing(robot, display));
     refill(keys, robot.keys, () =>
       ["left", "up", "down", "right", "action"].map((key) =>
         element("kbd", { class: robot.keys.includes(key) && "held", title: key }, key === "action" ? "●" : KEYBOARDS[0].caps[key]),
       ),
     );
-    const isSteered = steering === name;
+    const isSteered = steers_here && steering === name;
     refill(deeds, [isSteered, canFlash], () => [
       element("button", { "aria-pressed": String(isSteered), onclick: () => game.steer(isSteered ? null : name) }, "Steer"),
       element("button", { disabled: !canFlash, title: "Flash a spare brick, between matches", onclick: () => flash(name, game) }, "Flash"),

@@ -26,7 +26,7 @@ export function showSettings(display, { robots }, { send }) {
     row("Difficulty", choice(DIFFICULTIES, display.difficulty, (difficulty) => send({ type: "difficulty", difficulty }))),
     row("Way to play", choice(MODES, display.next_mode, (mode) => send({ type: "mode", mode }), isLocked)),
     bugs.length > 0 && row("Players steer", element("div", { class: "choice", id: "bugs" }, bugs.map(handOver))),
-    element("small", {}, "A bug cannot tell who hit it: its points are shared evenly by the hammers that had just struck."),
+    element("small", {}, "A bug cannot tell who hit it: its points go to the hammers that had just struck, but not to one that keeps swinging at nothing."),
   ]);
 }
 

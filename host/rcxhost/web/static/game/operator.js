@@ -7,9 +7,9 @@ import { byId, element, invitationCode, refill, setText } from "/shared/dom.js";
 import { Input } from "./input.js";
 import { showRobots } from "./operator-robots.js";
 import { setUpTimings, showFaults, showSettings, showTimings } from "./operator-settings.js";
-import { countTo, lamp, scoreTable, showBuild } from "./parts.js";
+import { countTo, lamp, scoreRows, scoreTable, showBuild } from "./parts.js";
 import { addTouchButtons } from "./touch.js";
-import { clockFace, STAGES } from "./words.js";
+import { clockFace, isBetweenMatches, STAGES } from "./words.js";
 
 const LOG_LINES = 200;
 // Each button, and the stages in which it does something.
@@ -23,7 +23,7 @@ const CONTROLS = [
 ];
 
 let game;
-let steered = null; // By this page.
+let steered = null; // By this page, as the host has confirmed.
 let loggedSerial = 0;
 
 const arena = new ArenaView(byId("arena"));
@@ -50,12 +50,13 @@ const send = connect({
     showStage(display);
     showProblems(operator.problems, scores.warning);
     showBuild(byId("build"), build);
+    showSteering(operator);
     showRobots(display, operator, game);
     showSettings(display, operator, game);
     showHardware(display, operator);
     showTimings(operator);
     showFaults(operator.faults, game);
-    refill(byId("scores"), scores, () => scoreTable(scores, Infinity, removeButton));
+    refill(byId("scores"), scores, () => [scoreTable(scores, Infinity, removeButton), earlierScores(scores)]);
     if (scene) arena.show(scene);
   },
   event: log,
@@ -64,15 +65,22 @@ const send = connect({
 
 function take(robot) {
   steered = robot;
-  input.releaseAll();
+  if (!robot) input.releaseAll();
   input.steer(robot ? [robot] : []);
   byId("steering").hidden = !robot;
   setText(byId("steering-help"), `You steer ${robot}, with the arrows and Space, a gamepad, or these buttons.`);
 }
 
 function steer(robot) {
-  take(robot);
+  input.releaseAll();
+  input.steer(robot ? [robot] : []); // Keys count from here, and are sent once the host has confirmed.
   send({ type: "steer", robot });
+}
+
+function showSteering({ steering, steers_here }) {
+  const mine = steers_here ? steering : null;
+  if (mine !== steered) take(mine);
+  setText(byId("steered-elsewhere"), steering && !steers_here ? `${steering} is steered from another page.` : "");
 }
 
 function showStage(display) {
@@ -80,7 +88,7 @@ function showStage(display) {
   document.body.dataset.stage = stage;
   setText(byId("stage"), { waiting: "WAITING", final: "FINAL" }[stage] ?? STAGES[stage]);
   const facts = [`Match ${match}`, clockFace(display), `score ${score}`];
-  if (missing.length) facts.push(`${stage === "final" ? "no last report from" : "waiting for"} ${missing.join(", ")}`);
+  if (missing.length) facts.push(`${stage === "final" ? "hits may be missing from" : "waiting for"} ${missing.join(", ")}`);
   setText(byId("summary"), facts.join(" · "));
   CONTROLS.forEach(([type, , stages]) => (byId(type).disabled = !stages.includes(stage)));
 }
@@ -92,8 +100,8 @@ function showProblems(problems, warning) {
   ]);
 }
 
-function showHardware({ lamps }, { box, towers }) {
-  const inputs = box?.connected ? box.inputs : [];
+function showHardware(display, { box, towers, flashing }) {
+  const [lamps, inputs] = box?.connected ? [display.lamps, box.inputs] : [[], []];
   refill(byId("targets"), [lamps, inputs], () =>
     countTo(game.targets).map((number) => {
       const { pressed, raw } = inputs[number - 1] ?? {};
@@ -107,7 +115,7 @@ function showHardware({ lamps }, { box, towers }) {
     ...towers.map((tower) => device("Tower", tower)),
     box ? device("Box", box) : element("p", { class: "down" }, "No control box"),
   ]);
-  byId("lamp-test").disabled = !box;
+  byId("lamp-test").disabled = !box?.connected || !isBetweenMatches(display) || Boolean(flashing);
 }
 
 function showInvitation(invitation) {
@@ -118,6 +126,11 @@ function showInvitation(invitation) {
       ? [invitationCode(invitation), element("p", {}, help), element("a", { href: invitation.url }, invitation.url)]
       : [element("p", { class: "nobody" }, "Start rcxpy play with --lan to let phones join as controllers.")]),
   );
+}
+
+function earlierScores({ earlier }) {
+  const heading = element("p", { class: "league" }, "Earlier scores, stored without their settings");
+  return earlier.length > 0 && element("section", { class: "scores", id: "earlier" }, heading, scoreRows(earlier, [], removeButton));
 }
 
 function removeButton({ id, name, score }) {

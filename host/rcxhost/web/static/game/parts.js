@@ -1,7 +1,7 @@
 // Pieces that more than one of the game's pages shows.
 
 import { targetColour } from "/shared/arena/paint.js";
-import { element, refill } from "/shared/dom.js";
+import { element, ignoreDoubleClicks, refill } from "/shared/dom.js";
 import { leagueName } from "./words.js";
 
 export function showHealth(bar, health, full) {
@@ -22,9 +22,8 @@ export function lamp(number, isLit) {
 export const countTo = (last) => Array.from({ length: last }, (_, index) => index + 1);
 
 /** `extra(row)` may add a cell to each row. */
-export function scoreTable({ league, best, latest }, most, extra = () => null) {
-  if (!league || league.mode === "free") return null;
-  const rows = best.slice(0, most).map((row) =>
+export function scoreRows(rows, latest, extra = () => null) {
+  const line = (row) =>
     element(
       "li",
       { class: latest.some(({ id }) => id === row.id) && "latest" },
@@ -32,34 +31,21 @@ export function scoreTable({ league, best, latest }, most, extra = () => null) {
       element("bdi", { class: row.name ? "name" : "name nobody" }, row.name || `${row.robot}'s driver`),
       element("b", {}, row.score),
       extra(row),
-    ),
-  );
+    );
+  return element("ol", {}, rows.map(line));
+}
+
+export function scoreTable({ league, best, latest }, most, extra) {
+  if (!league || league.mode === "free") return null;
+  const conditions = [league.line_up, league.rules].filter(Boolean).join(" · ");
   return element(
     "section",
     { class: "scores" },
     element("h3", {}, "High scores"),
     element("p", { class: "league" }, leagueName(league)),
-    rows.length ? element("ol", {}, rows) : element("p", { class: "nobody" }, "None yet. Be the first!"),
+    element("p", { class: "conditions", title: conditions }, conditions),
+    best.length ? scoreRows(best.slice(0, most), latest, extra) : element("p", { class: "nobody" }, "None yet. Be the first!"),
   );
-}
-
-/** A form for each score that waits for a name. One that is being typed in is left alone. */
-export function showNameForms(parent, rows, longest, send) {
-  const waiting = new Map(rows.filter((row) => !row.name).map((row) => [row.id, row]));
-  for (const form of [...parent.children]) {
-    if (!waiting.delete(form.dataset.id)) form.remove();
-  }
-  for (const { id, robot, place } of waiting.values()) {
-    const field = element("input", { maxlength: longest, placeholder: "Your name", autocomplete: "off" });
-    const onsubmit = (event) => {
-      event.preventDefault();
-      if (field.value.trim()) send({ type: "name", id, name: field.value.toWellFormed?.() ?? field.value });
-      field.blur();
-    };
-    const praise = place === 1 ? "New record!" : `Number ${place} on the list!`;
-    const label = element("label", {}, element("span", {}, rows.length > 1 ? `${robot}: ${praise}` : praise), field);
-    parent.append(element("form", { class: "naming", "data-id": id, onsubmit }, label, element("button", {}, "Save")));
-  }
 }
 
 /** What became of the latest save of a robot's source. */
@@ -72,4 +58,7 @@ export function showBuild(node, build) {
 }
 
 // After a click, Space and Enter belong to the game again.
-addEventListener("click", (event) => event.detail && event.target.closest("button")?.blur());
+for (const type of ["click", "auxclick", "contextmenu"]) {
+  addEventListener(type, (event) => event.target.closest(event.detail ? "button, a" : "a")?.blur());
+}
+ignoreDoubleClicks();

@@ -4,7 +4,7 @@ import { portrait } from "/shared/arena/robots.js";
 import { element, refill, setText } from "/shared/dom.js";
 import { KEYBOARDS } from "./input.js";
 import { healthBar, showHealth } from "./parts.js";
-import { fate, isBetweenMatches, isDown } from "./words.js";
+import { aims, fate, isBetweenMatches, isDown } from "./words.js";
 
 export function showPlayers(parent, display, game, input) {
   const players = shownPlayers(display, game);
@@ -17,6 +17,7 @@ export function showPlayers(parent, display, game, input) {
     refill(score, player.score, () => element("span", {}, player.score));
     score.style.setProperty("--digits", String(player.score).length);
     showHealth(node.querySelector(".health"), player.health, player.role === "hammer" ? display.full_health : null);
+    setText(node.querySelector(".aim"), player.role === "bug" ? aims("bug", display.next_mode, game) : "");
     const held = input.keysOf(player.robot);
     for (const cap of node.querySelectorAll(".keys kbd")) cap.classList.toggle("held", held.includes(cap.dataset.key));
     const isShown = player.life !== "alive" && !isBetweenMatches(display);
@@ -40,6 +41,7 @@ function tile(robot, role, seat, colour) {
     { class: "player", "data-robot": robot, "--colour": colour },
     element("header", {}, portrait(role, colour), element("span", { class: "caption" }, robot), element("b", { class: "score" })),
     healthBar(),
+    element("p", { class: "aim" }),
     element("div", { class: "keys" }, keyHelp(KEYBOARDS[seat]?.caps, role)),
     element("div", { class: "fate" }, element("p"), element("div")),
   );

@@ -49,6 +49,29 @@ export function fate({ life, dead_seconds_left }) {
   return life === "dead" ? `Knocked out! Wait ${Math.ceil(dead_seconds_left)}` : (words[life] ?? "");
 }
 
+/** How the player of a hammer, or of a bug, wins points. */
+export function aims(role, mode, { points, targets, robots }) {
+  if (role === "bug") return [mode === "simon" ? "No points in the memory game." : `Ram a hammer's bumper: +${points.bump}`];
+  if (mode === "simon") return ["Watch the targets light up.", "Then whack them in the same order!"];
+  return [
+    targets > 0 && `Whack the shining target: +${points.target}`,
+    robots.some((robot) => robot.role === "bug") && `Whack a bug: +${points.bug}`,
+    robots.filter((robot) => robot.role === "hammer").length > 1 && "Aim! Wild swings lose points to the others.",
+    mode === "free" ? "No clock, no hurry." : "Bumps cost health!",
+  ].filter(Boolean);
+}
+
+/** The scores of a match that is over, in the order of the players. */
+export function result({ missing, players, score }) {
+  return [missing.length ? "Score so far " : "Final score ", players.length > 1 ? players.map((player) => player.score).join(" : ") : score];
+}
+
+/** Who has won, if there were rivals. */
+export function verdict({ players }) {
+  const [first, second] = [...players].sort((a, b) => b.score - a.score);
+  return second ? (first.score > second.score ? `${first.robot} wins!` : "It's a draw!") : "";
+}
+
 export function leagueName({ mode, difficulty, seconds }) {
   return [MODES[mode], DIFFICULTIES[difficulty], seconds && minutes(seconds)].filter(Boolean).join(" · ");
 }

@@ -37,6 +37,16 @@ export function choice(labels, chosen, choose, disabled = false) {
   return element("div", { class: "choice" }, buttons);
 }
 
+/** A double click acts once, even if the first click has moved another button under the pointer. */
+export function ignoreDoubleClicks() {
+  const ignore = (event) => {
+    if (event.detail < 2 || !event.target.closest("button, a")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  };
+  for (const type of ["mousedown", "click"]) addEventListener(type, ignore, { capture: true });
+}
+
 /** The QR code of the players' link. */
 export function invitationCode({ code }) {
   const margin = 3;
