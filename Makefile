@@ -11,6 +11,9 @@ export PATH := $(PATH):$(TOOLS)/bin
 
 # Quoted for the shell, so that a path may hold any character.
 option = $(if $(value $(2)),$(1) '$(subst ','\'',$(value $(2)))')
+# Only from make's own command line, since shells export such names as CLEAR for their own use.
+given = $(if $(findstring command line,$(origin $(1))),$(value $(1)))
+switch = $(if $(filter-out 0 no false,$(2)),$(1))
 WITH_PORT = $(call option,--port,PORT)
 WITH_TARGET = $(call option,--target,TARGET)
 WITH_ROBOT = $(call option,--robot,ROBOT)
@@ -25,7 +28,10 @@ build: .venv/installed
 	$(BIN)/rcxpy build $(ROSTER) $(WITH_TARGET) $(WITH_ROBOT)
 
 flash: .venv/installed
-	$(BIN)/rcxpy flash $(ROSTER) $(WITH_PORT) $(WITH_TARGET) $(WITH_ROBOT) $(WITH_FIRMWARE) $(if $(RESUME),--resume)
+	$(BIN)/rcxpy flash $(ROSTER) $(WITH_PORT) $(WITH_TARGET) $(WITH_ROBOT) $(WITH_FIRMWARE) \
+	  $(if $(call given,SLOT),$(call option,--slot,SLOT)) $(call switch,--resume,$(RESUME)) \
+	  $(call switch,--clear,$(call given,CLEAR)) $(call switch,--fast,$(call given,FAST)) \
+	  $(call switch,--yes,$(call given,YES))
 
 play: .venv/installed
 	$(BIN)/rcxpy play $(ROSTER) $(if $(filter sim,$(PORT)),--sim,$(WITH_PORT)) $(WITH_TARGET) $(call option,--dacta,DACTA)

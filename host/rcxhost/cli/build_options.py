@@ -13,7 +13,8 @@ def _parse_defines(
         name, _, value = (part.strip() for part in text.partition("="))
         if not name.isidentifier() or not value:
             raise click.BadParameter(f"'{text}' is not NAME=VALUE")
-        defines[name] = value
+        if defines.setdefault(name, value) != value:
+            raise click.BadParameter(f"{name} is given two values, {defines[name]} and {value}")
     return defines
 
 

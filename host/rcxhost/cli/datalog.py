@@ -2,21 +2,15 @@
 
 import click
 
-from rcxc.backends.stock.opcodes import Source
+from rcxc.backends.stock.datalog import FALLBACK_SIZES, entries_in
+from rcxc.backends.stock.limits import DATALOG_ENTRY
 from rcxc.errors import UserError
 from rcxhost.cli.console import Console
 from rcxhost.cli.link_options import connect_or_simulate, port_option, trace_option
 from rcxhost.flash import Flasher, problems
-from rcxhost.link.downloads.queries import LogEntry, identify, read_datalog
+from rcxhost.flash.datalogs import as_csv
+from rcxhost.link.downloads.queries import identify, read_datalog, read_memory_map
 from rcxhost.link.firmware_image import Firmware
-
-SOURCE_NAMES = {
-    Source.VARIABLE: "variable",
-    Source.TIMER: "timer",
-    Source.SENSOR_VALUE: "sensor",
-    Source.WATCH: "watch",
-    None: "unknown",
-}
 
 
 @click.command("datalog")
@@ -37,13 +31,16 @@ def command(port: str | None, trace: bool) -> None:
                     "on leJOS, print only shows its number on the display",
                 )
             entries = flasher.query(read_datalog)
+            memory = flasher.query(read_memory_map)
+    click.echo(as_csv(entries), nl=False)
     if not entries:
         console.note("the datalog is empty")
-    click.echo("entry,source,number,value")
-    for position, entry in enumerate(entries, 1):
-        click.echo(f"{position},{SOURCE_NAMES[entry.source]},{_number(entry)},{entry.value}")
-
-
-def _number(entry: LogEntry) -> int:
-    """Sensors count from 1, as on the brick's case."""
-    return entry.number + (entry.source is Source.SENSOR_VALUE)
+    if memory is None:
+        console.warn("the brick's memory map could not be read, so the datalog may have been full")
+    elif len(entries) * DATALOG_ENTRY >= memory.datalog and (
+        entries or entries_in(memory.free) < FALLBACK_SIZES[1]
+    ):
+        console.warn(
+            f"the datalog was full after {len(entries)} entries, so whatever was printed later is missing; "
+            "print less often, or flash with --clear to give it the room of the other programs"
+        )

@@ -5,7 +5,14 @@ from pathlib import Path
 import click
 
 from rcxhost.cli.console import Console
-from rcxhost.cli.link_options import connect_or_simulate, fast_option, port_option, trace_option, yes_option
+from rcxhost.cli.link_options import (
+    connect_or_simulate,
+    fast_option,
+    is_sim,
+    port_option,
+    trace_option,
+    yes_option,
+)
 from rcxhost.flash import flash_firmware, load_firmware
 from rcxhost.link.firmware_image import Firmware
 
@@ -19,12 +26,12 @@ from rcxhost.link.firmware_image import Firmware
 def command(file: Path, port: str | None, fast: bool, yes: bool, trace: bool) -> None:
     """Install firmware on a brick, which erases its programs.
 
-    FILE holds S-records, such as firm0332.lgo or lejos.srec, or is a ZIP with such a file in it. It is
-    remembered, so that `rcxpy flash` can offer it to a brick that has lost its firmware.
+    FILE holds S-records, such as firm0332.lgo or lejos.srec, or is a ZIP with such a file in it. A
+    published one is remembered, so that `rcxpy flash` can offer it to a brick that has lost its firmware.
     """
     firmware = load_firmware(file)
     with (
         connect_or_simulate(port, trace, Firmware.NONE, ask=not yes) as tower,
         Console(tower.clock, yes=yes, plain=trace) as console,
     ):
-        click.echo(flash_firmware(tower, firmware, console, fast=fast))
+        click.echo(flash_firmware(tower, firmware, console, fast=fast, is_rehearsal=is_sim(port)))

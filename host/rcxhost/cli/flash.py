@@ -24,6 +24,7 @@ from rcxhost.cli.link_options import (
 )
 from rcxhost.cli.requests import build_and_warn, is_roster, roster_requests, show_warnings
 from rcxhost.flash import Flasher, Options, Program, load_firmware
+from rcxhost.flash.remembered import remembered_kinds
 from rcxhost.flash.rosters import Checklist, flash_roster
 from rcxhost.flash.settings import flashed_robots
 from rcxhost.link.firmware_image import Firmware
@@ -88,7 +89,12 @@ def command(
     FILE is a program (.py, .kodu), an image (.rcx, .bin) or a roster (.toml); by default game.toml here, or
     else the stock roster. Without --target, a lone program is built for the firmware that the brick has.
     """
-    options = Options(slot, load_firmware(firmware) if firmware else None, fast, clear)
+    if fast and not firmware and not remembered_kinds():
+        raise click.UsageError("--fast is for sending firmware, and no file is known; give --firmware FILE")
+    given = load_firmware(firmware) if firmware else None
+    options = Options(
+        slot, given, fast, clear, is_rehearsal=is_sim(port), is_attended=has_terminal() and not yes
+    )
     job = _Job(port, target, defines, options, yes, trace)
     if file is None or is_roster(file):
         _flash_roster(job, file, robots, resume)
@@ -100,6 +106,7 @@ def command(
         artifact = open_program(file, target, defines)
         show_warnings([artifact])
         program = Program.from_artifact(replace(artifact, name=file.name) if is_image(file) else artifact)
+        options.check(program)
         _flash_one(job, program.needs, lambda flasher: flasher.flash(program))
     else:
         _flash_to_suit(job, file)
@@ -132,11 +139,13 @@ def _flash_to_suit(job: _Job, file: Path) -> None:
 def _flash_roster(job: _Job, file: Path | None, only: Sequence[str], resume: bool) -> None:
     from rcxhost.roster import find_roster, load_roster
 
-    path, simulated = find_roster(file), is_sim(job.port)
+    path, simulated = find_roster(file), job.options.is_rehearsal
     roster = load_roster(path).choose(job.target, fall_back=simulated)
     for note in roster.notes:
         click.echo(note, err=True)
     programs = _build(roster_requests(roster, job.defines, only))
+    for program in programs:
+        job.options.check(program)
     is_alone = len(programs) == 1
 
     if simulated:
@@ -151,20 +160,19 @@ def _flash_roster(job: _Job, file: Path | None, only: Sequence[str], resume: boo
         if simulated:
             desk.present(program.needs)
         else:
-            _ask_for_robot(program, job.yes, is_alone)
+            _ask_for_robot(program, is_alone)
 
     with tower, job.console(tower) as console:
         names = [robot.name for robot in roster.robots]
-        checklist = Checklist(None if simulated else flashed_robots(path), names, job.options.slot, console)
+        checklist = Checklist(flashed_robots(path), names, job.options, console)
         done = [program for program in programs if checklist.is_done(program)]
-        if done and (resume or (not only and _agrees_to_skip(done, console, job.yes))):
+        if done and (resume or (not only and not simulated and _agrees_to_skip(done, console, job.yes))):
             console.note(f"skipping what is already flashed: {_names(done)}")
             programs = [program for program in programs if program not in done]
-        if job.yes and len(programs) > 1 and not simulated:
-            console.warn(
-                "--yes leaves no pause to change bricks, so each robot goes to the brick that is in view"
-            )
-        for program, outcome in flash_roster(tower, programs, present, checklist, console, job.options):
+        elif resume:
+            console.note("--resume finds no robot that an unfinished run has given its present program")
+        presenter = None if job.yes and not simulated else present
+        for program, outcome in flash_roster(tower, programs, presenter, checklist, console, job.options):
             click.echo(f"{program.name}: {outcome}")
 
 
@@ -176,8 +184,8 @@ def _agrees_to_skip(done: Sequence[Program], console: Console, yes: bool) -> boo
     return False
 
 
-def _ask_for_robot(program: Program, yes: bool, is_alone: bool) -> None:
-    if yes or (is_alone and not has_terminal()):
+def _ask_for_robot(program: Program, is_alone: bool) -> None:
+    if is_alone and not has_terminal():
         return
     request = (
         f"Switch {program.name} on and all other bricks off, since every brick in view takes the download."

@@ -1,6 +1,6 @@
 """From a FILE on the command line, be it a program or a roster, to what is built from it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,10 +9,13 @@ import click
 
 from rcxc.artifact import Artifact
 from rcxc.build import Request, build_all
+from rcxc.errors import UserError
 from rcxc.targets import Target
 
 if TYPE_CHECKING:
     from rcxhost.roster import Roster
+
+NUMBER_HINT = "set each robot's 'number' in the roster, or give one --robot a number that no other has"
 
 
 def is_roster(path: Path) -> bool:
@@ -34,11 +37,22 @@ def requests_for(
 def roster_requests(roster: "Roster", defines: dict[str, str], only: Sequence[str]) -> list[Request]:
     """For the robots named, or else for all."""
     wanted = {roster.robot(name).name for name in only}
-    return [
-        replace(request, defines={**request.defines, **defines})
-        for request in roster.requests()
-        if not wanted or request.name in wanted
-    ]
+    requests = [request for request in roster.requests() if not wanted or request.name in wanted]
+    if "NUMBER" in defines:
+        _check_number(roster, defines["NUMBER"], {request.name for request in requests})
+    return [replace(request, defines={**request.defines, **defines}) for request in requests]
+
+
+def _check_number(roster: "Roster", text: str, chosen: Container[str | None]) -> None:
+    try:
+        number = int(text, 0)
+    except ValueError:
+        raise UserError(f"-D NUMBER={text} is not a whole number", NUMBER_HINT) from None
+    sharing = [robot.name for robot in roster.robots if robot.name in chosen or 0 < robot.number == number]
+    if len(sharing) > 1:
+        raise UserError(
+            f"-D NUMBER={text} would give one number to several robots: {', '.join(sharing)}", NUMBER_HINT
+        )
 
 
 def build_and_warn(requests: Sequence[Request]) -> list[Artifact]:

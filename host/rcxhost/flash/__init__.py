@@ -2,7 +2,8 @@
 
 from rcxc.artifact import Artifact
 from rcxhost.flash.firmware_files import FirmwareFile, load_firmware
-from rcxhost.flash.flasher import Flasher, Options
+from rcxhost.flash.flasher import Flasher
+from rcxhost.flash.options import Options
 from rcxhost.flash.programs import Program
 from rcxhost.link.runner import Reporter
 from rcxhost.link.towers import Tower
@@ -26,6 +27,7 @@ def flash_program(
     *,
     slot: int = 1,
     firmware: FirmwareFile | None = None,
+    is_rehearsal: bool = False,
 ) -> str:
     """Flash a build or an image, and say what the brick now holds. A `UserError` says what state it is in.
 
@@ -33,11 +35,14 @@ def flash_program(
     installed first.
     """
     checked = Program.from_image(program) if isinstance(program, bytes) else Program.from_artifact(program)
-    with Flasher(tower, reporter or Reporter(), Options(slot, firmware)).visit() as flasher:
+    options = Options(slot, firmware, is_rehearsal=is_rehearsal)
+    with Flasher(tower, reporter or Reporter(), options).visit() as flasher:
         return flasher.flash(checked)
 
 
-def flash_firmware(tower: Tower, file: FirmwareFile, reporter: Reporter, *, fast: bool = False) -> str:
+def flash_firmware(
+    tower: Tower, file: FirmwareFile, reporter: Reporter, *, fast: bool = False, is_rehearsal: bool = False
+) -> str:
     """Install firmware. The reporter must agree before anything on the brick is erased."""
-    with Flasher(tower, reporter, Options(fast=fast)).visit() as flasher:
+    with Flasher(tower, reporter, Options(fast=fast, is_rehearsal=is_rehearsal)).visit() as flasher:
         return flasher.replace_firmware(file)

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from pathlib import Path
+from functools import partial
 from typing import TypeVar
 
+from rcxc.backends.stock.datalog import datalog_sizes, entries_in, fit_datalog
 from rcxc.errors import UserError
-from rcxhost.flash import problems
-from rcxhost.flash.firmware_files import FirmwareFile, load_firmware
+from rcxhost.flash import problems, remembered
+from rcxhost.flash.firmware_files import FirmwareFile
+from rcxhost.flash.options import Options
 from rcxhost.flash.programs import Program
-from rcxhost.flash.settings import firmware_paths
-from rcxhost.link.downloads import lejos, queries, stock
-from rcxhost.link.downloads.dialogue import UNCHANGED, BrickLostError, Dialogue, Setback, Steps
+from rcxhost.flash.room import make_room
+from rcxhost.link.downloads import lejos, queries, stock, swapping
+from rcxhost.link.downloads.dialogue import LINK_HINT, UNCHANGED, BrickLostError, Dialogue, Setback, Steps
 from rcxhost.link.downloads.firmware import install_firmware
-from rcxhost.link.firmware_image import PASSWORD, Firmware, Release
+from rcxhost.link.firmware_image import Firmware, Release
 from rcxhost.link.packets import NORMAL
 from rcxhost.link.runner import Reporter, run
 from rcxhost.link.towers import Tower
@@ -23,14 +24,6 @@ from rcxhost.wire import UnpluggedError
 QUERY_ATTEMPTS = 3
 LINK_FAILURES = (Setback, BrickLostError, UnpluggedError)
 T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Options:
-    slot: int = 1  # As on the display, 1-5. leJOS holds one program.
-    firmware: FirmwareFile | None = None  # Installed only where the brick needs it.
-    fast: bool = False
-    clear: bool = False
 
 
 class Flasher:
@@ -60,6 +53,10 @@ class Flasher:
     def is_in_fast_mode(self) -> bool:
         return self._dialogue.line != NORMAL
 
+    def has_gone(self) -> bool:
+        """Whether the brick of this visit has stopped answering."""
+        return self._run(swapping.has_gone(self._dialogue))
+
     def find(self, needed: Firmware | None = None) -> None:
         self._tower.forget_what_was_heard()
         if not self._run(queries.find_brick(self._dialogue)):
@@ -70,6 +67,7 @@ class Flasher:
 
     def flash(self, program: Program) -> str:
         """The result says what the brick now holds."""
+        self._options.check(program)
         self.find(program.needs)
         # Starting the download tells leJOS from the ROM too, and spares it the beeps.
         release = self.query(queries.read_version if program.needs is Firmware.LEJOS else queries.identify)
@@ -94,62 +92,88 @@ class Flasher:
             raise UserError(f"the firmware was not installed; {UNCHANGED}", "answer yes, or give --yes")
         installed = self._install(file)
         size = f"{file.image.name}, {len(file.image.data)} bytes"
+        if file.image.release is None:
+            answer = f"as {installed}" if installed else "neither as LEGO's firmware nor as leJOS"
+            return f"the brick has accepted {file.image.label} ({size}); it answers {answer}"
         if installed is None:
-            return f"the brick has accepted {size}; it answers neither as LEGO's firmware nor as leJOS"
+            return (
+                f"the brick has accepted {file.image.label} ({size}), but does not answer; try 'rcxpy doctor'"
+            )
         return f"the brick now has {installed} ({size}) and no programs"
 
     def _run(self, steps: Steps[T]) -> T:
         return run(self._tower, steps, self._reporter)
 
     def _flash(self, release: Release, program_for: Callable[[Firmware], Program]) -> str:
-        if given := self._options.firmware:  # This brick may not need it until its batteries are changed.
-            self._remember(given, given.image.release)
         program = program_for(release.firmware)
+        self._options.check(program)
+        if given := self._options.firmware:  # This brick may not need it until its batteries are changed.
+            self._remember(given)
         if release.runs(program.needs):
             try:
-                return self._download(program, release)
+                outcome = self._download(program, release)
             except lejos.NoLejosError:
                 release = Release(Firmware.NONE, 0)
                 program = program_for(release.firmware)
+            else:
+                if given or self._options.fast:
+                    unused = given.path if given else "--fast"
+                    self._reporter.note(f"{unused} was passed over: the brick keeps {release}")
+                return outcome
         file = self._agreed_file(release, program)
         installed = self._install(file)
+        if installed is None and file.image.release:
+            raise UserError("the brick does not answer after its new firmware", LINK_HINT)
         if installed is None:
             raise UserError(
-                f"{file.image.name} runs no programs of ours", problems.where_to_get(program.needs)
+                f"{file.image.name} is {file.image.label}, and runs no programs of ours",
+                problems.where_to_get(program.needs),
             )
         program = program_for(installed.firmware)
+        self._options.check(program)
         if not installed.runs(program.needs):
             raise problems.unusable_firmware(installed, program.needs, program.name)
         return self._download(program, installed)
 
     def _download(self, program: Program, release: Release) -> str:
-        summary = f"{program.name} ({program.size} bytes)"
         if program.needs is Firmware.LEJOS:
             self._run(lejos.download_program(self._dialogue, program.image, program.name))
-            if self._options.slot != 1:
-                self._reporter.warn("leJOS holds only one program, so the slot has no effect")
-            return f"the brick now holds {summary} on {release}; press Run to start it"
+            place = f"on {release}"
+        else:
+            self._check_battery(release)
+            place = f"in slot {self._options.slot} on {release}{self._fill_slot(program)}"
+        return f"the brick now holds {program.name} ({program.size} bytes) {place}; press Run to start it"
+
+    def _check_battery(self, release: Release) -> None:
         millivolts = self.query(queries.read_battery)
         if millivolts is not None:
             self._reporter.note(f"the brick has {release}, and its battery gives {millivolts / 1000:.1f} V")
             if weak := problems.weak_battery(millivolts):
                 self._reporter.warn(f"{weak.message}; {weak.hint}")
-        if self._options.clear:
-            self.query(stock.clear_memory)
-        slot = self._options.slot
-        memory = self._run(stock.download_program(self._dialogue, program.chunks, program.name, slot))
-        if memory is None:
-            self._reporter.warn("the brick acknowledged every block, but its memory map could not be read")
-        free = f", with {memory.free} bytes free" if memory else ""
-        return f"the brick now holds {summary} in slot {slot} on {release}{free}; press Run to start it"
+
+    def _fill_slot(self, program: Program) -> str:
+        """The result says what room is left, if that is known."""
+        image, options, room = program.chunks, self._options, ""
+        free = make_room(self.query, program, options, self._reporter)
+        if free is not None:
+            room = f", with {free} bytes free"
+            if max(datalog_sizes(image), default=0) > (entries := entries_in(free)):
+                image = fit_datalog(image, entries)
+                self._reporter.note(f"beside the other programs, the datalog has room for {entries} entries")
+        if options.stamp is not None:
+            self.query(stock.stop_program)
+            self.query(partial(swapping.stamp, value=options.stamp))
+        self._run(
+            stock.download_program(
+                self._dialogue, image, program.name, options.slot, has_map=free is not None
+            )
+        )
+        return room
 
     def _likeliest_firmware(self) -> Firmware:
-        if self._options.firmware:
-            return self._options.firmware.image.firmware or Firmware.LEGO
-        with suppress(UserError):
-            if set(firmware_paths().read()) == {Firmware.LEJOS}:
-                return Firmware.LEJOS
-        return Firmware.LEGO
+        if given := self._options.firmware:
+            return given.image.release.firmware if given.image.release else Firmware.LEGO
+        return Firmware.LEJOS if remembered.remembered_kinds() == {Firmware.LEJOS} else Firmware.LEGO
 
     def _agreed_file(self, release: Release, program: Program) -> FirmwareFile:
         misfit = problems.describe_misfit(release, program.needs, program.name)
@@ -172,38 +196,33 @@ class Flasher:
 
     def _file_for(self, needed: Firmware) -> FirmwareFile:
         """The file that was given, if it can be the right one, else the one that is remembered."""
-
-        def suits(file: FirmwareFile) -> bool:
-            release = file.image.release
-            return release.runs(needed) if release else file.image.firmware in (needed, None)
-
         given = self._options.firmware
-        if given and suits(given):
+        if given is None:
+            return remembered.recall(needed)
+        if given.image.release is None or given.image.release.runs(needed):
             return given
-        if (path := firmware_paths().read().get(needed)) and suits(remembered := load_firmware(Path(path))):
-            return remembered
-        if given:
-            raise UserError(
-                f"{given.image.name} will not do: it is {given.image.release or Firmware.LEJOS.label}"
-            )
-        raise UserError(f"no file of {needed.label} is known")
+        misfit = f"{given.image.name} will not do: it is {given.image.label}"
+        try:
+            file = remembered.recall(needed)
+        except UserError as error:
+            raise UserError(misfit) from error
+        self._reporter.warn(f"{misfit}, so it is passed over for {file.path}")
+        return file
 
     def _warn_of(self, file: FirmwareFile) -> bool:
-        if is_doubtful := PASSWORD not in file.image.data:
-            self._reporter.warn(
-                f"{file.image.name} lacks the text '{PASSWORD.decode()}', so a real brick will not start it"
-            )
-        return is_doubtful
+        doubts = list(problems.doubts_about(file.image))
+        for doubt in doubts:
+            self._reporter.warn(doubt)
+        return bool(doubts)
 
     def _install(self, file: FirmwareFile) -> Release | None:
         release = self._run(install_firmware(self._dialogue, file.image, self._options.fast))
-        self._remember(file, release)
+        self._remember(file)
         return release
 
-    def _remember(self, file: FirmwareFile, release: Release | None) -> None:
-        if release is not None and release.runs(release.firmware):
+    def _remember(self, file: FirmwareFile) -> None:
+        if not self._options.is_rehearsal:
             try:
-                paths = firmware_paths()
-                paths.write({**paths.read(), release.firmware: str(file.path.absolute())})
+                remembered.remember(file)
             except UserError as error:
                 self._reporter.warn(f"the file will not be remembered: {error.message}")

@@ -1,15 +1,19 @@
 """Why a brick cannot take a program, and what to do about it."""
 
+from collections.abc import Iterator
+
 from rcxc.backends.stock.limits import LOW_BATTERY_MV
 from rcxc.errors import UserError
 from rcxhost.flash.firmware_files import PUBLISHED
-from rcxhost.link.firmware_image import OLDEST_LEGO_VERSION, Firmware, Release
+from rcxhost.link.firmware_image import OLDEST_LEGO_VERSION, PASSWORD, Firmware, FirmwareImage, Release
 from rcxhost.link.towers import Tower, TowerKind
 
 WEAK_BATTERY_MV = 6800  # At rest. Under load it then sags to where the firmware cuts the motors.
 STRAY_BYTES = 12
+OLDEST_LEGO = Release(Firmware.LEGO, OLDEST_LEGO_VERSION)
 AIM = "switch the brick on, put it 10-30 cm from the tower, facing it, and shade both from bright light"
 STOP_LEJOS = "a brick is silent while a leJOS program is running, so stop that: switch it off and on again"
+LEAVE_BRICKOS = "brickOS never answers: hold Prgm and press On-Off to remove it"
 
 
 def no_answer(tower: Tower, needed: Firmware | None) -> UserError:
@@ -17,12 +21,12 @@ def no_answer(tower: Tower, needed: Firmware | None) -> UserError:
         return UserError(
             f"silence on {tower.name}: no brick answers, and there is not even an echo from a tower",
             "check the port, the tower's cable and its 9 V battery; "
-            f"if your tower never echoes, {AIM}, and stop any leJOS program that is running",
+            f"if your tower never echoes, {AIM}, and stop any leJOS program that is running; {LEAVE_BRICKOS}",
         )
     if tower.stray_bytes >= STRAY_BYTES:
         return UserError(
             f"the tower on {tower.name} hears infrared, but no brick answers",
-            f"{STOP_LEJOS}; switch other bricks off, and shade the tower from bright light",
+            f"{STOP_LEJOS}; switch other bricks off, and shade the tower from bright light; {LEAVE_BRICKOS}",
         )
     if tower.kind is TowerKind.SERIAL and not tower.has_echoed:
         return UserError(
@@ -32,18 +36,33 @@ def no_answer(tower: Tower, needed: Firmware | None) -> UserError:
     echo = "echoes" if tower.has_echoed else "is there"
     message = f"the tower on {tower.name} {echo}, but no brick answers"
     if needed is Firmware.LEJOS:
-        return UserError(f"{message}; a leJOS program may still be running", f"{STOP_LEJOS}; otherwise {AIM}")
-    return UserError(message, f"{AIM}; {STOP_LEJOS}")
+        return UserError(
+            f"{message}; a leJOS program may still be running",
+            f"{STOP_LEJOS}; otherwise {AIM}; {LEAVE_BRICKOS}",
+        )
+    return UserError(message, f"{AIM}; {STOP_LEJOS}; {LEAVE_BRICKOS}")
 
 
 def describe_misfit(release: Release, needed: Firmware | None, user: str) -> str:
     """Why `user` cannot work with this firmware."""
     if release.firmware is Firmware.NONE:
-        return "the brick has no firmware"
+        return "the brick has no firmware, as happens after a battery change"
     if release.firmware is needed or needed is None:
-        oldest = Release(Firmware.LEGO, OLDEST_LEGO_VERSION)
-        return f"the brick's firmware is too old: it has {release}, and {user} needs {oldest} or newer"
+        return f"the brick's firmware is too old: it has {release}, and {user} needs {OLDEST_LEGO} or newer"
     return f"the brick has the wrong kind of firmware: {user} needs {needed.label}, and it has {release}"
+
+
+def doubts_about(image: FirmwareImage) -> Iterator[str]:
+    """What to know before a brick is erased for this."""
+    if image.release is None:
+        yield (
+            f"{image.name} is {image.label}, which may run no programs of ours. If the brick then answers "
+            f"nothing, take its batteries out to erase it; {LEAVE_BRICKOS}"
+        )
+    elif not image.release.runs(image.release.firmware):
+        yield f"{image.name} is {image.label}, which is too old: our programs need {OLDEST_LEGO} or newer"
+    if PASSWORD not in image.data:
+        yield f"{image.name} lacks the text '{PASSWORD.decode()}', so a real brick will not start it"
 
 
 def where_to_get(needed: Firmware | None) -> str:

@@ -59,12 +59,14 @@ class Table:
 
 
 def firmware_paths() -> Table:
-    """The path of the last file installed, by kind of firmware."""
+    """The path of the last published file used, by kind of firmware."""
     return Table(platformdirs.user_config_path("rcxpy", appauthor=False) / "settings.json", "firmware")
 
 
 def flashed_robots(roster: Path) -> Table:
     """A digest of what each robot was given, by its name."""
-    return Table(
-        platformdirs.user_state_path("rcxpy", appauthor=False) / "flashed.json", str(roster.resolve())
-    )
+    return Table(state_folder() / "flashed.json", str(roster.resolve()))
+
+
+def state_folder() -> Path:
+    return platformdirs.user_state_path("rcxpy", appauthor=False)

@@ -49,7 +49,7 @@ def read_srecords(data: bytes, name: str) -> FirmwareImage:
     entry = ends[0].address or LOAD_ADDRESS
     if not LOAD_ADDRESS <= entry < LOAD_ADDRESS + min(len(image), len(segments[0])):
         raise _not_firmware(name, f"its entry point {entry:#06x} lies outside its code")
-    return FirmwareImage(image, entry, name, is_packed=len(segments) == 2)
+    return FirmwareImage(image, entry, name)
 
 
 def _decode(data: bytes) -> str:

@@ -12,6 +12,7 @@ CHECKED_BYTES = 0xCC00 - LOAD_ADDRESS  # The ROM's checksum covers no more than 
 LARGEST_FIRMWARE = 0x7000
 PASSWORD = b"Do you byte, when I knock?"  # LEGO's ROM starts only an image that holds this text.
 OLDEST_LEGO_VERSION = 328
+UNKNOWN = "an unknown firmware"
 
 
 class Firmware(StrEnum):
@@ -61,7 +62,6 @@ class FirmwareImage:
     data: bytes
     entry: int = LOAD_ADDRESS
     name: str = "the firmware"
-    is_packed: bool = False  # It came in two segments, as only leJOS does.
 
     @property
     def checksum(self) -> int:
@@ -72,6 +72,5 @@ class FirmwareImage:
         return RELEASES.get(self.checksum)
 
     @property
-    def firmware(self) -> Firmware | None:
-        """Its kind, where that can be told before it runs."""
-        return self.release.firmware if self.release else Firmware.LEJOS if self.is_packed else None
+    def label(self) -> str:
+        return str(self.release or UNKNOWN)

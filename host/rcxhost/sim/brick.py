@@ -15,7 +15,7 @@ from rcxhost.sim.lego.firmware import LegoFirmware
 from rcxhost.sim.lejos.firmware import LejosFirmware
 from rcxhost.sim.rom.hardware import Hardware
 from rcxhost.sim.rom.loader import Loader
-from rcxhost.sim.rom.system import Switches, System
+from rcxhost.sim.rom.system import Switches, System, UnknownFirmware
 
 FIRMWARES: dict[Firmware, Callable[[Hardware, Switches, int], System]] = {
     Firmware.LEGO: LegoFirmware,
@@ -44,7 +44,7 @@ class Brick:
         self.motors = hardware.motors
         self.infrared = hardware.infrared
         self.is_on = True
-        self.release = Release(Firmware.NONE, 0)
+        self.release: Release | None = None  # None for an unknown firmware.
         self.firmware_image: bytes | None = None  # The last that was downloaded and started.
         self._is_starting_up = False
         self._switches = Switches(self.switch_off, self._erase, self._unlock)
@@ -52,8 +52,8 @@ class Brick:
         self.install(firmware)
 
     @property
-    def firmware(self) -> Firmware:
-        return self.release.firmware
+    def firmware(self) -> Firmware | None:
+        return self.release.firmware if self.release else None
 
     @property
     def is_running(self) -> bool:
@@ -185,7 +185,7 @@ class Brick:
         """Firmware is not executed: its checksum says what to act as."""
         hardware, is_common_stub = self._hardware, (len(image.data), image.checksum) == COMMON_STUB
         line = FAST if is_common_stub else stub_line(image.checksum)
-        self.install(*(Release(Firmware.NONE, 0) if line else image.release or (Firmware.LEGO, None)))
+        self.install(*(image.release or Release(Firmware.NONE, 0)))
         self.firmware_image = image.data
         self._is_starting_up = self.firmware is Firmware.LEGO
         what = f"got {len(image.data)} bytes of firmware with checksum {image.checksum:04X}"
@@ -195,8 +195,11 @@ class Brick:
                 trial_end = self.infrared.busy_until + TRIAL_SECONDS
                 hardware.timeline.call_at(trial_end, partial(self._end_trial, self._system))
             hardware.say(f"{what}: a fast-mode stub, so now at {line.baud} baud")
+        elif image.release:
+            hardware.say(f"{what}: acting as {image.release}")
         else:
-            hardware.say(f"{what}{'' if image.release else ', which is unknown'}: acting as {self.release}")
+            self.release, self._system = None, UnknownFirmware(hardware, self._switches)
+            hardware.say(f"{what}: {image.label}, which cannot be simulated, so the brick answers nothing")
 
     def _end_trial(self, loader: System) -> None:
         if self._system is loader and isinstance(loader, Loader) and not loader.has_heard and self.is_fast:

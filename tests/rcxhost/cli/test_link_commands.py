@@ -117,6 +117,14 @@ def test_a_lejos_program_that_is_running_must_be_stopped(desk, folder):
         (["flash", "count.py", "-D", "NOPE=1"], 1, "NOPE"),
         (["flash", "count.py", "-D", "FIRST"], 2, "NAME=VALUE"),
         (["flash", "count.py", "--slot", "6"], 2, "--slot"),
+        (["flash", "count.py", "-D", "FIRST=2", "-D", "FIRST=3"], 2, "two values"),
+        (["flash", "count.py", "--fast"], 2, "no file is known"),
+        (["flash", "-D", "NUMBER=7"], 1, "several robots: ada, bob, cy"),
+        (["build", "game.toml", "-D", "NUMBER=7"], 1, "several robots: ada, bob, cy"),
+        (["flash", "--robot", "cy", "-D", "NUMBER=0x1"], 1, "several robots: ada, cy"),
+        (["flash", "--robot", "cy", "-D", "NUMBER=2-1"], 1, "not a whole number"),
+        (["flash", "a.bin", "--clear"], 1, "--clear needs LEGO's firmware"),
+        (["flash", "a.bin", "--slot", "2"], 1, "--slot 2 needs LEGO's firmware"),
         (["flash", "count.py", "--robot", "ada"], 2, "need a roster"),
         (["flash", "count.py", "--firmware", "count.py"], 1, "not an S-record"),
         (["flash", "--robot", "bobb"], 1, "did you mean 'bob'"),
@@ -125,7 +133,8 @@ def test_a_lejos_program_that_is_running_must_be_stopped(desk, folder):
         (["firmware", "game.toml", "--yes"], 1, "not an S-record"),
     ],
 )
-def test_faults_in_the_input_never_reach_the_brick(desk, arguments, status, words):
+def test_faults_in_the_input_never_reach_the_brick(desk, folder, arguments, status, words):
+    (folder / "a.bin").write_bytes(lejos_image())
     assert words in rcxpy_says(*arguments, status=status).stderr
     assert desk.air.bytes_sent == 0
 
@@ -161,7 +170,7 @@ def test_a_roster_is_flashed_one_brick_at_a_time_and_resumes(desk, monkeypatch):
 
 def test_resuming_does_not_skip_a_robot_whose_program_has_changed(desk):
     assert rcxpy_says("flash", "--robot", "ada").stdout.startswith("ada: ")
-    assert "ada: " in rcxpy_says("flash", "--resume", "--yes", "-D", "FIRST=2").stdout
+    assert "ada: " in rcxpy_says("flash", "--resume", "-D", "FIRST=2", answers="\n" * 3).stdout
 
 
 def test_the_simulated_port_needs_no_answers_and_no_firmware_file(folder):
@@ -169,6 +178,44 @@ def test_the_simulated_port_needs_no_answers_and_no_firmware_file(folder):
     (folder / "a.bin").write_bytes(lejos_image())
     assert "on leJOS" in rcxpy_says("flash", "a.bin", "--port", "SIM").stdout
     assert "3.32" in rcxpy_says("firmware", write_firmware(folder / "f"), "--port", "sim", "--fast").stdout
+
+
+def test_a_rehearsal_writes_nothing(desk, folder):
+    rcxpy_says("flash", "--robot", "ada")
+    flashed = (folder / "state/flashed.json").read_bytes()
+    rcxpy_says("firmware", write_firmware(folder / "f"), "--port", "sim")
+    assert "passed over" in rcxpy_says("flash", "--port", "sim", "--firmware", "f").stderr
+    assert "ada: " not in rcxpy_says("flash", "--port", "sim", "--resume").stdout
+    result = rcxpy_says("firmware", write_firmware(folder / "g", checksum=None), "--port", "sim", "--yes")
+    assert "an unknown firmware" in result.stdout
+    assert "3.32" not in result.output
+    assert not (folder / "config").exists()
+    assert (folder / "state/flashed.json").read_bytes() == flashed
+
+
+def test_one_robot_may_have_a_number_that_no_other_has(desk):
+    rcxpy_says("flash", "--robot", "cy", "-D", "NUMBER=7")
+    assert desk.holds(build("count.py", defines={"NUMBER": 7}).image)
+
+
+def test_yes_does_not_put_two_robots_on_one_brick(desk):
+    result = rcxpy_says("flash", "--yes", status=1)
+    assert len(result.stdout.splitlines()) == 1
+    assert "robots that remain: bob, cy" in result.stderr
+    assert desk.holds(build("count.py", defines={"NUMBER": 1}).image)
+
+
+@pytest.mark.parametrize(("prints", "is_full"), [(50, False), (2100, True)])
+def test_the_datalog_says_when_it_was_full(desk, folder, prints, is_full):
+    (folder / "a.py").write_text(f"for i in range({prints}):\n    print(i)\n")
+    assert ("keeps only the first" in rcxpy_says("flash", "a.py").stderr) == is_full
+    desk.brick.press_run()
+    desk.timeline.sleep(60)
+    result = rcxpy_says("datalog")
+    assert ("was full" in result.stderr) == is_full
+    values = [int(row.split(",")[3]) for row in result.stdout.splitlines()[1:]]
+    assert values == list(range(len(values)))
+    assert len(values) >= min(prints, 2000)
 
 
 def test_firmware_asks_before_it_erases(desk, folder):

@@ -6,7 +6,6 @@ import pytest
 from rcxc.errors import UserError
 from rcxhost.flash import load_firmware
 from rcxhost.flash.srecords import read_srecords
-from rcxhost.link.firmware_image import Firmware
 from tests.rcxhost.link.samples import data_records, firmware_bytes, record, srecords
 
 DATA = firmware_bytes(100)
@@ -40,7 +39,7 @@ def test_every_form_gives_the_same_image(saved):
 
 def test_small_gaps_are_filled_and_a_second_segment_is_packed():
     image = read(record(1, 0x8000, b"ab"), record(1, 0x8401, b"c"), record(1, 0xF004, b"de"), END)
-    assert (image.data, image.firmware) == (b"ab" + bytes(1023) + b"cde", Firmware.LEJOS)
+    assert (image.data, image.label) == (b"ab" + bytes(1023) + b"cde", "an unknown firmware")
 
 
 def test_only_the_marked_firmware_loses_its_trailing_zeros():

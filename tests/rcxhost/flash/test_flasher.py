@@ -24,7 +24,15 @@ from rcxhost.link.packets import FAST, NORMAL, frame
 from rcxhost.sim import VirtualTower
 from rcxhost.sim.tower import Echo
 from tests.rcxhost.link.desk import Desk, Log, body
-from tests.rcxhost.link.samples import LEJOS_CHECKSUM, firmware_file, lejos_image, stock_image, write_firmware
+from tests.rcxhost.link.samples import (
+    LEJOS_CHECKSUM,
+    OLD_LEGO_CHECKSUM,
+    UNKNOWN_CHECKSUM,
+    firmware_file,
+    lejos_image,
+    stock_image,
+    write_firmware,
+)
 
 ENDLESS = write_image(Image((Chunk(Kind.TASK, 0, bytes.fromhex("24000201002786")),)))
 
@@ -82,7 +90,7 @@ def test_an_empty_task_needs_no_block():
 
 def test_a_program_in_the_wrong_slot_is_noticed_and_sent_again():
     desk = Desk()
-    desk.air.watch(lambda _: len(desk.packets) == 11 and desk.brick.press_prgm())
+    desk.air.watch(lambda _: len(desk.packets) == 13 and desk.brick.press_prgm())
     flash_program(desk.tower, stock_image(), desk.log)
     assert desk.holds(stock_image())
     assert "memory map does not show" in desk.log
@@ -118,10 +126,12 @@ def test_a_link_that_takes_no_long_packet_at_all():
 def test_out_of_memory_names_the_users_and_clear_mends_it():
     desk, image = Desk(), stock_image(main=2000)
     desk.brick.load(stock_image(main=5000, task=0, sub=0), slot=4)
+    desk.brick.load(old := stock_image(seed=1), slot=0)
     message = failure(desk, image)
     assert "out of memory: the program needs 2051 bytes" in message
-    assert "(slot 5 takes 5000); slot 1 is now empty" in message
-    assert desk.brick.stored_program(0) is None
+    assert "1100 are free (slot 5 takes 5000); what the brick holds is unchanged" in message
+    assert "--slot 5" in message
+    assert desk.holds(old)
     with Flasher(desk.tower, desk.log, Options(clear=True)).visit() as flasher:
         flasher.flash(Program.from_image(image))
     assert desk.holds(image)
@@ -152,6 +162,21 @@ def test_several_lost_replies_do_not_make_lejos_pass_for_no_firmware():
     assert desk.holds(lejos_image())
 
 
+@pytest.mark.parametrize("loss", [0.5, 0.6, 0.7])
+@pytest.mark.parametrize(
+    ("firmware", "image"), [("lejos", lejos_image()), ("lego", stock_image())], ids=["lejos", "lego"]
+)
+def test_a_poor_link_never_costs_a_brick_its_firmware(firmware, image, loss):
+    file = firmware_file(checksum=LEJOS_CHECKSUM) if firmware == "lejos" else firmware_file()
+    for seed in range(25):
+        desk = Desk(firmware, seed, loss, Echo.ABSENT)
+        try:
+            flash_program(desk.tower, image, desk.log, firmware=file)
+        except UserError as error:
+            assert "firmware" not in error.message, seed
+        assert not desk.requests(Op.DELETE_FIRMWARE), seed
+
+
 def test_a_small_lejos_image_takes_two_blocks():
     desk = Desk("lejos")
     flash_program(desk.tower, lejos_image(200))
@@ -179,6 +204,7 @@ def test_a_bad_block_sum_starts_the_download_again(firmware, image):
     [
         (Echo.ABSENT, stock_image(), "silence on tower"),
         (Echo.WHOLE, stock_image(), "echoes, but no brick answers\n"),
+        (Echo.WHOLE, stock_image(), "hold Prgm and press On-Off"),
         (Echo.WHOLE, lejos_image(), "a leJOS program may still be running"),
     ],
 )
@@ -200,7 +226,7 @@ def test_a_brick_that_talks_but_does_not_answer():
 @pytest.mark.parametrize(
     ("firmware", "version", "image", "words"),
     [
-        ("none", None, stock_image(), "has no firmware.*firm0332.lgo.*github.com/jverne/nqc"),
+        ("none", None, stock_image(), "has no firmware.*battery change.*firm0332.lgo.*github.com/jverne/nqc"),
         ("none", None, lejos_image(), "has no firmware.*lejos.srec.*v3.0-RC2"),
         ("lego", 309, stock_image(), "too old: it has LEGO's firmware 3.09.*3.28 or newer"),
         ("lego", 332, lejos_image(), "wrong kind of firmware.*--target direct"),
@@ -260,6 +286,48 @@ def test_a_file_of_the_wrong_kind_erases_nothing():
     desk.brick.install("lego", 309)
     assert "it is leJOS 3.0" in failure(desk, stock_image(), firmware=firmware_file(checksum=LEJOS_CHECKSUM))
     assert desk.brick.firmware == "lego"
+
+
+def test_a_file_that_is_passed_over_is_named(tmp_path):
+    desk, wrong = Desk(), firmware_file(checksum=LEJOS_CHECKSUM)
+    flash_program(desk.tower, stock_image(), desk.log, firmware=wrong)
+    assert "made-up.lgo was passed over: the brick keeps LEGO's firmware 3.32" in desk.log
+    firmware_paths().write({"lego": str(write_firmware(tmp_path / "a.lgo"))})
+    desk = Desk("none")
+    flash_program(desk.tower, stock_image(), desk.log, firmware=wrong)
+    assert f"it is leJOS 3.0, so it is passed over for {tmp_path / 'a.lgo'}" in desk.log
+
+
+@pytest.mark.parametrize(
+    ("checksum", "words"),
+    [(OLD_LEGO_CHECKSUM, "3.09, which is too old"), (UNKNOWN_CHECKSUM, "an unknown firmware")],
+)
+def test_a_doubtful_firmware_is_named_before_the_question_and_never_remembered(checksum, words):
+    desk = Desk()
+    flash_firmware(desk.tower, firmware_file(checksum=checksum), desk.log)
+    assert words in desk.log.lines[1]
+    assert desk.log.lines[2].startswith("Erase the brick")
+    assert firmware_paths().read() == {}
+
+
+def test_an_unknown_firmware_that_answers_as_legos_stays_unknown():
+    desk = Desk("none")
+    desk.air.watch(lambda _: desk.brick.firmware is None and desk.brick.install("lego"))
+    outcome = flash_firmware(desk.tower, firmware_file(checksum=UNKNOWN_CHECKSUM), desk.log)
+    assert outcome.endswith(
+        "an unknown firmware (made-up.lgo, 700 bytes); it answers as LEGO's firmware 3.32"
+    )
+    assert firmware_paths().read() == {}
+
+
+def test_an_option_that_lejos_lacks_is_refused_once_the_brick_is_known():
+    desk = Desk("lejos")
+    desk.brick.load(old := lejos_image(seed=1))
+    with pytest.raises(UserError, match="--clear needs LEGO's firmware"):
+        Flasher(desk.tower, desk.log, Options(clear=True)).flash_to_suit(
+            lambda _: Program.from_image(lejos_image())
+        )
+    assert desk.holds(old)
 
 
 def test_firmware_is_not_replaced_without_consent():

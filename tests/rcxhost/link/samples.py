@@ -8,7 +8,7 @@ from rcxc.backends.stock.image import Chunk, Image, Kind, write_image
 from rcxhost.flash import FirmwareFile
 from rcxhost.link.firmware_image import CHECKED_BYTES, LOAD_ADDRESS, PASSWORD, FirmwareImage
 
-LEJOS_CHECKSUM = 0xEFF8
+LEGO_CHECKSUM, OLD_LEGO_CHECKSUM, LEJOS_CHECKSUM, UNKNOWN_CHECKSUM = 0x2F8E, 0xC278, 0xEFF8, 0x1234
 
 
 def stock_image(main=450, task=30, sub=20, seed=0):
@@ -45,7 +45,7 @@ def firmware_bytes(size=700, checksum=None, seed=0):
     return bytes(data)
 
 
-def firmware_file(size=700, checksum=None, seed=0):
+def firmware_file(size=700, checksum=LEGO_CHECKSUM, seed=0):
     image = FirmwareImage(firmware_bytes(size, checksum, seed), name="made-up.lgo")
     return FirmwareFile(Path(image.name), image)
 
@@ -63,6 +63,6 @@ def srecords(data, header=b"made-up"):
     return "\n".join([record(0, 0, header), *data_records(data), record(9, LOAD_ADDRESS), ""])
 
 
-def write_firmware(path, size=700, checksum=None):
+def write_firmware(path, size=700, checksum=LEGO_CHECKSUM):
     path.write_text(srecords(firmware_bytes(size, checksum)), encoding="ascii")
     return path

@@ -118,14 +118,20 @@ def download(desk, data, checksum=None, line=NORMAL):
 
 @pytest.mark.parametrize(
     ("checksum", "name"),
-    [(0xEFF8, "leJOS 3.0"), (0x01F2, "leJOS 2.1"), (0x544C, "firmware 3.28"), (0x1234, "firmware 3.32")],
+    [(0xEFF8, "leJOS 3.0"), (0x01F2, "leJOS 2.1"), (0x544C, "firmware 3.28")],
 )
 def test_the_checksum_says_what_the_brick_acts_as(checksum, name):
     desk = Desk("none")
     assert download(desk, with_checksum(checksum)) == frame(b"\x5a" + UNLOCK_TEXT)
     assert str(desk.brick.release).endswith(name)
     assert desk.notices.endswith(name)
-    assert ("unknown" in desk.notices) == (checksum == 0x1234)
+
+
+def test_an_unknown_firmware_passes_for_no_other():
+    desk = Desk("none")
+    assert download(desk, with_checksum(0x1234)) == frame(b"\x5a" + UNLOCK_TEXT)
+    assert "an unknown firmware" in desk.notices
+    assert (desk.brick.firmware, desk.ask("10"), desk.ask("10")) == (None, None, None)
 
 
 def test_a_wrong_image_sum_gets_a_buzz_and_no_reply():

@@ -64,11 +64,20 @@ class Dialogue:
         self.fast_line = fast_line
         self.line = NORMAL
         self.state = UNCHANGED  # What is true of the brick if everything stops now.
-        self.has_lost_packets = False
+        self._answered = self._lost = 0  # Tries, of the requests that got a reply in the end.
         self._last_reply = b""
         # A brick does not execute an opcode byte equal to the last one that it heard. These are the bytes
         # that this may be. At first it may be any, from an earlier run.
         self._maybe_last = set(range(256))
+
+    @property
+    def has_lost_packets(self) -> bool:
+        return self._lost > 0
+
+    @property
+    def loss(self) -> float:
+        """An estimate of the share of tries that fail, never 0 or 1."""
+        return (self._lost + 1) / (self._lost + self._answered + 2)
 
     def ask(
         self,
@@ -102,7 +111,8 @@ class Dialogue:
         for count in range(1, tries + 1):
             if (reply := (yield Ask(bytes([opcode]) + body[1:], replies, patience))) is not None:
                 self._maybe_last, self._last_reply = {opcode}, reply
-                self.has_lost_packets |= count > 1
+                self._answered += 1
+                self._lost += count - 1
                 return reply, count
             if count == tries // 2 and opcode & ~TOGGLE == Op.BLOCK:
                 yield Notice("the brick does not answer; still trying")
@@ -114,10 +124,13 @@ class Dialogue:
             raise Setback("the brick answers only some requests")
         return reply
 
-    def probe(self, body: bytes, reply_length: int, tries: int = PROBE_TRIES) -> Steps[bytes | None]:
+    def probe(
+        self, body: bytes, reply_length: int, tries: int = PROBE_TRIES, more_tries: int = TRIES
+    ) -> Steps[bytes | None]:
         """Ask what the brick may not know. None means that it ignores this, and not that the link is bad.
 
-        `tries` are enough on a link that loses nothing else, which some pings then test.
+        `tries` are enough on a link that loses nothing else, which some pings then test. On any other
+        link, `more_tries` follow.
         """
         reply = yield from self.ask(body, reply_length, tries=tries)
         if reply is not None:
@@ -125,7 +138,7 @@ class Dialogue:
         for _ in range(TEST_PINGS):
             yield from self.require_brick()
         if self.has_lost_packets:
-            reply = yield from self.ask(body, reply_length)
+            reply = yield from self.ask(body, reply_length, tries=more_tries)
             if reply is None:
                 yield from self.require_brick()
         return reply

@@ -9,8 +9,8 @@ from rcxhost.link.downloads.blocks import Transfer, send_blocks
 from rcxhost.link.downloads.dialogue import BrickLostError, Dialogue, Notice, Pause, Progress, Setback, Steps
 from rcxhost.link.downloads.fast_stub import TRIAL_SECONDS, fast_stub
 from rcxhost.link.downloads.lejos import is_lejos
-from rcxhost.link.downloads.queries import read_version
-from rcxhost.link.firmware_image import CHECKED_BYTES, Firmware, FirmwareImage, Release
+from rcxhost.link.downloads.queries import is_bare_rom, read_version
+from rcxhost.link.firmware_image import CHECKED_BYTES, UNKNOWN, Firmware, FirmwareImage, Release
 from rcxhost.link.formats import begin_firmware_body
 from rcxhost.link.packets import NORMAL, UNLOCK_TEXT, Line
 
@@ -55,7 +55,7 @@ def _install(dialogue: Dialogue, sizer: BlockSizer, image: FirmwareImage) -> Ste
         yield Pause(START_UP)
         release = yield from _what_runs(dialogue, image, accepted)
         if release is not None and release.firmware is not Firmware.NONE:
-            dialogue.state = f"the brick has {release} and no programs"
+            dialogue.state = f"the brick has {release if image.release else UNKNOWN} and no programs"
             return release
         if accepted:
             return None
@@ -75,12 +75,15 @@ def _install(dialogue: Dialogue, sizer: BlockSizer, image: FirmwareImage) -> Ste
 
 
 def _what_runs(dialogue: Dialogue, image: FirmwareImage, accepted: bool) -> Steps[Release | None]:
+    is_published_lejos = image.release is not None and image.release.firmware is Firmware.LEJOS
     try:
         yield from dialogue.require_brick()
         release = yield from read_version(dialogue)
-        if release.firmware is Firmware.LEGO or (accepted and image.firmware is Firmware.LEJOS):
+        if release.firmware is Firmware.LEGO or (accepted and is_published_lejos):
             return release
-        return release if (yield from is_lejos(dialogue)) else Release(Firmware.NONE, 0)
+        if (yield from is_lejos(dialogue)):
+            return release
+        return Release(Firmware.NONE, 0) if (yield from is_bare_rom(dialogue)) else None
     except (Setback, BrickLostError):
         return None
 

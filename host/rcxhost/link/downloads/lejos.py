@@ -6,7 +6,8 @@ from rcxc.backends.lejos.image import MAGIC
 from rcxc.errors import UserError
 from rcxhost.link.downloads.block_size import BlockSizer
 from rcxhost.link.downloads.blocks import Transfer, send_blocks
-from rcxhost.link.downloads.dialogue import Dialogue, Progress, Setback, Steps
+from rcxhost.link.downloads.dialogue import UNCHANGED, Dialogue, Progress, Setback, Steps
+from rcxhost.link.downloads.queries import is_bare_rom
 from rcxhost.link.formats import LEJOS_BEGIN
 
 # leJOS refuses a repeat of the last block, so each lost last reply costs an attempt.
@@ -16,7 +17,7 @@ BEGIN = bytes([LEJOS_BEGIN]) + MAGIC.to_bytes(2, "big")
 
 
 class NoLejosError(UserError):
-    """The brick answers, but not as leJOS would."""
+    """The brick answers as the bare ROM does."""
 
 
 def download_program(dialogue: Dialogue, image: bytes, name: str) -> Steps[None]:
@@ -24,7 +25,7 @@ def download_program(dialogue: Dialogue, image: bytes, name: str) -> Steps[None]
 
 
 def is_lejos(dialogue: Dialogue) -> Steps[bool]:
-    """A sure answer, which costs the brick its program."""
+    """A yes is sure, and costs the brick its program."""
     if not (yield from _begin(dialogue)):
         return False
     yield from dialogue.ask(BEGIN, len(BEGIN), tries=1)  # A second one ends the download.
@@ -39,13 +40,14 @@ def _begin(dialogue: Dialogue) -> Steps[bool]:
 
 def _attempt(dialogue: Dialogue, sizer: BlockSizer, image: bytes, name: str) -> Steps[None]:
     begun = f"the brick still has leJOS, but its old program is gone and {name} may not be complete"
+    doubtful = "the brick's old program may be gone, and it may hold none"
     before = dialogue.state
     if before != begun:
-        dialogue.state = "the brick's old program may be gone, and it may hold none"
+        dialogue.state = doubtful
     if not (yield from _begin(dialogue)):
-        if before == begun:  # It has answered as leJOS, so this is no reason to replace its firmware.
+        if before == begun or not (yield from is_bare_rom(dialogue)):  # No reason to replace its firmware.
             raise Setback("the brick answers only some requests", cost=ATTEMPTS // 4)
-        dialogue.state = before
+        dialogue.state = UNCHANGED if before == doubtful else before
         raise NoLejosError("the brick does not start a leJOS download", "install leJOS with 'rcxpy firmware'")
     dialogue.state = begun
     # leJOS does not install an image that comes in a single block.

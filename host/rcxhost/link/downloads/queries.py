@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from rcxc.backends.stock.image import Kind
 from rcxc.backends.stock.opcodes import KEY, LOG_TYPES, Op, Source
-from rcxhost.link.downloads.dialogue import PATIENCE, PROBE_TRIES, Dialogue, Pause, Setback, Steps
+from rcxhost.link.downloads.dialogue import PATIENCE, PROBE_TRIES, TRIES, Dialogue, Pause, Setback, Steps
 from rcxhost.link.firmware_image import Firmware, FirmwareImage, Release
 from rcxhost.link.formats import LOG_COUNT_TYPE, LOG_ENTRY, MAP_ORDER, MEMORY_MAP, begin_firmware_body
 from rcxhost.link.packets import NORMAL
 
 SEARCH_ROUNDS, NORMAL_PINGS, FAST_PINGS = 2, 8, 4
 SEARCH_PATIENCE = 0.15
-LOSSY_MAP_TRIES = 12
+LOSSY_MAP_TRIES = 10
 LOG_BATCHES = (40, 10, 2)  # Entries in a reply. A noisy link gets shorter ones.
 LOG_TRIES = 8
 LOG_INDEX_BITS = 0x1F
@@ -37,7 +37,11 @@ def read_version(dialogue: Dialogue) -> Steps[Release]:
         return Release(Firmware.NONE, 0)
     reply = yield from dialogue.probe(bytes([Op.VERSIONS]) + KEY, 9)
     if reply is None:  # A download may work all the same. Only LEGO's kind tells its battery.
-        return Release(Firmware.LEJOS if (yield from read_battery(dialogue)) is None else Firmware.LEGO, 0)
+        if (yield from read_battery(dialogue)) is not None:
+            return Release(Firmware.LEGO, 0)
+        if dialogue.has_lost_packets:
+            raise Setback("the brick answers only some requests")
+        return Release(Firmware.LEJOS, 0)
     major, tens, units = struct.unpack(">HBB", reply[5:])
     version = major * 100 + tens * 10 + units
     return Release(Firmware.LEGO if version else Firmware.LEJOS, version)
@@ -45,19 +49,19 @@ def read_version(dialogue: Dialogue) -> Steps[Release]:
 
 def identify(dialogue: Dialogue) -> Steps[Release]:
     release = yield from read_version(dialogue)
-    if release.firmware is Firmware.LEJOS and (yield from _is_bare_rom(dialogue)):
+    if release.firmware is Firmware.LEJOS and (yield from is_bare_rom(dialogue)):
         return Release(Firmware.NONE, 0)
     return release
 
 
-def _is_bare_rom(dialogue: Dialogue) -> Steps[bool]:
-    """At each of these requests leJOS beeps, stays silent and keeps its program."""
+def is_bare_rom(dialogue: Dialogue) -> Steps[bool]:
+    """Only the ROM's own answer shows that. leJOS beeps, stays silent and keeps its program."""
     yield Pause(PATIENCE)  # A straggling reply must not pass for a repeated one.
     # LEGO's ROM is said to repeat its last reply when it does not serve a request.
-    if (yield from dialogue.ask(bytes([Op.BATTERY]), 3, tries=2, or_last_reply=True)) is not None:
-        return True
+    repeats = (yield from dialogue.ask(bytes([Op.BATTERY]), 3, tries=2, or_last_reply=True)) is not None
     # Every ROM must answer this, and it has nothing to lose by it.
-    return (yield from dialogue.probe(begin_firmware_body(FirmwareImage(b"")), 2)) is not None
+    request = begin_firmware_body(FirmwareImage(b""))
+    return (yield from dialogue.probe(request, 2, TRIES if repeats else PROBE_TRIES)) is not None
 
 
 def read_battery(dialogue: Dialogue) -> Steps[int | None]:
@@ -66,9 +70,15 @@ def read_battery(dialogue: Dialogue) -> Steps[int | None]:
     return None if reply is None else int.from_bytes(reply[1:], "little")
 
 
+def poll(dialogue: Dialogue, source: Source, index: int) -> Steps[int]:
+    reply = yield from dialogue.demand(bytes([Op.POLL, source, index]), 3)
+    return int.from_bytes(reply[1:], "little", signed=True)
+
+
 class MemoryMap(NamedTuple):
     sizes: dict[tuple[int, Kind, int], int]  # By slot (from 1), kind and number.
-    datalog: int
+    datalog: int  # The bytes that it takes, used or not.
+    logged: int  # The bytes that are used.
     free: int
 
     def slot_size(self, slot: int) -> int:
@@ -80,18 +90,18 @@ class MemoryMap(NamedTuple):
 
 def read_memory_map(dialogue: Dialogue) -> Steps[MemoryMap | None]:
     """None if this long reply does not get through, or is no map."""
-    tries = LOSSY_MAP_TRIES if dialogue.has_lost_packets else PROBE_TRIES
-    reply = yield from dialogue.ask(bytes([Op.MEMORY_MAP]), 1 + MEMORY_MAP.size, tries=tries)
+    reply = yield from dialogue.probe(bytes([Op.MEMORY_MAP]), 1 + MEMORY_MAP.size, more_tries=LOSSY_MAP_TRIES)
     if reply is None:
         return None
-    *starts, _, first_free, top = MEMORY_MAP.unpack(reply[1:])
+    *starts, log_next, first_free, top = MEMORY_MAP.unpack(reply[1:])
     if starts != sorted(starts) or starts[0] >= top:
         return None
     sizes = {
         (program + 1, kind, number): end - start
         for (program, kind, number), (start, end) in zip(MAP_ORDER, pairwise(starts), strict=True)
     }
-    return MemoryMap(sizes, datalog=first_free - starts[-1] - LOG_ENTRY.size, free=top - first_free)
+    log_start = starts[-1] + LOG_ENTRY.size
+    return MemoryMap(sizes, first_free - log_start, log_next - log_start, top - first_free)
 
 
 class LogEntry(NamedTuple):
@@ -100,18 +110,24 @@ class LogEntry(NamedTuple):
     value: int
 
 
-def read_datalog(dialogue: Dialogue) -> Steps[list[LogEntry]]:
-    def request(first: int, count: int) -> tuple[bytes, int]:
-        return struct.pack("<BHH", Op.UPLOAD_DATALOG, first, count), 1 + LOG_ENTRY.size * count
+def _upload(first: int, count: int) -> tuple[bytes, int]:
+    return struct.pack("<BHH", Op.UPLOAD_DATALOG, first, count), 1 + LOG_ENTRY.size * count
 
-    kind, used = LOG_ENTRY.unpack((yield from dialogue.demand(*request(0, 1)))[1:])
+
+def count_datalog(dialogue: Dialogue) -> Steps[int]:
+    kind, used = LOG_ENTRY.unpack((yield from dialogue.demand(*_upload(0, 1)))[1:])
     if kind != LOG_COUNT_TYPE:
         raise Setback("the datalog's first entry is not its length", "run the program again")
+    return int(used) - 1
+
+
+def read_datalog(dialogue: Dialogue) -> Steps[list[LogEntry]]:
+    count = yield from count_datalog(dialogue)
     sources = {code: source for source, code in LOG_TYPES.items()}
     entries: list[LogEntry] = []
     for batch in LOG_BATCHES:
-        while (left := used - 1 - len(entries)) > 0:
-            reply = yield from dialogue.ask(*request(1 + len(entries), min(batch, left)), tries=LOG_TRIES)
+        while (left := count - len(entries)) > 0:
+            reply = yield from dialogue.ask(*_upload(1 + len(entries), min(batch, left)), tries=LOG_TRIES)
             if reply is None:
                 break
             for code, value in LOG_ENTRY.iter_unpack(reply[1:]):

@@ -1,0 +1,43 @@
+"""The datalog as CSV, and the copies that are kept of those that a flash deletes."""
+
+import tempfile
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from rcxc.backends.stock.opcodes import Source
+from rcxc.errors import UserError
+from rcxhost.flash.settings import state_folder
+from rcxhost.link.downloads.queries import LogEntry
+
+SOURCE_NAMES = {
+    Source.VARIABLE: "variable",
+    Source.TIMER: "timer",
+    Source.SENSOR_VALUE: "sensor",
+    Source.WATCH: "watch",
+    None: "unknown",
+}
+
+
+def as_csv(entries: Sequence[LogEntry]) -> str:
+    rows = ["entry,source,number,value\n"]
+    for position, (source, number, value) in enumerate(entries, 1):
+        number += source is Source.SENSOR_VALUE  # Sensors count from 1, as on the brick's case.
+        rows.append(f"{position},{SOURCE_NAMES[source]},{number},{value}\n")
+    return "".join(rows)
+
+
+def save_copy(entries: Sequence[LogEntry]) -> Path:
+    folder, prefix = state_folder() / "datalogs", f"{datetime.now():%Y-%m-%d-%H%M%S}-"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.NamedTemporaryFile(
+            "w", encoding="utf-8", dir=folder, prefix=prefix, suffix=".csv", delete=False
+        ) as file:
+            file.write(as_csv(entries))
+    except OSError as error:
+        raise UserError(
+            f"cannot keep a copy of the datalog in {folder}: {error.strerror}",
+            "make that folder writable, or fetch the log with 'rcxpy datalog' and flash with --clear",
+        ) from error
+    return Path(file.name)
