@@ -1,6 +1,5 @@
 """From a program to instructions with slots, for both back ends, and from their image to an artifact."""
 
-import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from rcxc.artifact import Artifact, Mark, SourceMap, Usage
 from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import Instr, Item, Probe, Routine
+from rcxc.backends.stock.datalog import datalog_warnings
 from rcxc.backends.stock.display import watch_printed_variable
 from rcxc.backends.stock.emitter import SHRINK_HINT, Style
 from rcxc.backends.stock.encoding import locate
@@ -35,7 +35,6 @@ from rcxc.optimise.costs import FOR_SIZE, FOR_SPEED
 from rcxc.optimise.pipeline import optimise
 from rcxc.targets import Target
 
-OTHER_PROGRAMS = 1200  # Bytes that a large datalog leaves to the brick's other four programs.
 HOPELESS = 2.5  # Times the brick's memory.
 
 
@@ -45,18 +44,6 @@ class Plan:
     routines: list[Routine]  # The tasks in their order, and then the subs.
     prints: float  # At most so many, perhaps infinite.
     is_lavish: bool
-
-    def size_datalog(self, program_bytes: int) -> bool:
-        """Say whether that changed the code."""
-        free = max(limits.MEMORY - program_bytes, 0)
-        entries = max(free - OTHER_PROGRAMS, free // 2) // limits.DATALOG_ENTRY - 1
-        if self.prints < free // limits.DATALOG_ENTRY:
-            entries = math.ceil(self.prints)
-        for instr in self.routines[0].code:
-            if instr.op is Op.CREATE_DATALOG and instr.args != (size := (max(entries, 0),)):
-                instr.args = size
-                return True
-        return False
 
 
 class Placed(NamedTuple):
@@ -91,9 +78,8 @@ def build(program: Program, target: Target, write: Callable[[Plan], Output]) -> 
             source_map = SourceMap(tuple(_marks(output.placed)))
             usage = _usage(output.image, routines)
             image = write_image(output.image)
-            return Artifact(
-                program.name, target, image, output.texts | dump, source_map, usage, tuple(program.warnings)
-            )
+            warnings = (*program.warnings, *datalog_warnings(routines, survey.counting.extent.prints))
+            return Artifact(program.name, target, image, output.texts | dump, source_map, usage, warnings)
     assert refusal is not None
     raise refusal
 
