@@ -7,7 +7,7 @@ from typing import NamedTuple
 from rcxhost.link.downloads.block_size import SIZES, BlockSizer
 from rcxhost.link.downloads.dialogue import PATIENCE, TRIES, Dialogue, Progress, Setback, Steps
 from rcxhost.link.formats import Status, block_body
-from rcxhost.link.packets import Line
+from rcxhost.link.packets import Line, cut_before_reply
 
 FIRST_BLOCK_TRIES = 8  # Nothing is lost yet by starting again with smaller blocks.
 # Without complements, zero bits are nearly unbroken light, and the receiver loses step.
@@ -41,7 +41,7 @@ def send_blocks(dialogue: Dialogue, sizer: BlockSizer, transfer: Transfer) -> St
         yield progress
         size = sizer.size
         room = min(size, len(data) - 1) if transfer.at_least_two else size
-        block = _bearable(data[start : start + room], dialogue.line)
+        block = _bearable(cut_before_reply(data[start : start + room], dialogue.line), dialogue.line)
         end = start + len(block)
         number = 0 if end == len(data) and transfer.ends_with_zero else index
         allowed = FIRST_BLOCK_TRIES if progress.done == 0 and size > SIZES[-1] else TRIES
