@@ -16,7 +16,7 @@ from rcxhost.flash import Reporter, flash_program, load_firmware
 from rcxhost.link.downloads.dialogue import Dialogue
 from rcxhost.link.downloads.firmware import install_firmware
 from rcxhost.link.downloads.queries import find_brick, identify
-from rcxhost.link.firmware_image import LOAD_ADDRESS, PASSWORD
+from rcxhost.link.firmware_image import LOAD_ADDRESS, PASSWORD, RELEASES, Firmware, FirmwareImage
 from rcxhost.link.runner import run
 from rcxhost.link.towers import Tower
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
@@ -28,7 +28,17 @@ NQC_SEEDS = 2  # nqc waits in real time.
 
 CODE = b"\x24\x00\x02\x01\x00" * (PROGRAM_BYTES // 5)
 PROGRAM = Image((Chunk(Kind.TASK, 0, CODE),))
-FIRMWARE = PASSWORD + random.Random(0).randbytes(FIRMWARE_BYTES - len(PASSWORD))
+
+
+def made_up_firmware() -> bytes:
+    """Random bytes with the checksum of LEGO's 3.32, so that the virtual brick answers afterwards."""
+    (checksum,) = (key for key, release in RELEASES.items() if release == (Firmware.LEGO, 332))
+    rest = random.Random(0).randbytes(FIRMWARE_BYTES - len(PASSWORD) - 258)
+    missing = (checksum - FirmwareImage(PASSWORD + bytes(258) + rest).checksum) & 0xFFFF
+    return PASSWORD + bytes((missing + index) // 258 for index in range(258)) + rest
+
+
+FIRMWARE = made_up_firmware()
 
 
 def srecords(data: bytes) -> str:

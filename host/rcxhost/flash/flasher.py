@@ -15,7 +15,7 @@ from rcxhost.flash.room import make_room
 from rcxhost.link.downloads import lejos, queries, stock, swapping
 from rcxhost.link.downloads.dialogue import LINK_HINT, UNCHANGED, BrickLostError, Dialogue, Setback, Steps
 from rcxhost.link.downloads.firmware import install_firmware
-from rcxhost.link.firmware_image import Firmware, Release
+from rcxhost.link.firmware_image import PASSWORD, Firmware, Release
 from rcxhost.link.packets import NORMAL
 from rcxhost.link.runner import Reporter, run
 from rcxhost.link.towers import Tower
@@ -87,7 +87,8 @@ class Flasher:
         self.find()
         release = self.query(queries.identify)
         self._reporter.note(f"the brick has {release}")
-        must_ask = self._warn_of(file) or release.firmware is not Firmware.NONE
+        self._warn_of(file)
+        must_ask = PASSWORD not in file.image.data or release.firmware is not Firmware.NONE
         if must_ask and not self._reporter.confirm(f"Erase the brick and install {file.image.name}?"):
             raise UserError(f"the firmware was not installed; {UNCHANGED}", "answer yes, or give --yes")
         installed = self._install(file)
@@ -209,11 +210,9 @@ class Flasher:
         self._reporter.warn(f"{misfit}, so it is passed over for {file.path}")
         return file
 
-    def _warn_of(self, file: FirmwareFile) -> bool:
-        doubts = list(problems.doubts_about(file.image))
-        for doubt in doubts:
+    def _warn_of(self, file: FirmwareFile) -> None:
+        for doubt in problems.doubts_about(file.image):
             self._reporter.warn(doubt)
-        return bool(doubts)
 
     def _install(self, file: FirmwareFile) -> Release | None:
         release = self._run(install_firmware(self._dialogue, file.image, self._options.fast))

@@ -12,13 +12,12 @@ import serial
 
 from rcxc.targets import Target
 from rcxhost.flash import flash_program
-from rcxhost.link.firmware_image import PASSWORD
 from rcxhost.link.packets import frame
 from rcxhost.link.towers import open_tower
 from rcxhost.programs import open_program
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.serve import HAS_PTYS, LOOPBACK, Server
-from tests.rcxhost.link.samples import data_records, record, stock_image
+from tests.rcxhost.link.samples import LEGO_CHECKSUM, data_records, firmware_bytes, record, stock_image
 
 PING, PONG = frame(b"\x10"), frame(b"\xef")
 needs_ptys = pytest.mark.skipif(not HAS_PTYS, reason="there are no pseudo-terminals here")
@@ -78,7 +77,7 @@ def test_nqc_downloads_a_direct_image(rcxpy, tmp_path):
 @needs_ptys
 @pytest.mark.needs("nqc")
 def test_nqc_installs_a_firmware(rcxpy, tmp_path):
-    firmware = PASSWORD + bytes(range(1, 251)) * 8
+    firmware = firmware_bytes(2026, LEGO_CHECKSUM)
     records = [*data_records(firmware), record(9, 0x8000), ""]
     (tmp_path / "made-up.lgo").write_text("\n".join(records), encoding="ascii")
     with brick(rcxpy, "--firmware", "none") as served:

@@ -186,7 +186,7 @@ def test_a_rehearsal_writes_nothing(desk, folder):
     rcxpy_says("firmware", write_firmware(folder / "f"), "--port", "sim")
     assert "passed over" in rcxpy_says("flash", "--port", "sim", "--firmware", "f").stderr
     assert "ada: " not in rcxpy_says("flash", "--port", "sim", "--resume").stdout
-    result = rcxpy_says("firmware", write_firmware(folder / "g", checksum=None), "--port", "sim", "--yes")
+    result = rcxpy_says("firmware", write_firmware(folder / "g", checksum=None), "--port", "sim")
     assert "an unknown firmware" in result.stdout
     assert "3.32" not in result.output
     assert not (folder / "config").exists()
