@@ -8,7 +8,7 @@ from rcxc.targets import Target
 def _parse_defines(
     _context: click.Context, _option: click.Parameter, texts: tuple[str, ...]
 ) -> dict[str, str]:
-    defines = {}
+    defines: dict[str, str] = {}
     for text in texts:
         name, _, value = (part.strip() for part in text.partition("="))
         if not name.isidentifier() or not value:
