@@ -69,12 +69,13 @@ USUAL_POWER: Final = 70  # What a robot goes by until the PC says otherwise.
 USUAL_STUN: Final = 5
 
 # A report is this opcode, which LEGO's firmware ignores, and three bytes:
-#   16 * (number - 1) + 4 * phase + RESTARTED;  hits modulo 256;  4 * life + condition.
+#   16 * (number - 1) + 4 * phase + flags;  hits modulo 256;  4 * life + condition.
 REPORT: Final = 0x53
 REPORT_LENGTH: Final = 4
 NUMBER_UNIT: Final = 16
 PHASE_UNIT: Final = 4
-RESTARTED: Final = 1
+RESTARTED: Final = 1  # A new life, which the PC has not acknowledged.
+SWITCHED_ON: Final = 2  # That life began with the program, and not with a reset.
 HIT_COUNTS: Final = 256
 FIRST_HIT_COUNT: Final = 252  # So that the counter wraps in every game, and not once a year.
 LIFE_UNIT: Final = 4

@@ -30,11 +30,13 @@ class GameLink:
         self._has_news = False
         self._hits_at_reset = 0
         self._status = 0
-        self._life = 0
+        self._life = codes.LIFE_UNIT * _brick.random(codes.LIVES - 1)
+        self._is_timing_out = False
 
         # The report is kept loaded, so that a request is answered at once.
         _brick.load_packet(0, codes.REPORT)
         self._start_afresh()
+        self._status += codes.SWITCHED_ON
         self._load_status()
         ir.long_range()
 
@@ -78,17 +80,22 @@ class GameLink:
         @task
         def watchdog() -> None:
             wait(codes.SILENCE)
+            self._is_timing_out = True
             self._order = codes.FREE
             self.by_operator = False
             self.phase = Phase.HOLD
             self._load_status()
             obey()
+            self._is_timing_out = False
 
         # LEGO's firmware keeps the last message from before the program started.
         _brick.clear_message()
         while True:
             if self._receive():
                 obey()
+            # Started again half-way, it would leave the robot on hold with its wheels turning.
+            while self._is_timing_out:
+                _brick.idle()
             watchdog.start()
 
     def _receive(self) -> bool:
@@ -141,9 +148,10 @@ class GameLink:
         return False
 
     def _start_afresh(self) -> None:
-        """To the PC, a reset looks like a restart: a new life, with no hits."""
+        """A new life, with no hits. It is never the same as the last."""
         self._hits_at_reset = self._hits
-        self._life = codes.LIFE_UNIT * _brick.random(codes.LIVES - 1)
+        step = codes.LIFE_UNIT * (1 + _brick.random(codes.LIVES - 2))
+        self._life = (self._life + step) & (codes.LIFE_UNIT * codes.LIVES - 1)
         self._status = codes.NUMBER_UNIT * (self._number - 1) + codes.RESTARTED
         _brick.load_packet(_HITS_PLACE, codes.FIRST_HIT_COUNT)
         self.report(Condition.FINE)

@@ -53,6 +53,16 @@ def test_a_trapped_hammer_gives_up_and_says_so(hammer):
     assert (arm(hammer), hammer.ask().condition) == (0, Condition.JAMMED)
 
 
+def test_neither_a_bump_nor_a_reset_hides_a_trapped_hammer(hammer):
+    tap(hammer)
+    hammer.moves(1.6)
+    hammer.press(Port.S2, seconds=0.15)
+    hammer.moves(0.6)
+    assert hammer.ask().condition is Condition.JAMMED
+    hammer.set_phase(Phase.RESET)
+    assert hammer.ask().condition is Condition.JAMMED
+
+
 def test_bumps_sound_and_count_and_the_counter_wraps(hammer):
     for _ in range(6):
         hammer.press(Port.S2, seconds=0.15)

@@ -30,6 +30,28 @@ def test_it_stands_still_within_three_seconds_of_silence(name, target):
     assert robot.ask().phase is Phase.HOLD
 
 
+def test_a_packet_that_comes_as_the_silence_runs_out_does_not_leave_it_half_stopped():
+    robot = playing("hammer", "direct")
+    for late in range(0, 120, 6):
+        robot.set_phase(Phase.PLAY)
+        robot.send_message(codes.first_code(robot.number) + Move.FORWARD)
+        robot.send_message(codes.OPERATOR, at=robot.now + (codes.SILENCE + late) / 1000)
+        robot.advance(3)
+        robot.set_phase(Phase.HOLD)
+        assert (robot.move, robot.ask().phase) == (Move.STOP, Phase.HOLD)
+        robot.order(Move.STOP)
+
+
+def test_a_reset_begins_another_life_that_is_told_from_a_restart(target):
+    robot = GameRobot("hammer", target)
+    robot.set_phase(Phase.HOLD)
+    first = robot.ask()
+    robot.set_phase(Phase.RESET)
+    second = robot.ask()
+    assert (first.switched_on, second.switched_on, second.restarted) == (True, False, True)
+    assert first.life != second.life
+
+
 def test_it_neither_obeys_nor_answers_for_other_robots(target):
     hammer = playing("hammer", target, NUMBER=5)
     for code in (
