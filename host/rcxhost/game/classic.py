@@ -39,7 +39,7 @@ class ClassicLink(Link):
             SYNC_EVERY if self.awaited else self.timings.request_every
         ):
             self._since_request = 0
-            self._asked = next_in_turn(self.awaited or self.proxies, self._asked)
+            self._asked = self._next_awaited() if self.awaited else next_in_turn(self.proxies, self._asked)
             return Packet(self.request(self._asked), self._asked, (self._asked,))
         return Packet(self._body(self._main_command(now)))
 

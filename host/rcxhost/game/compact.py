@@ -12,7 +12,7 @@ from rcx import codes
 from rcx.codes import Phase
 from rcxc.backends.stock.opcodes import Op
 from rcxhost.game.link import Link, Orders, Packet, next_in_turn, request_code
-from rcxhost.game.proxy import Proxy
+from rcxhost.game.proxy import LONE_SILENCES, Proxy
 from rcxhost.game.reports import Report
 from rcxhost.link.packets import air_time
 from rcxhost.roster import LinkTimings, Role
@@ -74,11 +74,19 @@ class CompactLink(Link):
     def hear_report(self, proxy: Proxy, report: Report, now: float) -> None:
         super().hear_report(proxy, report, now)
         self._suspects.pop(proxy, None)
+        for other in self.proxies:
+            # It may only have been the light that kept it from being heard.
+            if other.misses > RETRIES and other.lone_silences < LONE_SILENCES and other not in self._retries:
+                self._retries.append(other)
         is_behind = report.phase is not self.orders.phase
         if is_behind or report.restarted:
             # It has restarted, or was out of reach for a while, so it may have missed anything.
             for item in (*self._settings.values(), self._orders[proxy]):
                 item.repeats = max(item.repeats, is_behind or item is not self._settings["phase"])
+
+    def is_prompt_answer(self, proxy: Proxy) -> bool:
+        is_call = self._question is not None and self._question.packet.is_call
+        return is_call and not proxy.misses and not self._is_poor(self.proxies)
 
     def farewell(self) -> list[bytes]:
         hold, nobody = codes.PHASE + Phase.HOLD, codes.OPERATOR
@@ -123,7 +131,7 @@ class CompactLink(Link):
         phase = self._settings["phase"]
         if phase.repeats and now - self._asked_at < RETRY_GAP:
             return self._send(phase, now)
-        self._asked = next_in_turn(self.awaited, self._asked)
+        self._asked = self._next_awaited()
         if self._asked.misses:
             phase.repeats = 1
         return self._request(self._asked, now)

@@ -67,7 +67,7 @@ class Flow:
         self.now = self.entered_at = 0.0
         self.cue: int = STAY
         self.is_forced = False
-        self.missing: list[Proxy] = []  # Who has yet to confirm the reset, or to give the last report.
+        self.missing: list[Proxy] = []  # Who has yet to answer; at the end, whose count is not sure.
 
         kinds = {Stage.GET_READY: _GetReady, Stage.GAME_OVER: _Synchronising}
         states = {stage: kinds.get(stage, _InStage)(self, stage) for stage in Stage}
@@ -86,6 +86,11 @@ class Flow:
         if cue == Cue.FORCE_START or (cue == Cue.START and self.stage.is_between_matches):
             self.is_forced = cue == Cue.FORCE_START
         self._machine.step()
+
+    def wait_afresh(self, now: float) -> None:
+        """The robots have been restarted, so what they had confirmed no longer holds."""
+        if self.stage is Stage.GET_READY:
+            self.entered_at = now
 
     @property
     def countdown(self) -> float:

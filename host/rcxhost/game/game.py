@@ -6,7 +6,7 @@ from random import Random
 from pydantic import ValidationError
 
 from rcx import codes
-from rcx.codes import Move, Phase
+from rcx.codes import Move
 from rcxc.errors import UserError
 from rcxhost.game import commands
 from rcxhost.game.classic import ClassicLink
@@ -20,6 +20,7 @@ from rcxhost.game.players import Life
 from rcxhost.game.problems import Problems
 from rcxhost.game.proxy import Proxy
 from rcxhost.game.reports import read_report
+from rcxhost.game.tally import Tally
 from rcxhost.game.targets import new_sequence
 from rcxhost.roster import LinkTimings, Mode, Protocol, Role, Roster
 
@@ -82,6 +83,7 @@ class Game:
         self.matches = 0
         self.now = 0.0
         self._random = random
+        self._tallies = {proxy: Tally() for proxy in self.proxies}
         self._reviewed_at = self._lamp_test_began = -math.inf
         self.match = self._new_match()
         protocol = ClassicLink if roster.game.protocol is Protocol.CLASSIC else CompactLink
@@ -92,13 +94,19 @@ class Game:
         return self.flow.stage
 
     @property
+    def can_test_lamps(self) -> bool:
+        return self.box_is_connected and self.stage.is_between_matches
+
+    @property
     def lamps(self) -> set[int]:
         """The targets that should be lit."""
+        if not self.box_is_connected:
+            return set()
         count = self.roster.game.targets
         turn = (self.now - self._lamp_test_began) / LAMP_TEST_SECONDS
         if turn < count + 1:
             return {int(turn) + 1} if turn < count else set(range(1, count + 1))
-        return self.match.targets.lamps if self.stage is Stage.PLAY and self.has_box else set()
+        return self.match.targets.lamps if self.stage is Stage.PLAY else set()
 
     def step(self, now: float) -> None:
         if self.stage is Stage.PLAY:
@@ -108,6 +116,8 @@ class Game:
         if self.stage is Stage.PLAY and self.match.outcome:
             self.flow.step(now, Cue.END)
         self.flow.step(now)
+        if not self.box_is_connected:
+            self._lamp_test_began = -math.inf
         if now - self._reviewed_at >= REVIEW_SECONDS:
             self._reviewed_at = now
             self.problems.review(now)
@@ -125,7 +135,7 @@ class Game:
                 player.wants_to_respawn = choice == "respawn"
                 player.wants_to_leave = choice == "leave"
             case commands.Control(type="lamp_test"):
-                self._lamp_test_began = now
+                self._test_lamps()
             case commands.Control(type=button):
                 self.flow.step(now, Cue[button.upper()])
             case commands.Steer(robot=name, keys=keys):
@@ -155,17 +165,17 @@ class Game:
             self.problems.hear_unknown_robot(report.number, now)
             return None
         last_heard = proxy.heard_at
-        counted = proxy.hear(report, now)
+        since = now if self.link.is_prompt_answer(proxy) else last_heard
+        news = self._tallies[proxy].hear(report, self.stage)
+        self.problems.hear_robot(proxy, news, now)
+        proxy.hear(report, now)
         self.link.hear_report(proxy, report, now)
-        if counted.is_new_life and not proxy.is_reset_due and last_heard > -math.inf:
+        if news.has_restarted and last_heard > -math.inf:
             self.events.add("restart", f"{proxy.name} has restarted, and rejoins", robot=proxy.name)
-        if counted.is_new_life and (report.phase is Phase.RESET or self.stage is not Stage.GET_READY):
-            proxy.is_reset_due = False
-        if counted.new_hits and self.stage.counts_hits:
-            if proxy.robot.role is Role.BUG:
-                self.match.stun(proxy.name, counted.new_hits, now, since=last_heard)
-            else:
-                self.match.bump(proxy.name, counted.new_hits)
+        if news.hits and proxy.robot.role is Role.BUG:
+            self.match.stun(proxy.name, news.hits, since)
+        elif news.hits:
+            self.match.bump(proxy.name, news.hits)
         return proxy
 
     def press_target(self, target: int, now: float) -> None:
@@ -200,6 +210,13 @@ class Game:
             player.wants_to_respawn = True
         hand.press(keys, self.now)
 
+    def _test_lamps(self) -> None:
+        self.require_break("the lamps can be tested")
+        if not self.box_is_connected:
+            hint = "plug it in, with its stop button up" if self.has_box else "give its port with --dacta"
+            raise UserError("the lamp test needs the control box", hint)
+        self._lamp_test_began = self.now
+
     def _set_player(self, proxy: Proxy, is_player: bool) -> None:
         self.require_break("a bug can change hands")
         if proxy.robot.role is not Role.BUG:
@@ -224,15 +241,23 @@ class Game:
         if stage is Stage.GET_READY:
             self.matches += 1
             self.match = self._new_match()
-            for proxy in self.proxies:
-                proxy.forget_hits()
+            self._lamp_test_began = -math.inf
+        for tally in self._tallies.values():
+            tally.enter(stage, before)
         if stage in (Stage.GAME_OVER, Stage.FINAL):
             match.outcome = match.outcome or "ended"
         if stage is not Stage.FINAL:
             self.events.add("stage", _NEWS[stage], stage=stage, before=before)
             return
-        missing = ", ".join(proxy.name for proxy in self.flow.missing)
-        text = f"final score {match.score}" + (f", with no last report from {missing}" if missing else "")
+        silent = self.flow.missing
+        in_doubt = [p for p in self.proxies if self._tallies[p].is_in_doubt and p not in silent]
+        self.flow.missing = [proxy for proxy in self.proxies if proxy in silent or proxy in in_doubt]
+        text = f"final score {match.score}"
+        if silent:
+            text += f", with no last report from {', '.join(proxy.name for proxy in silent)}"
+        if in_doubt:
+            names = ", ".join(proxy.name for proxy in in_doubt)
+            text += f"; hits may be missing from {names}, after a restart or a start that was not confirmed"
         self.events.add("stage", text, stage=stage, before=before)
 
     def _tell_link(self) -> None:
@@ -242,7 +267,7 @@ class Game:
             self.link.update(orders, self.now)
         for hammer in self.match.hammers:
             if self.stage is Stage.PLAY and orders.has_action(hammer.number):
-                hammer.struck_at = self.now
+                hammer.strike(self.now)
 
     def _orders(self) -> Orders:
         level = self.roster.difficulty[self.difficulty]

@@ -19,6 +19,7 @@ PATIENT_REPLY = 0.2  # Outside play, which is when we learn how long a tower hol
 LATENCY_MARGIN = 0.008
 BYTE_GAP = 0.025  # A reply is over when no byte has come for so long.
 FRESH = 1.5  # Seconds. Nobody restarts a brick faster.
+WITNESS_EVERY = 4  # While awaited robots are silent, one request in so many goes to another.
 GARBLED_BYTES = 6  # Fewer than these are not the wreck of a reply.
 
 
@@ -73,8 +74,13 @@ class Link(ABC):
         self._quiet_until = -math.inf
         self._question: _Question | None = None
         self._acknowledgements: dict[Proxy, float] = {}  # With the time of the report that asked.
+        self._awaited_asked: Proxy | None = None
+        self._witness: Proxy | None = None
+        self._awaited_turns = 0
 
     def update(self, orders: Orders, now: float) -> None:
+        if orders.phase is Phase.RESET and self.orders.phase is not Phase.RESET:
+            self._acknowledgements.clear()  # They would reach the lives that the reset begins.
         self.orders = orders
 
     def next_packet(self, now: float) -> Packet | None:
@@ -104,8 +110,12 @@ class Link(ABC):
             self._quiet_until = max(self._quiet_until, now + BYTE_GAP)
 
     def hear_report(self, proxy: Proxy, report: Report, now: float) -> None:
-        if report.restarted:
+        is_about_to_reset = self.orders.phase is Phase.RESET and report.phase is not Phase.RESET
+        if report.restarted and not is_about_to_reset:
             self._acknowledgements[proxy] = now
+        for other in self.proxies:
+            if other is not proxy:
+                other.note_other_answer()
         question = self._question
         if question is not None and proxy in question.packet.asks:
             proxy.note_answer((question.first_byte_at or now) - question.sent_by - question.packet.delay)
@@ -115,6 +125,10 @@ class Link(ABC):
         else:
             self._quiet_until = max(self._quiet_until, now + REPLY_GAP)
 
+    def is_prompt_answer(self, proxy: Proxy) -> bool:
+        """Whether a report that comes from it now tells of a hit of the last moment."""
+        return False
+
     def _reply_wait(self, proxy: Proxy) -> float:
         if self.timings.reply_wait_ms:
             return self.timings.reply_wait_ms / 1000
@@ -122,6 +136,16 @@ class Link(ABC):
             return PATIENT_REPLY
         usual = SLOW_REPLY if proxy.is_slow else QUICK_REPLY
         return max(usual, min(proxy.latency + LATENCY_MARGIN, PATIENT_REPLY))
+
+    def _next_awaited(self) -> Proxy:
+        """Now and then one that has answered already: only that tells a silent robot from a blinded tower."""
+        self._awaited_turns += 1
+        others = [proxy for proxy in self.proxies if proxy not in self.awaited]
+        if others and self._awaited_turns % WITNESS_EVERY == 0 and all(p.misses > 1 for p in self.awaited):
+            self._witness = next_in_turn(others, self._witness)
+            return self._witness
+        self._awaited_asked = next_in_turn(self.awaited, self._awaited_asked)
+        return self._awaited_asked
 
     def _take_acknowledgement(self, now: float) -> tuple[Proxy, int] | None:
         """One for each report that asks, and only while that is fresh: it must not reach a later life."""

@@ -8,6 +8,8 @@ from rcxhost.game.events import EventLog
 from rcxhost.roster import Robot, Role
 from rcxhost.roster.settings import GameSettings
 
+SWING_SECONDS = 0.6  # A key that stays down swings the hammer this often.
+
 
 class Life(StrEnum):
     ALIVE = "alive"
@@ -35,7 +37,8 @@ class Player:
         self.health = settings.health
         self.life = Life.ALIVE
         self.dead_for = 0.0
-        self.struck_at = -math.inf
+        self.struck_at = self._swing_began = -math.inf
+        self.swings = 0  # Since the last hit that was put down to this hammer alone.
         self.wants_to_respawn = self.wants_to_leave = False
 
         alive, dead, choosing = (
@@ -57,6 +60,13 @@ class Player:
     @property
     def is_gone(self) -> bool:
         return self.life in (Life.OUT, Life.LEFT)
+
+    def strike(self, now: float) -> None:
+        """The action key is down."""
+        self.struck_at = now
+        if now - self._swing_began >= SWING_SECONDS:
+            self._swing_began = now
+            self.swings += 1
 
     def advance(self, seconds: float) -> None:
         self.dead_for += seconds

@@ -17,6 +17,7 @@ class Report(NamedTuple):
     hits: int  # Modulo `codes.HIT_COUNTS`, from `codes.FIRST_HIT_COUNT`.
     life: int
     condition: Condition
+    switched_on: bool = False  # Its life is known to have begun with the program, and not with a reset.
 
 
 def read_report(body: bytes) -> Report | None:
@@ -27,7 +28,9 @@ def read_report(body: bytes) -> Report | None:
     index, flags = divmod(status, codes.NUMBER_UNIT)
     life, condition = divmod(state, codes.LIFE_UNIT)
     phase = Phase(flags // codes.PHASE_UNIT)
-    return Report(index + 1, phase, bool(flags & codes.RESTARTED), hits, life, Condition(condition))
+    restarted = bool(flags & codes.RESTARTED)
+    switched_on = bool(flags & codes.SWITCHED_ON) or phase is Phase.ALONE
+    return Report(index + 1, phase, restarted, hits, life, Condition(condition), switched_on)
 
 
 @dataclass
@@ -49,16 +52,29 @@ class HitCounter:
         self._lives: dict[int, _Life] = {}
         self._latest: _Life | None = None
 
+    def knows(self, life: int) -> bool:
+        return life in self._lives
+
+    def forget_earlier_lives(self) -> None:
+        """The latest is kept: a robot that misses a reset goes on with it."""
+        self._lives = {number: life for number, life in self._lives.items() if life is self._latest}
+
     def count(self, report: Report) -> Counted:
         life = self._lives.get(report.life)
         is_behind = life is not None and 0 < (life.hits - report.hits) % codes.HIT_COUNTS <= LONGEST_ECHO
         # One start in 64 draws the same life as before; the flag or the count then gives it away.
-        is_new_life = report.restarted and (life is None or life.is_acknowledged or is_behind)
+        is_new_life = report.restarted and (
+            life is None
+            or life.is_acknowledged
+            or is_behind
+            or (report.phase is Phase.RESET and report.hits != life.hits)
+            or (life is not self._latest and report.hits == codes.FIRST_HIT_COUNT)
+        )
         is_twin = life is not None and life is not self._latest and not is_new_life
         if is_new_life:
             life = _Life(codes.FIRST_HIT_COUNT)
         elif life is None:
-            life = _Life(report.hits)  # It missed the reset: its hits so far belong to an earlier match.
+            life = _Life(report.hits)  # It began out of our hearing, so its hits so far have no date.
         elif is_behind:
             return Counted(0, False, False)
         new_hits = (report.hits - life.hits) % codes.HIT_COUNTS

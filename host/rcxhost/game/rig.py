@@ -12,6 +12,7 @@ from rcxhost.game.proxy import Proxy
 from rcxhost.game.runner import Runner
 from rcxhost.link.towers import Tower
 from rcxhost.roster import Robot, Roster
+from rcxhost.wire import UnpluggedError
 
 ROLL_CALLS = 2
 ROLL_CALL_PATIENCE = 0.15
@@ -44,6 +45,10 @@ class Rig:
         self.artifacts[robot.name] = artifact
         return holds
 
+    def adopt(self, artifact: Artifact) -> None:
+        """The brick holds this image already, though the lines of its source may have moved."""
+        self.artifacts[artifact.name] = artifact
+
     def cause(self, fault: Fault) -> None:
         raise UserError("only the simulator can cause faults", "start the game with --sim")
 
@@ -63,7 +68,7 @@ class Rig:
         for station in self.runner.radio.stations:
             if station.is_plugged_in:
                 return station.tower
-        raise UserError("no tower is plugged in", "plug one in, and try again")
+        raise UnpluggedError("no tower is plugged in", "plug one in, and try again")
 
     def _answers(self, tower: Tower, proxy: Proxy) -> bool:
         request, reply = self.game.link.request(proxy), {codes.REPORT: codes.REPORT_LENGTH}

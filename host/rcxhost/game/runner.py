@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from random import Random
 from typing import Any
 
+from rcxc.errors import UserError
 from rcxhost.dacta import Change, ControlBox
 from rcxhost.game.commands import GameCommand
 from rcxhost.game.game import Game
@@ -28,6 +29,7 @@ class Runner:
         self.clock = clock
         self._rules_due = -math.inf
         self._lamps: set[int] | None = None
+        self._box_error: UserError | None = None  # It stands until the box answers again.
         self.game.step(clock.now())
 
     def apply(self, command: GameCommand) -> None:
@@ -60,6 +62,7 @@ class Runner:
             self._lamps = game.lamps
             box.light_only(self._lamps)
         box.poll()
+        self._box_error = None if box.connected else box.problem or self._box_error
         game.box_is_connected = box.connected and not box.stopped
         for event in box.take_events():
             if event.change is Change.PRESSED and event.input is not None:
@@ -87,7 +90,7 @@ class Runner:
             if self.game.roster.game.targets:
                 advice = "bugs still score. To play with targets, start again with --dacta PORT"
                 yield Problem("no_box", None, "there is no control box", advice)
-        elif not box.connected and (error := box.problem) is not None:
+        elif (error := self._box_error) is not None:
             yield Problem(
                 "box", None, error.message, f"{error.hint}. The targets then come back by themselves"
             )

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,12 +13,16 @@ from rcxhost.flash import Reporter
 from rcxhost.game import commands
 from rcxhost.game.commands import Command
 from rcxhost.game.events import Event
-from rcxhost.game.rig import Rig, build_robots
+from rcxhost.game.flow import Stage
+from rcxhost.game.programs import Programs, summary
+from rcxhost.game.rig import Rig
 from rcxhost.game.view import display_view, operator_view
+from rcxhost.wire import UnpluggedError
 
 SNAPSHOT_PERIOD = 1 / 40
 LONGEST_QUEUE = 1000
 COMMANDS_PER_TURN = 16  # So that a flood of commands never keeps the loop from the robots.
+DOUBLE_CLICK = 0.5  # Seconds after a flash in which another of that robot is the same command again.
 
 
 class Session(Background):
@@ -34,7 +36,11 @@ class Session(Background):
         self._rig = rig
         self._game = rig.game
         self._jobs = Jobs(LONGEST_QUEUE)
-        self._rebuilt: dict[str, Artifact] = {}
+        self._programs = Programs(self.roster, rig.artifacts)
+        if not rig.is_simulated:
+            self._programs.build_what_builds()
+        self._unflashable: dict[str, Artifact] = {}  # Not to be tried again unasked.
+        self._last_flash: dict[str, tuple[float, UserError | None]] = {}  # When it ended, and how.
         self._flashing: dict[str, Any] | None = None
         self._snapshot: dict[str, Any] = {}
         self._snapshot_at = -math.inf
@@ -44,7 +50,7 @@ class Session(Background):
 
     def send(self, command: Command) -> Future[None]:
         """Never blocks. A command that is refused leaves a `UserError` in the future."""
-        return self._jobs.submit(partial(self._carry_out, command))
+        return self._jobs.submit(partial(self._carry_out, command, self._now()))
 
     def snapshot(self) -> dict[str, Any]:
         """The newest state as plain data, which is never changed afterwards."""
@@ -61,13 +67,11 @@ class Session(Background):
     def rebuild(self) -> list[str]:
         """Build the robots again, on the caller's thread, and name those that have changed.
 
-        Simulated bricks get them as soon as no match is on. A fault in a program is raised.
+        Simulated bricks get them once nobody plays and a tower is there. A fault in a program is raised.
         """
-        built, held = build_robots(self.roster), dict(self._rig.artifacts)
-        changed = {name: new for name, new in built.items() if name in held and new.image != held[name].image}
-        if self.is_simulated:
-            self._jobs.submit(partial(self._set_rebuilt, changed))
-        return list(changed)
+        held = dict(self._rig.artifacts)
+        built = self._programs.build_all()
+        return [name for name, new in built.items() if name in held and new.image != held[name].image]
 
     def _work(self) -> None:
         try:
@@ -76,48 +80,87 @@ class Session(Background):
         finally:
             self._rig.runner.shut_down()
 
+    def _now(self) -> float:
+        return self._rig.runner.clock.now()
+
     def _turn(self) -> None:
-        if self._rebuilt and self._game.stage.is_between_matches:
-            name = next(iter(self._rebuilt))
-            with suppress(UserError):  # It is in the log.
-                self._flash(name, self._rebuilt.pop(name))
-            return
         for _ in range(min(len(self._jobs), COMMANDS_PER_TURN)):
+            self._flash_rebuilt()  # A command that follows a rebuild meets the new programs.
             self._jobs.do_next()
-            if self._rebuilt:
-                break  # A start that follows a rebuild must wait for the new programs.
+        self._flash_rebuilt()
         self._rig.step()
-        if self._rig.runner.clock.now() - self._snapshot_at >= SNAPSHOT_PERIOD:
+        if self._now() - self._snapshot_at >= SNAPSHOT_PERIOD:
             self._publish()
 
-    def _carry_out(self, command: Command) -> None:
+    def _carry_out(self, command: Command, sent_at: float) -> None:
         if isinstance(command, commands.Fault):
             self._rig.cause(command)
         elif isinstance(command, commands.Flash):
-            self._game.require_break("a brick can be flashed")
-            self._flash(self.roster.robot(command.robot).name, None)
+            self._flash_once(self.roster.robot(command.robot).name, sent_at)
         else:
             self._rig.runner.apply(command)
 
-    def _set_rebuilt(self, artifacts: dict[str, Artifact]) -> None:
-        self._rebuilt = artifacts
+    def _rebuilt(self) -> dict[str, Artifact]:
+        """The programs that simulated bricks have yet to get."""
+        held = self._rig.artifacts
+        return {
+            name: new
+            for name, new in self._programs.last_good.items()
+            if self.is_simulated and new is not held[name] and new is not self._unflashable.get(name)
+        }
+
+    def _rebuilt_waits_for(self) -> str | None:
+        game = self._game
+        # A robot whose program has stopped will never give its last report.
+        is_hopeless = game.stage is Stage.GAME_OVER and all(map(game.problems.has_stopped, game.flow.missing))
+        if game.stage.counts_hits and not is_hopeless:
+            return "the end of this match"
+        return (
+            None if any(station.is_plugged_in for station in self._rig.runner.radio.stations) else "a tower"
+        )
+
+    def _flash_rebuilt(self) -> None:
+        for name, artifact in self._rebuilt().items():
+            if artifact.image == self._rig.artifacts[name].image:
+                self._rig.adopt(artifact)
+            elif self._rebuilt_waits_for() is None:
+                try:
+                    self._flash(name, artifact)
+                except UnpluggedError:
+                    return
+                except UserError:  # It is in the log.
+                    self._unflashable[name] = artifact
+
+    def _flash_once(self, name: str, sent_at: float) -> None:
+        """A command that comes twice has the outcome of the first."""
+        ended_at, error = self._last_flash.get(name, (-math.inf, None))
+        if sent_at >= ended_at + (0 if error else DOUBLE_CLICK):
+            self._game.require_break("a brick can be flashed")
+            error = None
+            try:
+                self._flash(name, None)
+            except UserError as failure:
+                error = failure
+            self._last_flash[name] = self._now(), error
+        if error:
+            raise error
 
     def _flash(self, name: str, artifact: Artifact | None) -> None:
         events = self._game.events
         robot, reporter = self.roster.robot(name), _FlashReporter(self, name)
         try:
             reporter.progress("building", 0, 1)
-            artifact = artifact or build_robots(replace(self.roster, robots=(robot,)))[name]
-            holds = self._rig.flash(robot, artifact, reporter)
+            holds = self._rig.flash(robot, artifact or self._programs.best(robot, reporter.warn), reporter)
         except UserError as error:
             events.add(
-                "flash", f"{name} was not flashed: {error.message}. {error.hint}", robot=name, ok=False
+                "flash", f"{name} was not flashed: {summary(error)}. {error.hint}", robot=name, ok=False
             )
             raise
         else:
             events.add("flash", f"{name}: {holds}", robot=name, ok=True)
         finally:
             self._flashing = None
+            self._game.flow.wait_afresh(self._now())
 
     def _show_progress(self, name: str, title: str, share: float) -> None:
         if self._stopping.is_set():
@@ -133,8 +176,13 @@ class Session(Background):
 
     def _publish(self) -> None:
         rig = self._rig
-        self._snapshot_at = rig.runner.clock.now()
-        extras = {"faults": rig.faults(), "flashing": self._flashing, "rebuilt": list(self._rebuilt)}
+        self._snapshot_at = self._now()
+        extras = {
+            "faults": rig.faults(),
+            "flashing": self._flashing,
+            "rebuilt": list(self._rebuilt()),
+            "rebuilt_waits_for": self._rebuilt_waits_for(),
+        }
         self._snapshot = {
             "time": round(self._snapshot_at, 3),
             "display": display_view(self._game),

@@ -37,6 +37,7 @@ def display_view(game: Game) -> dict[str, Any]:
 def operator_view(game: Game) -> dict[str, Any]:
     return {
         "protocol": game.roster.game.protocol.value,
+        "can_test_lamps": game.can_test_lamps,
         "timings": game.link.timings.model_dump(),
         "steering": game.operator_steers.name if game.operator_steers else None,
         "robots": [_robot_view(game, proxy) for proxy in game.proxies],

@@ -26,6 +26,7 @@ def stock_roster(hammers=1, bugs=3, players=(), **game):
 class PaperRobot:
     def __init__(self, robot):
         self.number, self.is_bug = robot.number, robot.role is Role.BUG
+        self.condition = Condition.FINE
         self.phase, self.order, self.life, self.is_on = Phase.ALONE, None, 0, True
         self.restart()
 
@@ -50,7 +51,7 @@ class PaperRobot:
             return None
         self.news = False
         status = codes.NUMBER_UNIT * (self.number - 1) + codes.PHASE_UNIT * self.phase + self.restarted
-        return bytes([codes.REPORT, status, self.hits, codes.LIFE_UNIT * self.life + Condition.FINE])
+        return bytes([codes.REPORT, status, self.hits, codes.LIFE_UNIT * self.life + self.condition])
 
 
 class PaperGame:
@@ -60,6 +61,7 @@ class PaperGame:
         self.robots = {robot.name: PaperRobot(robot) for robot in roster.robots}
         self.now, self.sent, self.events, self.reply_delay = 0.0, [], [], 0.01
         self.game.events.listeners.append(self.events.append)
+        self.loss_of_replies, self._chance = 0.0, Random(1)
         self._replies = []
 
     def do(self, type, **fields):
@@ -86,7 +88,10 @@ class PaperGame:
                 self.sent.append((self.now, packet.body))
                 due = self.now + air_time(len(packet.body)) + self.reply_delay
                 replies = [robot.take(packet.body) for robot in self.robots.values() if robot.is_on]
-                self._replies = [(due, reply) for reply in replies if reply]
+                self._replies = [(due, reply) for reply in replies if reply and self._is_heard()]
+
+    def _is_heard(self):
+        return self._chance.random() >= self.loss_of_replies
 
     def _deliver(self):
         replies, self._replies = self._replies, []

@@ -42,6 +42,11 @@ def test_hits_from_before_a_missed_reset_do_not_count():
     assert new_hits(report(40), report(41)) == [0, 1]
 
 
+def test_a_restart_that_draws_an_earlier_life_is_no_twin():
+    counter = HitCounter()
+    assert not any(counter.count(report(0, life, restarted=True)).is_twin for life in (1, 2, 1))
+
+
 def test_twins_are_counted_apart_and_noticed():
     counter = HitCounter()
     reports = [report(2, 1, True), report(1, 2, True), report(3, 1), report(1, 2)]

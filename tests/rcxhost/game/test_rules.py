@@ -164,12 +164,31 @@ def test_the_lamp_test_lights_each_target_and_then_all():
     assert seen == [{1}, {2}, {3}, {4}, {1, 2, 3, 4}, set()]
 
 
+def test_a_start_ends_the_lamp_test():
+    paper = PaperGame()
+    paper.do("lamp_test")
+    paper.do("force_start")
+    assert (paper.game.lamps, operator_view(paper.game)["can_test_lamps"]) == (set(), False)
+
+
+def test_no_lamp_is_shown_without_the_box():
+    paper = PaperGame()
+    paper.do("lamp_test")
+    paper.game.box_is_connected = False
+    assert display(paper)["lamps"] == []
+    for each in (paper, PaperGame(has_box=False)):
+        with pytest.raises(UserError, match="needs the control box"):
+            each.do("lamp_test")
+    assert display(paper.start())["lamps"] == []
+
+
 @pytest.mark.parametrize(
     ("command", "message"),
     [
         ({"type": "press", "robot": "bug1"}, "not a player's robot"),
         ({"type": "steer", "robot": "bgu1"}, "did you mean 'bug1'"),
         ({"type": "mode", "mode": "free"}, "only between matches"),
+        ({"type": "lamp_test"}, "only between matches"),
         ({"type": "timing", "name": "refresh_ms", "value": 9000}, "cannot be 9000"),
         ({"type": "timing", "name": "model_config", "value": 1}, "not a timing"),
         ({"type": "explode"}, "not a command"),
@@ -208,6 +227,17 @@ def test_the_memory_game_grows_by_one_until_eight_wins():
     assert (paper.game.match.outcome, paper.robots["bug1"].order) == ("won", Move.STOP)
 
 
+def test_only_targets_score_in_the_memory_game():
+    paper = PaperGame(stock_roster(mode="simon", players=["bug2"])).start()
+    paper.robots["bug1"].hit()
+    paper.robots["hammer"].hit()
+    paper.game.press_target(*watch(paper), paper.now)
+    paper.run(8)
+    match = paper.game.match
+    assert (match.bug_hits["bug1"], match.bumps) == (1, 1)
+    assert (match.score, scores(paper)) == (10, {"hammer": 10, "bug2": 0})
+
+
 @pytest.mark.parametrize("outcome", ["wrong target", "too slow"])
 def test_the_memory_game_can_be_lost(outcome):
     paper = PaperGame(stock_roster(mode="simon")).start()
@@ -237,4 +267,5 @@ def test_strangers_on_the_air_are_reported_for_a_while(body, kind):
     paper.run(1)
     assert [problem.kind for problem in paper.game.problems.current] == [kind]
     paper.run(20)
-    assert (paper.game.problems.current, paper.events[-1].kind) == ([], "mended")
+    assert paper.game.problems.current == []
+    assert "mended" not in [event.kind for event in paper.events]

@@ -68,6 +68,114 @@ def test_a_spare_can_be_flashed_while_another_robots_program_is_broken(tmp_path)
     assert any("holds hammer" in event.text for event in session.log())
 
 
+class Workshop:
+    """A simulated hammer and bug, whose programs can be edited."""
+
+    def __init__(self, tmp_path):
+        folder = shutil.copytree(stock_folder(), tmp_path / "robots")
+        roster = load_roster(folder / "game.toml").choose(Target.DIRECT)
+        roster = replace(roster, robots=roster.robots[:2])
+        self.bug = folder / "bug.py"
+        self.source = self.bug.read_text(encoding="utf-8")
+        self.rig = SimulatedRig(roster, build_robots(roster))
+
+    def edit(self, old, new):
+        """Says which line it has changed."""
+        self.bug.write_text(self.source.replace(old, new, 1), encoding="utf-8")
+        return self.source[: self.source.index(old)].count("\n") + 1
+
+
+@pytest.fixture
+def shop(tmp_path):
+    return Workshop(tmp_path)
+
+
+def shown(session, key, view="operator"):
+    return session.snapshot()[view][key]
+
+
+def flashes(session):
+    return [event.data["ok"] for event in session.log() if "ok" in event.data]
+
+
+def test_an_edit_waits_for_the_tower(shop):
+    with Session(shop.rig) as session:
+        send(session, "fault", name="tower")
+        shop.edit("speaker.beep(1200", "speaker.beep(1300")
+        assert session.rebuild() == ["bug1"]
+        wait_for(
+            lambda: (shown(session, "rebuilt"), shown(session, "rebuilt_waits_for")) == (["bug1"], "a tower")
+        )
+        send(session, "fault", name="tower", on=False)
+        wait_for(lambda: True in flashes(session))
+        assert session.rebuild() == []
+
+
+def test_a_run_time_error_shows_its_line_and_the_mended_program_ends_the_wait(shop):
+    with Session(shop.rig) as session:
+        line = shop.edit("arbiter.start()", "print(1 // (battery.voltage() // 30000))\narbiter.start()")
+        session.rebuild()
+        send(session, "start")
+        wait_for(lambda: shown(session, "missing", "display") == ["bug1"])
+        began = session.snapshot()["time"]
+        wait_for(lambda: session.snapshot()["time"] > began + 10)
+        (problem,) = shown(session, "problems")
+        assert (problem["kind"], problem["robot"]) == ("program_fault", "bug1")
+        assert f"bug.py:{line}:" in problem["message"]
+        shop.edit("", "")
+        session.rebuild()
+        wait_for(lambda: shown(session, "stage", "display") == "play")
+        assert shown(session, "problems") == []
+
+
+def test_the_mended_program_ends_the_wait_for_a_last_report_and_the_robot_is_named(shop):
+    with Session(shop.rig) as session:
+        old = "    if link.steered:"
+        line = shop.edit(old, f"    print(1 // (link.phase - Phase.PLAY))\n{old}")
+        session.rebuild()
+        shop.bug.write_text("\n" + shop.bug.read_text(encoding="utf-8"), encoding="utf-8")
+        session.rebuild()
+        send(session, "start")
+        wait_for(lambda: any(f"bug.py:{line + 1}:" in p["message"] for p in shown(session, "problems")))
+        send(session, "end")
+        shop.edit("", "")
+        session.rebuild()
+        wait_for(lambda: shown(session, "stage", "display") == "final")
+        assert shown(session, "missing", "display") == ["bug1"]
+
+
+def test_flash_takes_the_last_good_program_while_the_source_has_an_error(shop):
+    with Session(shop.rig) as session:
+        shop.edit("speaker.beep(1200", "speaker.beep(1300")
+        session.rebuild()
+        good = build_robots(session.roster)["bug1"].image
+        line = shop.edit("speaker.beep(1200", "speaker.bep(1200")
+        send(session, "flash", robot="bug1")
+    assert (flashes(session), shop.rig.artifacts["bug1"].image) == ([True, True], good)
+    assert any("last good program" in e.text and f"bug.py:{line}:" in e.text for e in session.log())
+
+
+def test_a_real_spare_gets_the_program_that_the_game_began_with(shop):
+    rig = Rig(shop.rig.runner)
+    shop.rig.table.bricks["hammer"].switch_off()
+    shop.rig.table.bricks["bug1"].install("lego")
+    with Session(rig) as session:
+        shop.bug.write_text("def (", encoding="utf-8")
+        send(session, "flash", robot="bug1")
+    assert rig.artifacts["bug1"].image == shop.rig.artifacts["bug1"].image
+
+
+def test_a_doubled_flash_acts_once_and_a_later_one_acts_again(shop):
+    session = Session(shop.rig)
+    commands = [parse_command({"type": "flash", "robot": name}) for name in ("bug1", "BUG1", "hammer")]
+    futures = [session.send(command) for command in commands]
+    with session:
+        assert [future.result(60) for future in futures] == [None] * 3
+        assert flashes(session) == [True] * 2
+        send(session, "flash", robot="bug1")
+    assert flashes(session) == [True] * 3
+
+
 def test_a_real_spare_is_flashed_only_with_the_other_robots_off():
     game = Game(roster_on(bugs=1))
     rig, bricks, bug = Rig(game.rig.runner), game.rig.table.bricks, game.game.roster.robot("bug1")

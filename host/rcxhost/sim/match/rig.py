@@ -11,12 +11,13 @@ from rcxhost.flash import Reporter, flash_program
 from rcxhost.game.commands import Fault
 from rcxhost.game.events import Event
 from rcxhost.game.flow import Stage
+from rcxhost.game.programs import summary
 from rcxhost.game.rig import Rig
 from rcxhost.game.runner import TICK, Runner
 from rcxhost.link.firmware_image import Firmware
 from rcxhost.link.towers import Tower
 from rcxhost.roster import Robot, Role, Roster
-from rcxhost.sim.happenings import Faulted
+from rcxhost.sim.happenings import Faulted, Started
 from rcxhost.sim.match.faults import Faults
 from rcxhost.sim.match.stuns import StunWatcher
 from rcxhost.sim.match.table import Table
@@ -79,6 +80,7 @@ class SimulatedRig(Rig):
 
     def flash(self, robot: Robot, artifact: Artifact, reporter: Reporter) -> str:
         """Does what the operator would, though faster: the others off, a download, and all on again."""
+        self.runner.radio.listen(self.game, 0.0)  # A tower that has just gone is noticed.
         self._working_tower()
         running = [name for name, brick in self.table.bricks.items() if brick.is_running]
         speed, self.timeline.speed = self.timeline.speed, None
@@ -91,6 +93,10 @@ class SimulatedRig(Rig):
             self.timeline.speed = speed
         self._faults.forget(robot.name)
         return holds.removesuffix("; press Run to start it")
+
+    def adopt(self, artifact: Artifact) -> None:
+        super().adopt(artifact)
+        self.table.bricks[artifact.name].attach(artifact.source_map)
 
     def cause(self, fault: Fault) -> None:
         robot = None if fault.robot is None else self.game.roster.robot(fault.robot).name
@@ -119,8 +125,7 @@ class SimulatedRig(Rig):
         if brick.firmware is not (needed := Firmware.needed_by(artifact.target)):
             brick.install(needed)
         holds = flash_program(self._working_tower(), artifact, reporter)
-        brick.attach(artifact.source_map)
-        self.artifacts[robot.name] = artifact
+        self.adopt(artifact)
         return holds
 
     def _reflash(self, name: str) -> None:
@@ -138,4 +143,6 @@ class SimulatedRig(Rig):
     def _on_brick(self, name: str, happening: object) -> None:
         if isinstance(happening, Faulted):
             self.program_faults = [*self.program_faults[-9:], happening.error]
-            self.game.events.add("program_fault", f"{name} has stopped: {happening.error}", robot=name)
+            self.game.problems.note_program_fault(name, summary(happening.error), happening.error.hint)
+        elif isinstance(happening, Started):
+            self.game.problems.note_program_start(name)

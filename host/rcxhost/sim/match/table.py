@@ -66,7 +66,7 @@ class Table:
     def start(self, name: str) -> None:
         """On, and Run."""
         brick = self.bricks[name]
-        if not brick.is_running:
+        if not (brick.is_on and brick.is_running):
             brick.switch_on()
             brick.press_run()
 

@@ -50,7 +50,9 @@ def test_a_robot_that_is_switched_off_rejoins_and_its_hits_are_kept(game):
     game.stun("bug1")
     assert game.wait_until(lambda: not game.game.problems.current, 15)
     assert "bug1 has restarted, and rejoins" in [event.text for event in game.game.events.recent]
-    game.ends_exactly()
+    game.finish()
+    report = game.report()
+    assert (report["bug_hits"], report["unreported"]) == (report["bug_stuns"], ["bug1"])
     assert game.game.match.bug_hits["bug1"] >= 2
 
 
