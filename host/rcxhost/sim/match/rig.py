@@ -124,7 +124,7 @@ class SimulatedRig(Rig):
         brick.switch_on()
         if brick.firmware is not (needed := Firmware.needed_by(artifact.target)):
             brick.install(needed)
-        holds = flash_program(self._working_tower(), artifact, reporter)
+        holds = flash_program(self._working_tower(), artifact, reporter, is_rehearsal=True)
         self.adopt(artifact)
         return holds
 
