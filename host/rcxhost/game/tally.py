@@ -22,8 +22,8 @@ class News(NamedTuple):
 class Tally:
     def __init__(self) -> None:
         self.is_in_doubt = False
+        self._is_trusted = False  # It has been heard, and no match has been in doubt since.
         self._counter = HitCounter()
-        self._is_known = False  # It has been heard at all.
         self._is_settled = False  # It stood still at its last report, and there has been no play since.
         self._is_reset_due = False
         self._may_hold_old_hits = False
@@ -32,6 +32,7 @@ class Tally:
     def enter(self, stage: Stage, before: Stage) -> None:
         if stage is Stage.GET_READY:
             self._counter.forget_earlier_lives()
+            self._is_trusted &= not self.is_in_doubt
             self.is_in_doubt, self._is_reset_due = False, True
         elif stage is Stage.PLAY:
             if before is Stage.GET_READY:
@@ -49,13 +50,13 @@ class Tally:
         elif is_unplaced:
             self.is_in_doubt |= report.hits != codes.FIRST_HIT_COUNT
         else:
-            self.is_in_doubt |= has_restarted and not self._is_settled
+            self.is_in_doubt |= is_twin or (has_restarted and not self._is_settled)
             if hits and self._may_be_old(is_new_life, has_restarted):
                 hits, self.is_in_doubt = 0, True
             # A life that is first heard in play most likely began with the reset, but may be older.
-            self.is_in_doubt |= hits > 0 and not self._is_known
+            self.is_in_doubt |= hits > 0 and is_new_life and not self._is_trusted
 
-        self._is_known, self._may_hold_old_hits, self._unconfirmed_starts = True, False, 0
+        self._is_trusted, self._may_hold_old_hits, self._unconfirmed_starts = True, False, 0
         self._is_settled = report.phase < Phase.PLAY and stage is not Stage.PLAY
         if report.phase is Phase.RESET or stage is not Stage.GET_READY:
             self._is_reset_due = False
