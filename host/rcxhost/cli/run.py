@@ -1,11 +1,8 @@
 """`rcxpy run`: one program on one virtual brick."""
 
 import json
-import math
-import re
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 from click.core import ParameterSource
@@ -13,38 +10,10 @@ from click.core import ParameterSource
 from rcxc.targets import Target
 from rcxhost.cli.build_options import define_option, target_option
 from rcxhost.cli.requests import show_warnings
+from rcxhost.cli.sensor_options import Reading, parse_seconds, sensor_option
 from rcxhost.programs import open_program
 from rcxhost.sim import Air, Brick, Timeline
 from rcxhost.sim.happenings import Happening, Notice, Printed
-from rcxhost.sim.rom.inputs import HIGHEST_RAW
-
-LONGEST_RUN = 1e9  # Seconds. Time is kept to the microsecond.
-
-
-class Reading(NamedTuple):
-    time: float
-    port: int
-    raw: int
-
-
-def _seconds(text: str | float) -> float:
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = math.nan
-    if not 0 <= seconds <= LONGEST_RUN:
-        raise ValueError(f"'{text}' is not a number of seconds from 0 to {LONGEST_RUN:.0f}")
-    return seconds
-
-
-def _reading(text: str) -> Reading:
-    found = re.fullmatch(r"\s*S([123])\s*=\s*([0-9]{1,9})\s*(?:@(.*))?", text, re.IGNORECASE)
-    if found is None:
-        raise ValueError(f"'{text}' is not like S1=700 or S1=700@2.5; the ports are S1, S2 and S3")
-    port, raw, time = found.groups()
-    if int(raw) > HIGHEST_RAW:
-        raise ValueError(f"a raw value is from 0 to {HIGHEST_RAW}, not {raw}")
-    return Reading(0.0 if time is None else _seconds(time), int(port) - 1, int(raw))
 
 
 @click.command()
@@ -53,19 +22,12 @@ def _reading(text: str) -> Reading:
 @define_option
 @click.option(
     "--seconds",
-    type=_seconds,
+    type=parse_seconds,
     default=60,
     metavar="N",
     help="Stop after N seconds of the brick's time.  [default: 60]",
 )
-@click.option(
-    "--sensor",
-    "readings",
-    type=_reading,
-    multiple=True,
-    metavar="S1=RAW[@SECONDS]",
-    help="Hold a port at a raw value from then on. Other ports read 1023.",
-)
+@sensor_option
 @click.option("--json", "as_json", is_flag=True, help="Give the values, bytecodes and seconds as JSON.")
 @click.option(
     "--watch", is_flag=True, help="Show it in the arena on a page, and restart it when it is saved."
