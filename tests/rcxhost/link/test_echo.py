@@ -123,6 +123,15 @@ def test_no_damaged_echo_stops_a_download(seed):
         assert desk.holds(image)
 
 
+@pytest.mark.parametrize("lost", range(0, 60, 3))
+def test_data_that_spells_replies_with_their_headers_arrives_wherever_the_echo_breaks_off(lost):
+    image = bytearray(lejos_image())
+    image[250:290] = b"\xaa\xff\xba\x00\xba\xaa\xff\xb2\x00\xb2" * 4
+    desk = odd_desk("lejos", lambda packet: packet[: len(packet) - lost], delay=0.05)
+    flash_program(desk.tower, bytes(image))
+    assert desk.holds(image)
+
+
 @pytest.mark.parametrize("instant", [False, True])
 def test_a_wire_that_is_always_late_gets_each_block_once(instant):
     for hundredths in range(0, round(100 * LONGEST_DELAY), 2):
