@@ -27,7 +27,9 @@ _Command = TypeVar("_Command", bound=Callable[..., Any])
 def xiangqi_options(command: _Command) -> _Command:
     file = click.Path(path_type=Path, readable=False)
     for option in (
-        click.option("--resume", type=file, metavar="FILE", help="Xiangqi: go on with a saved game."),
+        click.option(
+            "--resume", type=file, metavar="FILE", help="Xiangqi: go on with the game in this file."
+        ),
         click.option("--save", type=file, metavar="FILE", help="Xiangqi: keep the game saved in this file."),
         click.option("--fen", metavar="F", help="Xiangqi: start from this position."),
         click.option("--moves", metavar='"b2e2 h9g7"', help="Xiangqi: play these moves first."),

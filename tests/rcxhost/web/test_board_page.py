@@ -205,7 +205,7 @@ def test_a_robot_that_has_left_the_floor_can_be_picked_up(game, open_page, by_bu
     if by_button:
         page.click("text=Place robot 2")
     else:
-        page.click("text=Place a robot")
+        page.dblclick("text=Place a robot")  # It acts once, and so stays switched on.
         page.mouse.click(**centre(page.locator(f'[data-robot="{HORSE}"] .disc')))
     click(page, "b0")
     wait_until_ready(page, "")

@@ -1,7 +1,7 @@
 // The board's page. It shows what the host says, and sends what the players do; it knows no rules.
 
 import { connect, toast } from "/shared/connection.js";
-import { byId, element, invitationCode, refill, setText } from "/shared/dom.js";
+import { byId, element, ignoreDoubleClicks, invitationCode, refill, setText } from "/shared/dom.js";
 import { Floor } from "./floor.js";
 
 const UPLOAD_CHARACTERS = 600; // Even if every one needs escaping, a part fits a message.
@@ -12,6 +12,8 @@ let grid, floor, state;
 let chosen = null; // A robot's number.
 let tool = null; // The operator's "place" or "obstacle", in place of moving.
 let press = null; // The pointer that is down on the board.
+
+ignoreDoubleClicks();
 
 const send = connect({
   hello(message) {
@@ -191,7 +193,7 @@ byId("typed").onsubmit = (event) => {
   send({ type: "move", move: event.target.move.value });
   event.target.reset();
 };
-byId("save").onclick = ({ detail: clicks }) => clicks < 2 && send({ type: "save" });
+byId("save").onclick = () => send({ type: "save" });
 byId("try-again").onclick = () => send({ type: "try_again" });
 
 const mayAbandon = () => !state?.moves || state.outcome || confirm("Abandon this game?");
