@@ -20,7 +20,9 @@ class Mark(NamedTuple):
     end: int
     span: Span
     no_overflow: bool = False  # Arithmetic here is the user's, and must not leave 16 bits.
-    slots: range | None = None  # An indirect access here must land in these slots.
+    # An indirect access here must land in these slots. On leJOS they are the indices that an array access,
+    # or a right shift of an index, may be given.
+    slots: range | None = None
     failure: Fault | None = None  # Reaching `start` means that the program has failed in this way.
     detail: str = ""
 

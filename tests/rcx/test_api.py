@@ -8,17 +8,6 @@ import pytest
 from rcx import Port
 from rcx._ports import MotorMode
 from rcxc.errors import UserError
-from rcxhost.testing import Robot
-
-
-@pytest.fixture
-def start(tmp_path, target):
-    def start(text, **options):
-        path = tmp_path / "robot.py"
-        path.write_text(f"import random\nfrom rcx import *\n{text}", encoding="utf-8")
-        return Robot(path, target, **options)
-
-    return start
 
 
 def test_percent_maps_onto_the_eight_levels(start):
@@ -211,9 +200,14 @@ def test_random_differs_between_bricks_unless_seeded(start):
 FAULTS = {
     "print(10 // (n - 3))": "division by zero",
     "print(10 % (n - 3))": "division by zero",
-    "print([1, 2, n][n])": "index out of range",
-    "print((1, 2, 3)[-n - 1])": "index out of range",
-    "(Motor(Port.A), Motor(Port.B))[n].stop()": "index out of range",
+    "print([1, 2, n][n])": "index out of range: the index is 3, and the length is 3",
+    "print((1, 2, 3)[-n - 1])": "the index is -4, and the length is 3",
+    "(Motor(Port.A), Motor(Port.B))[n].stop()": "the index is 3, and the length is 2",
+    "(Motor(Port.A), Motor(Port.B))[n - 9].stop()": "the index is -6, and the length is 2",
+    "items = [0] * 5; items[n * 10_922] = n; print(items[n])": "the index is 32766, and the length is 5",
+    "print(((1, 2), (3, 4, 5))[n & 1][n])": "the index is 3, and the length is 3",
+    "print(tuple(range(300))[n * 100])": "the index is 300, and the length is 300",
+    "print(tuple(range(300))[n - 1003])": "the index is -1000, and the length is 300",
     "print(1 << (2 - n))": "negative shift",
     "assert n > 3, 'too dark'": "too dark",
     "print(random.randint(n, 1))": "empty range",

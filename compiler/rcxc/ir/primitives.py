@@ -37,9 +37,11 @@ class Effect(Enum):
     LOAD_PACKET = auto()  # (INDEX, value): its low byte goes to place 0-5 of the packet; 0 is the opcode.
     SEND_PACKET = auto()  # (LENGTH): send that many bytes in the standard framing. They stay loaded.
     IR_RANGE = auto()  # (IS_LONG)
+    # (LENGTH, index): comes before the `Fail` of a bad index, so that the simulator can give the numbers.
+    REPORT_INDEX = auto()
 
 
 # How many of an effect's leading arguments are constants.
-CONSTANT_ARGUMENTS = {Effect.MOTOR: 2, Effect.SET_SENSOR: 3} | dict.fromkeys(
+CONSTANT_ARGUMENTS = {Effect.MOTOR: 2, Effect.SET_SENSOR: 3, Effect.REPORT_INDEX: 1} | dict.fromkeys(
     (Effect.CLEAR_SENSOR, Effect.SOUND, Effect.LOAD_PACKET, Effect.SEND_PACKET, Effect.IR_RANGE), 1
 )

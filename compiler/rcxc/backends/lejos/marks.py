@@ -40,7 +40,7 @@ def _marked(code: list[Instruction], lines: Mapping[int, Line]) -> list[Instruct
             sites = tuple(Site(line.span) if code[index].op in THROWING_OPS else None for index in operations)
         for index, site in zip(operations, sites, strict=True):
             if site:
-                mark = Mark(UNIT, 0, 0, site.span, site.no_overflow)
+                mark = Mark(UNIT, 0, 0, site.span, site.no_overflow, site.indices)
                 result[index] = code[index]._replace(mark=mark, is_guarded=True)
         if line.failure:
             mark = plain._replace(failure=line.failure.fault, detail=line.failure.detail)

@@ -2,7 +2,7 @@
 
 from rcx._ports import MotorMode
 from rcxc.backends.stock import limits
-from rcxc.backends.stock.code import Input, Operand, Reg
+from rcxc.backends.stock.code import Input, Operand, Probe, Reg
 from rcxc.backends.stock.emitter import LARGEST_BYTE, Emitter
 from rcxc.backends.stock.expressions import Expressions
 from rcxc.backends.stock.opcodes import DEFAULT_SENSOR_MODES, FULL_POWER, Drive, Op, Source, Turn
@@ -61,6 +61,8 @@ class Effects:
                 out.emit(Op.STORE, Input(Source.SERIAL, place), self._byte(value))
             case Effect.SEND_PACKET, (ir.Const(length),):
                 out.emit(Op.SEND_SERIAL, 0, length)
+            case Effect.REPORT_INDEX, (ir.Const(length), index):
+                out.copy(Probe(out.copy(self._expressions.value(index)), length))
             case Effect.CLEAR_HEARD, _:
                 pass  # Nothing can be heard.
             case _:

@@ -40,6 +40,7 @@ from rcxc.frontend.state.values import (
     size_of,
 )
 from rcxc.ir import nodes as ir
+from rcxc.ir.primitives import Effect
 
 SHORT_LIST = 3  # Up to this length, code for each element is smaller than a loop.
 
@@ -248,7 +249,8 @@ def pick(cx: Context, items: tuple[Value, ...], place: Value, span: Span, is_che
             ir.Compare(ir.Relation.LESS, checked, zero),
             ir.Compare(ir.Relation.GREATER_EQUAL, checked, length),
         )
-        cx.emit(ir.If(ir.Logical(False, below, above), (ir.Fail(ir.Fault.BAD_INDEX, span),), (), span))
+        failure = ir.Do(Effect.REPORT_INDEX, (length, checked), span), ir.Fail(ir.Fault.BAD_INDEX, span)
+        cx.emit(ir.If(ir.Logical(False, below, above), failure, (), span))
     cx.routine.is_private = True
     choice = Choice(settle(cx, place, span), items)
     return choose(cx, choice, span, lambda item: item) if common_hole(items) else choice
@@ -313,5 +315,7 @@ def _checked_index(cx: Context, place: Value, length: int, span: Span, is_one_of
     if not -length <= known < length:
         hint = f"the first item is 0, and the last {length - 1}" if length else "there are no items"
         message = f"index {known} is out of range for {length} items"
-        raise cx.fault(ir.Fault.BAD_INDEX, span, message, hint, is_literal(place) and not is_one_of_several)
+        is_sure = is_literal(place) and not is_one_of_several
+        detail = f"the index is {known}, and the length is {length}"
+        raise cx.fault(ir.Fault.BAD_INDEX, span, message, hint, is_sure, detail)
     return None if isinstance(place, Number) else known % length

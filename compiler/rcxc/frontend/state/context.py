@@ -280,11 +280,13 @@ class Context:
             raise EnoughErrorsError
         self.flow.is_reachable = True
 
-    def fault(self, fault: ir.Fault, span: Span, message: str, hint: str, is_literal: bool) -> Exception:
+    def fault(
+        self, fault: ir.Fault, span: Span, message: str, hint: str, is_literal: bool, detail: str = ""
+    ) -> Exception:
         """What to raise for an operation that must fail: an error, unless it may never be reached."""
         if is_literal or self.is_setup:
             return error_at(span, message, hint)
-        self.fail(fault, span)
+        self.fail(fault, span, detail)
         warning = f"if this line is reached, {message}"
         self.diagnostics.append(Diagnostic(self.frame.user_call or span, warning, hint, "warning"))
         return UnreachableError()

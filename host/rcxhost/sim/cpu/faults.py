@@ -30,6 +30,12 @@ def fault(kind: Fault, detail: str = "") -> ProgramError:
     return ProgramError(f"{kind.value}: {detail}" if detail else kind.value, HINTS.get(kind, ""))
 
 
+def bad_index(offset: int, length: int) -> ProgramError:
+    """The code has already added the length to a negative index, and `offset` is the result."""
+    index = offset - length if offset < 0 else offset
+    return fault(Fault.BAD_INDEX, f"the index is {index}, and the length is {length}")
+
+
 def damaged(how: str) -> ProgramError:
     return ProgramError(f"the program is damaged: {how}", REBUILD)
 

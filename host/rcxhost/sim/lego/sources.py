@@ -7,7 +7,7 @@ from rcxc.artifact import Mark
 from rcxc.backends.stock import limits
 from rcxc.backends.stock.opcodes import SERIAL_LINE, Source
 from rcxc.ir.nodes import INT_MAX, INT_MIN, Fault
-from rcxhost.sim.cpu.faults import fault
+from rcxhost.sim.cpu.faults import bad_index, fault
 from rcxhost.sim.lego import timing
 from rcxhost.sim.lego.events import Reading, Sample
 from rcxhost.sim.lego.machine import Machine
@@ -161,7 +161,7 @@ class Sources:
     def _follow(self, pointer: int) -> int | None:
         slot = int(self._machine.slots[pointer])
         if self._allowed is not None and slot not in self._allowed:
-            raise fault(Fault.BAD_INDEX)
+            raise bad_index(wrap16(slot - self._allowed.start), len(self._allowed))
         if slot < 0:
             self._machine.hardware.warn_once(
                 "a negative slot reaches the firmware's own memory; here it reads 0"

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rcxc.ir.nodes import Fault
-from rcxhost.sim.cpu.faults import fault
+from rcxhost.sim.cpu.faults import bad_index, fault
 from rcxhost.sim.lejos.heap import Thrown
 from rcxhost.sim.lejos.image import Fixed
 from rcxhost.sim.rom.inputs import wrap16
@@ -75,13 +75,17 @@ def throw(kind: int) -> int:
     raise Thrown(kind)
 
 
+def miss(offset: int, length: int) -> None:
+    raise bad_index(int(offset), length)
+
+
 def overflow() -> None:
     raise fault(Fault.OVERFLOW)
 
 
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
     wrap16, wrap32, divide, shift_count, as_float, as_word, float_to_int, divide_floats, compare_floats,
-    throw, overflow,
+    throw, overflow, miss,
 )  # fmt: skip
 HELPERS: dict[str, object] = {function.__name__: function for function in _FUNCTIONS}
 for _size, _code in ((1, "b"), (2, "h"), (4, "i")):

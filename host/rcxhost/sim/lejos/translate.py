@@ -20,7 +20,7 @@ ILOAD, IALOAD, ISTORE, IASTORE = 0x15, 0x2E, 0x36, 0x4F
 IADD, IINC, GOTO, JSR, RET, IRETURN, RETURN = 0x60, 0x84, 0xA7, 0xA8, 0xA9, 0xAC, 0xB1
 GETSTATIC, PUTSTATIC, GETFIELD, PUTFIELD, INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC = range(0xB2, 0xB9)
 NEW, NEWARRAY, ATHROW, CHECKCAST, INSTANCEOF, MONITORENTER, MONITOREXIT = 0xBB, 0xBC, *range(0xBF, 0xC4)
-MULTIANEWARRAY = 0xC5
+ISHR, MULTIANEWARRAY = 0x7A, 0xC5
 # In the order of the typed opcodes: int, long, float, double, reference; and for arrays byte, char, short.
 WORDS = (1, 2, 1, 2, 1)
 ELEMENT_SIZES = (4, 8, 4, 8, 4, 1, 2, 2)
@@ -102,8 +102,15 @@ class _Translator:
         """Tell the machine which instruction it is at, since this one can fail."""
         self.source.add(f"vm.at = {self.at}")
 
+    def _check_index(self, index: str) -> None:
+        if self.mark and self.mark.slots is not None:
+            length = len(self.mark.slots)
+            self.source.add(f"if not 0 <= {index} < {length}: vm.at = {self.at}; miss({index}, {length})")
+
     def _compute(self, operation: operations.Operation, words: list[str]) -> list[str]:
         source = self.source
+        if operation is OPERATIONS[ISHR]:
+            self._check_index(words[0])
         is_guarded = self.mark is not None and self.mark.no_overflow
         results = (operation.guarded,) if is_guarded and operation.guarded else operation.results
         if any(call in result for result in results for call in ("divide(", "shift_count(", "heap.")):
@@ -138,6 +145,7 @@ class _Translator:
             size = ELEMENT_SIZES[opcode - (IASTORE if is_store else IALOAD)]
             value = source.pop(is_store * (1 + (size > 4)))
             array, index = source.pop(2)
+            self._check_index(index)
             self._locate()
             self._access(f"element({array}, {index}, {size})", size, value)
             return False

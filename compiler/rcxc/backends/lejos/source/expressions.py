@@ -128,6 +128,12 @@ class ExpressionWriter:
         cast = "" if isinstance(stmt.value, ir.Const) else "(short) "
         return f"{target} = {cast}{value.within(Level.UNARY)}"
 
+    def index_report(self, length: ir.Expr, index: ir.Expr, span: Span) -> str:
+        """A statement with a shift in it, for no purpose but that the simulator checks the index there."""
+        given = self._operand(index, isinstance(index, ir.Const))
+        shift = self.operation(given, ">>", number(PAGE_BITS), Site(span, indices=range(bounds(length).low)))
+        return f"{self._scope.temporary(0)} = {shift};"
+
     def _locate(
         self, source: ir.Array | ir.Table, index: ir.Expr, span: Span
     ) -> tuple[Sequence, Java, Java, Site | None]:
@@ -136,7 +142,7 @@ class ExpressionWriter:
         layout = (
             self._scope.array(source) if isinstance(source, ir.Array) else outer.fields.table(source, span)
         )
-        site = None if is_valid_index(source, index) else Site(span)
+        site = None if is_valid_index(source, index) else Site(span, indices=range(length(source)))
         outer.can_throw |= site is not None
         if isinstance(index, ir.Const):
             java = number(index.value + length(source) * (index.value < 0))
@@ -145,7 +151,7 @@ class ExpressionWriter:
         else:
             java = self.value(index)
         is_repeated = layout.is_paged or len(layout.planes) > 1
-        is_simple = java.constant is not None or java.text.isidentifier()
+        is_simple = (java.constant is not None and site is None) or java.text.isidentifier()
         first, again = self._through_temporary(java) if is_repeated and not is_simple else (java, java)
         return layout, first, again, site
 
@@ -155,7 +161,8 @@ class ExpressionWriter:
         elif first.constant is not None:
             subscripts = [number(part) for part in divmod(first.constant, PAGE_LENGTH)]
         else:
-            page = self.operation(first, ">>", number(PAGE_BITS))
+            page = self.operation(first, ">>", number(PAGE_BITS), site)
+            site = site and Site(site.span)
             subscripts = [page, infix(again, "&", number(PAGE_LENGTH - 1))]
         self._sites += [site] * len(subscripts)
         return Java(name + "".join(f"[{subscript}]" for subscript in subscripts))

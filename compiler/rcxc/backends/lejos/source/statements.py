@@ -192,6 +192,10 @@ class StatementWriter:
         self.take_results(stmt.results, first=1)
 
     def _do(self, stmt: ir.Do) -> None:
+        if stmt.effect is Effect.REPORT_INDEX:
+            length, index = stmt.arguments
+            self.line(self.expressions.index_report(length, index, stmt.span))
+            return
         if stmt.effect is not Effect.MOTOR:
             arguments = [self.expressions.value(argument) for argument in stmt.arguments]
             self.line(f"{library.effect(stmt.effect, arguments, self.scope.outer.primitives)};")

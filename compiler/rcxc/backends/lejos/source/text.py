@@ -74,6 +74,7 @@ class Site(NamedTuple):
 
     span: Span
     no_overflow: bool = False
+    indices: range | None = None  # Of the sequence, at an access or at the shift that picks its page.
 
 
 @dataclass
