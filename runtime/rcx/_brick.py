@@ -51,6 +51,14 @@ def restart(watch: Watch, /) -> None: no_brick()
 def elapsed(watch: Watch, /) -> int: no_brick()
 def elapsed_seconds(watch: Watch, /) -> int: no_brick()
 
+
+# A warning at the program's call of this API function. There is none if the API itself made the call.
+def warn(message: str, hint: str, /) -> None: no_brick()
+
+# Between these two, no other task gets past `acquire` for the same object. Plain Python has no tasks.
+def acquire(guarded: object, /) -> None: pass
+def release(guarded: object, /) -> None: pass
+
 # Questions for the compiler, so that what is unused costs nothing.
 def is_constant(value: int, /) -> bool: no_brick()
 def is_mentioned(attribute: str, /) -> bool: no_brick()

@@ -8,6 +8,7 @@ _LONGEST_TONE: Final = 2550
 # For 1-5 data bytes: opcodes that take exactly so many, and that the stock firmware ignores.
 _IGNORED_OPCODES: Final = (0x41, 0xE2, 0x53, 0xD4, 0xF5)
 _MESSAGE_TIME: Final = 50
+_INBOX: Final = "inbox"  # A lock apart from the sender's, so that receiving never waits for a packet to go.
 
 
 class Speaker:
@@ -69,6 +70,7 @@ class Infrared:
         """Send one to five bytes, each 0-255, to a PC. Other bricks ignore the packet."""
         if not 1 <= len(data) <= len(_IGNORED_OPCODES):
             raise ValueError("a packet holds one to five bytes", "send longer data in several packets")
+        _brick.acquire(self)
         _brick.load_packet(0, _IGNORED_OPCODES[len(data) - 1])
         for place, byte in enumerate(data, 1):
             if _brick.is_constant(byte) and not 0 <= byte <= 255:
@@ -77,12 +79,15 @@ class Infrared:
         _brick.send_packet(len(data) + 1)
         if wait:
             _brick.wait(_MESSAGE_TIME + 10 * len(data))
+        _brick.release(self)
 
     def receive(self) -> int:
         """Take the newest message, or 0 if none has come since the last one was taken. It never waits."""
+        _brick.acquire(_INBOX)
         message = _brick.message()
         if message != 0:
             _brick.clear_message()
+        _brick.release(_INBOX)
         return message
 
     def available(self) -> bool:

@@ -8,6 +8,9 @@ from rcx._ports import MotorMode, Port
 
 _FULL_POWER: Final = 7
 _PERCENT_PER_LEVEL: Final = 13  # One division maps 1-100 onto the levels 0-7.
+_FAR_OUTSIDE: Final = 120  # Percent. A constant beyond this was meant in some other unit.
+_TOO_MUCH: Final = "this power is far outside -100 to 100, and a motor gets 100 percent at most"
+_UNITS: Final = "power and turn are in percent, not in mm/s or deg/s as in Pybricks"
 
 
 class Direction(Enum):
@@ -35,6 +38,8 @@ class Motor:
 
         The brick has eight levels of power. More than 100 counts as 100.
         """
+        if _is_far_outside(duty):
+            _brick.warn(_TOO_MUCH, _UNITS)
         if duty > 0:
             _brick.motor(self._mask, self._positive, duty // _PERCENT_PER_LEVEL)
         elif duty < 0:
@@ -60,22 +65,36 @@ class DriveBase:
 
     def dc(self, left: int, right: int) -> None:
         """Give each wheel its own power, in percent."""
+        if _is_far_outside(left) or _is_far_outside(right):
+            _brick.warn(_TOO_MUCH, _UNITS)
+        _brick.acquire(self)
         self._left.dc(left)
         self._right.dc(right)
+        _brick.release(self)
 
     def drive(self, power: int, turn: int = 0) -> None:
         """Drive at `power` percent, and steer right by `turn` percent, or left if that is negative.
 
         `drive(0, 100)` spins on the spot.
         """
+        if _is_far_outside(power) or _is_far_outside(turn):
+            _brick.warn(_TOO_MUCH, _UNITS)
         self.dc(power + turn, power - turn)
 
     def stop(self) -> None:
         """Let both wheels coast."""
+        _brick.acquire(self)
         self._left.stop()
         self._right.stop()
+        _brick.release(self)
 
     def brake(self) -> None:
         """Stop both wheels quickly."""
+        _brick.acquire(self)
         self._left.brake()
         self._right.brake()
+        _brick.release(self)
+
+
+def _is_far_outside(power: int) -> bool:
+    return _brick.is_constant(power) and (power > _FAR_OUTSIDE or power < -_FAR_OUTSIDE)

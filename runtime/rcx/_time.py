@@ -7,7 +7,9 @@ from rcx import _brick
 
 _LARGEST: Final = 32767
 _TICK: Final = 10
-_LONGEST_IN_TICKS: Final = 300_000  # Milliseconds; the tick count wraps soon after.
+_LAP: Final = 20_000  # Milliseconds.
+_DUE_TICKS: Final = 3000  # Longer than a lap, so no look falls either side of them within one.
+_RUNNING: Final = -1
 
 
 def wait(time: int) -> None:
@@ -27,34 +29,48 @@ def wait_until(condition: Callable[[], object], timeout: int | None = None) -> b
     if timeout is None:
         while not condition():
             _brick.idle()
-    elif timeout > _LARGEST * 1000:
+        return True
+    if timeout >= _LARGEST * 1000:
         raise ValueError("a timeout may last nine hours at most", "leave it out to wait for ever")
-    elif timeout > _LONGEST_IN_TICKS:
-        watch = _brick.Watch()
-        _brick.restart(watch)
-        while not condition():
-            if _brick.elapsed_seconds(watch) > (timeout - 1) // 1000:
+    if _brick.is_constant(timeout) and timeout > _LARGEST:
+        return _wait_long(condition, int(timeout))
+    watch = _brick.Watch()
+    _brick.restart(watch)
+    while not condition():
+        if _brick.elapsed(watch) >= timeout:
+            return False
+        _brick.idle()
+    return True
+
+
+def _wait_long(condition: Callable[[], object], timeout: int) -> bool:
+    """Ticks are exact and quick to read, but they wrap. So whole seconds, which are slow, confirm them."""
+    watch, lap = _brick.Watch(), _brick.Watch()
+    _brick.restart(watch)
+    _brick.restart(lap)
+    deadline = (_brick.ticks() - (-timeout // _TICK & _LARGEST)) & _LARGEST
+    while not condition():
+        is_due = (_brick.ticks() - deadline) & _LARGEST < _DUE_TICKS
+        if is_due or _brick.elapsed(lap) >= _LAP:
+            if _brick.elapsed_seconds(watch) > timeout // 1000 - is_due:
                 return False
-            _brick.idle()
-    else:
-        last_tick = (timeout - 1) // _TICK
-        started = _brick.ticks()
-        while not condition():
-            if (_brick.ticks() - started) & _LARGEST > last_tick:
-                return False
-            _brick.idle()
+            _brick.restart(lap)
+        _brick.idle()
     return True
 
 
 class StopWatch:
     """Measures time from the moment that it is made."""
 
+    # `_held` is written last in a pause and a resume, so a task that is stopped in one has changed nothing.
+
     def __init__(self) -> None:
         self._watch = _brick.Watch()
         self._can_pause = _brick.is_mentioned("pause")
         if self._can_pause:
-            self._paused = False
-            self._banked = 0
+            self._held = _RUNNING  # Or the time that a paused watch shows.
+            self._held_seconds = 0
+            self._banked = 0  # The time at which it was last resumed.
             self._banked_seconds = 0
         _brick.restart(self._watch)
 
@@ -62,33 +78,63 @@ class StopWatch:
         """Milliseconds so far. It stays at 32767, about half a minute; `seconds` goes on."""
         if not self._can_pause:
             return _brick.elapsed(self._watch)
-        if self._paused:
-            return self._banked
-        return min(_brick.elapsed(self._watch), _LARGEST - self._banked) + self._banked
+        _brick.acquire(self)
+        time = self._read_time()
+        _brick.release(self)
+        return time
 
     def seconds(self) -> int:
         """Whole seconds so far. It stays at 32767, about nine hours."""
         if not self._can_pause:
             return _brick.elapsed_seconds(self._watch)
-        if (time := self.time()) < _LARGEST:
-            return time // 1000
-        running = 0 if self._paused else _brick.elapsed_seconds(self._watch)
-        return max(min(running, _LARGEST - self._banked_seconds) + self._banked_seconds, _LARGEST // 1000)
+        _brick.acquire(self)
+        seconds = self._read_seconds(self._read_time())
+        _brick.release(self)
+        return seconds
 
     def reset(self) -> None:
         """Go back to 0. A paused watch stays paused."""
-        _brick.restart(self._watch)
-        if self._can_pause:
-            self._banked = 0
-            self._banked_seconds = 0
+        if not self._can_pause:
+            _brick.restart(self._watch)
+            return
+        _brick.acquire(self)
+        if self._held == _RUNNING:
+            _brick.restart(self._watch)
+            self._banked = self._banked_seconds = 0
+        else:
+            self._held = self._held_seconds = 0
+        _brick.release(self)
 
     def pause(self) -> None:
         """Hold the time until `resume`."""
-        self._banked, self._banked_seconds = self.time(), self.seconds()
-        self._paused = True
+        _brick.acquire(self)
+        time = self._read_time()
+        if _brick.is_mentioned("seconds"):
+            self._held_seconds = self._read_seconds(time)
+        self._held = time
+        _brick.release(self)
 
     def resume(self) -> None:
         """Go on after `pause`."""
-        if self._can_pause and self._paused:
+        if not self._can_pause:
+            return
+        _brick.acquire(self)
+        if self._held != _RUNNING:
+            self._banked = self._held
+            self._banked_seconds = self._held_seconds
             _brick.restart(self._watch)
-            self._paused = False
+            self._held = _RUNNING
+        _brick.release(self)
+
+    def _read_time(self) -> int:
+        if self._held != _RUNNING:
+            return self._held
+        return min(_brick.elapsed(self._watch), _LARGEST - self._banked) + self._banked
+
+    def _read_seconds(self, time: int) -> int:
+        if time < _LARGEST:
+            return time // 1000
+        if self._held != _RUNNING:
+            return self._held_seconds
+        running = min(_brick.elapsed_seconds(self._watch), _LARGEST - self._banked_seconds)
+        return max(running + self._banked_seconds, _LARGEST // 1000)

@@ -80,9 +80,9 @@ class Machine:
 
     def step(self) -> bool:
         """Take one turn, without waiting. The result says whether the machine is still running."""
-        if self._current < 0:
+        if (current := self._current) < 0:
             return False
-        state = self._states[self._current]
+        state = self._states[current]
         outcome = self._turn(state)
         if outcome == _STAYING:
             return True

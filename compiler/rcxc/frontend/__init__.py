@@ -18,10 +18,14 @@ from rcxc.frontend.assemble import assemble
 from rcxc.frontend.evaluate import defines as finals
 from rcxc.frontend.evaluate.imports import load_api
 from rcxc.frontend.evaluate.statements import run_body
+from rcxc.frontend.evaluate.tasks import refuse_remade_by_restart
+from rcxc.frontend.locks import lower_locks
 from rcxc.frontend.overflow import refuse_sure_overflow
 from rcxc.frontend.races import find_races
+from rcxc.frontend.scaled_waits import split_scaled_waits
 from rcxc.frontend.state.context import Context, EnoughErrorsError, LimitError
 from rcxc.ir.nodes import Program
+from rcxc.ir.walk import routines
 
 
 def translate_file(path: Path, defines: Mapping[str, int | float | str]) -> Program:
@@ -46,31 +50,36 @@ def translate_module(
         raise CompileError(*_in_order(errors)[: limits.ERRORS])
     assert not cx.failures, "a statement was given up without a message"
     program = assemble(cx, Path(source.name).stem)
+    refuse_remade_by_restart(cx, program)
+    for routine in routines(program):
+        split_scaled_waits(routine)
     refuse_sure_overflow(program)
     program.warnings = _in_order(found + find_races(program, cx.library_sources, cx.tuple_parts))
+    lower_locks(program, set(cx.locks.values()))
     return program
 
 
 def _evaluate(fresh: Callable[[], Context]) -> Context:
     """Start with the ways that give the best code, and try again with others where those fell short."""
 
-    def run(expands_all_setup: bool, tags_objects: bool, known_wide: Iterable[Span] = ()) -> Context:
+    def run(
+        expands_all_setup: bool, tags_objects: bool, keeps_large: bool, known_wide: Iterable[Span] = ()
+    ) -> Context:
         cx = fresh()
-        cx.expands_all_setup, cx.tags_objects, cx.known_wide = (
-            expands_all_setup,
-            tags_objects,
-            set(known_wide),
-        )
+        cx.expands_all_setup, cx.tags_objects = expands_all_setup, tags_objects
+        cx.keeps_large, cx.known_wide = keeps_large, set(known_wide)
         return _run(cx)
 
-    cx = run(False, False)
-    if cx.lacked_setup and cx.lacked_tags and (tagged := run(False, True)).failures <= cx.failures:
+    cx = run(False, False, False)
+    if cx.lacked_setup and cx.lacked_tags and (tagged := run(False, True, False)).failures <= cx.failures:
         cx = tagged
     # A value needed at build time may have been lost in a call that was compiled for the brick.
-    if cx.lacked_setup and not (eager := run(True, cx.tags_objects)).failures:
+    if cx.lacked_setup and not (eager := run(True, cx.tags_objects, False)).failures:
         cx = eager
+    if cx.lacked_large and not (large := run(cx.expands_all_setup, cx.tags_objects, True)).failures:
+        cx = large
     while not cx.failures and cx.relied_on & set(cx.widened.values()):
-        cx = run(cx.expands_all_setup, cx.tags_objects, cx.known_wide | cx.widened.keys())
+        cx = run(cx.expands_all_setup, cx.tags_objects, cx.keeps_large, cx.known_wide | cx.widened.keys())
     return cx
 
 

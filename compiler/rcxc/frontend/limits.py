@@ -16,6 +16,7 @@ STEPS_PER_RETRY = 20  # Taking back a call or a loop, to expand it instead.
 # Calls with constant arguments are worked out at build time while that stays this cheap.
 FOLDING_STEPS_PER_CALL = 3000
 FOLDING_STEPS = 20_000
+DURATION_STEPS = 5000  # Statements followed in one call or loop, in search of a time that overflows.
 
 ERRORS = 20  # Shown in one run.
 PYTHON_RECURSION = 20_000

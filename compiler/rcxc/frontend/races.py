@@ -15,7 +15,7 @@ def find_races(program: ir.Program, libraries: list[Source], tuple_parts: set[ir
     """The warnings. A tuple that another task could see half assigned is an error."""
     if len(program.tasks) < 2:
         return []
-    bodies = _concurrent_bodies(program)
+    bodies = concurrent_bodies(program)
     writers: dict[Shared, dict[ir.Task, ir.Stmt]] = {}
     for task, own in bodies.items():
         for stmt in (stmt for body in own for stmt in walk.statements(body)):
@@ -59,7 +59,7 @@ def _refuse_shared_tuples(
                         )
 
 
-def _concurrent_bodies(program: ir.Program) -> dict[ir.Task, list[ir.Body]]:
+def concurrent_bodies(program: ir.Program) -> dict[ir.Task, list[ir.Body]]:
     """The code of each task that can run beside another's: not the top level's, until it starts one."""
     starters: set[ir.Function] = set()
 

@@ -21,7 +21,6 @@ class ScopeFacts:
     stores: list[ast.Name] = field(default_factory=list)
     captures: list[ast.MatchAs] = field(default_factory=list)  # Bare names in patterns.
     has_raise: bool = False
-    scales_time: bool = False  # As in `wait(seconds * 1000)`.
 
     def home_of(self, name: str) -> "ScopeFacts":
         """The scope that this name belongs to when it is used here; the module, if no other."""
@@ -116,7 +115,6 @@ class _Collector(ast.NodeVisitor):
         self.loops: list[set[str]] = []
         self.owner: ast.ClassDef | None = None
         self.self_name = ""
-        self.is_in_wait = False
 
     def mangle(self, name: str) -> str:
         if self.owner and name.startswith("__") and not name.endswith("__"):
@@ -208,14 +206,6 @@ class _Collector(ast.NodeVisitor):
             elif self.loops or getattr(self.scope.node, "name", "") != "__init__":
                 self.facts.changed_fields[self.owner].add(node.attr)
         self.visit(node.value)
-
-    def visit_Call(self, node: ast.Call) -> None:
-        was_in_wait, self.is_in_wait = self.is_in_wait, self.is_in_wait or last_name(node.func) == "wait"
-        self.generic_visit(node)
-        self.is_in_wait = was_in_wait
-
-    def visit_Mult(self, node: ast.Mult) -> None:
-        self.scope.scales_time |= self.is_in_wait
 
     def visit_AugAssign(self, node: ast.AugAssign) -> None:
         self.generic_visit(node)

@@ -8,7 +8,8 @@ from rcxc.frontend import advice
 from rcxc.frontend.evaluate import attributes, definitions, expressions, operators, sequences, variables
 from rcxc.frontend.evaluate.numbers import in_order, settle
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.values import Items, Value
+from rcxc.frontend.state.flow import Trouble, Unusable
+from rcxc.frontend.state.values import Instance, Items, Value
 
 
 def assign(cx: Context, target: ast.expr, value: Value) -> None:
@@ -27,6 +28,9 @@ def assign(cx: Context, target: ast.expr, value: Value) -> None:
                 partial(expressions.evaluate, cx, node) for node in (target.value, _index_of(cx, target))
             ]
             value, container, place = in_order(cx, span, [lambda: value, *operands])
+            if isinstance(value, Instance) and isinstance(target.value, ast.Name):
+                # This is an error, and the lines that take the item for an object need none of their own.
+                cx.flow.set(variables.cell_named(cx, target.value.id), Unusable(Trouble.REPORTED))
             sequences.store_item(cx, container, place, value, span)
         case ast.Tuple() | ast.List():
             _unpack(cx, target, value)

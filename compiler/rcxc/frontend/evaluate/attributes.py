@@ -154,7 +154,8 @@ def _through_class(cx: Context, lineage: list[Class], receiver: Value, name: str
         case TaskValue(target=Function() as function) if (
             function.node.args.args + function.node.args.posonlyargs
         ):
-            return TaskValue(Method(function, receiver), found.serial)
+            home = receiver.home if isinstance(receiver, Instance) else found.home
+            return TaskValue(Method(function, receiver), found.serial, home)
     return found
 
 

@@ -12,7 +12,8 @@ from contextlib import contextmanager, suppress
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.frontend import limits
 from rcxc.frontend.analysis.modules import Origin
-from rcxc.frontend.evaluate import expressions, sequences, statements, switching, variables
+from rcxc.frontend.durations import require_short_times
+from rcxc.frontend.evaluate import expressions, sequences, statements, switching, tasks, variables
 from rcxc.frontend.evaluate.branches import block, jump, take_jumps
 from rcxc.frontend.evaluate.numbers import misfit_in
 from rcxc.frontend.state.context import (
@@ -41,8 +42,6 @@ from rcxc.frontend.state.values import (
     is_static,
 )
 from rcxc.ir import nodes as ir
-from rcxc.ir import walk
-from rcxc.ir.arithmetic import fits
 
 Values = dict[str, Value]
 
@@ -74,8 +73,6 @@ def _invoke(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
         return expand(cx, function, values, span)
     if (folded := _fold(cx, function, values, span)) is not None:
         return folded
-    if file.facts.scopes[node].scales_time and _waits_long(cx, function, values, span):
-        return expand(cx, function, values, span)
 
     def expanded(_: Exception) -> Value:
         cx.expand_only.add(key)
@@ -207,24 +204,6 @@ def _fold(cx: Context, function: Function, values: Values, span: Span) -> Value 
     return None
 
 
-def _waits_long(cx: Context, function: Function, values: Values, span: Span) -> bool:
-    """Whether constant arguments make a wait too long for 16 bits, as `pause(minutes=2)` would."""
-    if not any(isinstance(value, Constant) for value in values.values()):
-        return False
-    roll_back = cx.savepoint()
-    with cx.capture() as body, suppress(UnreachableError):
-        expand(cx, function, values, span)
-    roll_back()
-    return any(
-        (
-            isinstance(stmt, ir.Wait)
-            and isinstance(stmt.milliseconds, ir.Const)
-            and not fits(stmt.milliseconds.value)
-        )
-        for stmt in walk.statements(tuple(body))
-    )
-
-
 def _may_forget_to_return(node: ast.FunctionDef | ast.Lambda) -> bool:
     """Folding follows one path, which would hide this mistake."""
 
@@ -254,7 +233,10 @@ def _call(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
         cx.note_kind(parameter, number.kind)
     results = tuple(ir.Var("result", span) for _ in found.kinds)
     cx.kinds.update(zip(results, found.kinds, strict=True))
-    cx.emit(ir.Call(found.function, tuple(number.expr for number in numbers), results, span))
+    call = ir.Call(found.function, tuple(number.expr for number in numbers), results, span)
+    if found.routine.computes_times and any(isinstance(argument, ir.Const) for argument in call.arguments):
+        require_short_times((call,), {})
+    cx.emit(call)
     if found.result is None:
         # Never reached, but it tells every back end that nothing follows.
         cx.emit(ir.Loop(ir.Label("never"), ir.Const(1), (), (), span))
@@ -273,6 +255,7 @@ def _take_on(cx: Context, callee: Routine) -> None:
     """The caller relies on, and changes, whatever its callee does."""
     caller = cx.routine
     caller.is_private |= callee.is_private
+    caller.computes_times |= callee.computes_times
     caller.rely_on(callee)
     for cell in callee.writes:
         cx.flow.forget_exact(cell)
@@ -315,6 +298,7 @@ def _specialise(cx: Context, key: CallKey, values: Values, span: Span) -> Specia
     columns = zip(*(numbers for _, numbers, _ in returns), strict=True) if is_sound else ()
     kinds = [join_kinds([number.kind for number in column]) for column in columns]
     compiled = ir.Function(routine_name(function, values), where, tuple(parameters), len(kinds), tuple(body))
+    tasks.require_ended(cx, compiled, frame.scope.home.serial)
     return Specialisation(
         compiled, routine, returns[0][0] if returns else None, kinds, cx.failures > failures
     )

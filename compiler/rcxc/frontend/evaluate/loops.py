@@ -8,9 +8,10 @@ from functools import partial
 from rcxc.diagnostics import CompileError, Span
 from rcxc.frontend import limits
 from rcxc.frontend.analysis.scopes import last_name
-from rcxc.frontend.evaluate import assignment, counting, expressions, sequences, statements, variables
+from rcxc.frontend.durations import require_short_times
+from rcxc.frontend.evaluate import assignment, counting, expressions, sequences, statements, tasks, variables
 from rcxc.frontend.evaluate.branches import Condition, block, distribute, land, take_jumps
-from rcxc.frontend.evaluate.numbers import negation, settle
+from rcxc.frontend.evaluate.numbers import negation, numeric, settle
 from rcxc.frontend.state.context import (
     AlreadyReportedError,
     Context,
@@ -54,7 +55,9 @@ def run_while(cx: Context, node: ast.While) -> None:
     plan = _Plan(partial(expressions.condition_or_guess, cx, node.test), lambda: None, (), first is not None)
     if first is None or isinstance(node.test, ast.Constant):
         return _loop(cx, node, plan)
-    cx.attempt(partial(_loop, cx, node, plan), lambda need: _unroll(cx, node, passes(need)))
+    _compact_or_unrolled(
+        cx, node, partial(_loop, cx, node, plan), lambda need: _unroll(cx, node, passes(need))
+    )
 
 
 def run_for(cx: Context, node: ast.For) -> None:
@@ -87,7 +90,28 @@ def _run_over(cx: Context, node: ast.For, span: Span, given: Value) -> None:
     elif length is None or length > limits.UNROLLED_ITERATIONS:
         counted()
     else:
-        cx.attempt(counted, unrolled)
+        _compact_or_unrolled(cx, node, counted, unrolled)
+
+
+def _compact_or_unrolled(
+    cx: Context, node: LoopNode, compact: Callable[[], None], unrolled: Callable[[SetupNeededError], None]
+) -> None:
+    def checked() -> None:
+        known, start = _known_numbers(cx, cx.file.facts.loop_names[node]), len(cx.body)
+        compact()
+        if cx.routine.computes_times:
+            require_short_times(tuple(cx.body[start:]), known)
+
+    cx.attempt(checked, unrolled)
+
+
+def _known_numbers(cx: Context, names: Iterable[str]) -> dict[ir.Var, int]:
+    states = (cx.flow.get(variables.cell_named(cx, name)) for name in sorted(names))
+    return {
+        state.variables[0]: number
+        for state in states
+        if isinstance(state, Binding) and state.exact and isinstance(number := numeric(state.exact), int)
+    }
 
 
 def _first_test(cx: Context, test: ast.expr) -> int | None:
@@ -156,6 +180,8 @@ def _try_loop(cx: Context, node: LoopNode, plan: _Plan) -> Changes:
                 plan.begin_pass()
                 _run_body(cx, node, leave, again)
             land(cx, again)
+            one_pass = (*testing, ir.If(test.expr, tuple(body), (ir.Break(label, span),), span))
+            tasks.require_ended(cx, ir.Loop(label, ir.Const(1), one_pass, (), span), top.serial)
     except Exception:
         for exit in (leave, again):
             take_jumps(cx, exit)

@@ -2,26 +2,18 @@
 
 from functools import partial
 
-from rcxc.diagnostics import Span, error_at
+from rcxc.diagnostics import Diagnostic, Span, error_at
+from rcxc.frontend import locks
+from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import expr_of, numeric, whole_constant
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.values import Constant, Number, Value, is_static
 from rcxc.ir import nodes as ir
-from rcxc.ir.primitives import Effect, Reading
+from rcxc.ir.primitives import CONSTANT_ARGUMENTS, Effect, Reading
 
 LONGEST_WAIT = 24 * 60 * 60 * 1000
 
-# How many of an effect's arguments, from the front, are constants.
-_CONSTANT_ARGUMENTS = {
-    Effect.MOTOR: 2,
-    Effect.SET_SENSOR: 3,
-    Effect.CLEAR_SENSOR: 1,
-    Effect.SOUND: 1,
-    Effect.LOAD_PACKET: 1,
-    Effect.SEND_PACKET: 1,
-    Effect.IR_RANGE: 1,
-}
 _OTHERS = (
     "Watch",
     "wait",
@@ -31,6 +23,9 @@ _OTHERS = (
     "elapsed_seconds",
     "is_constant",
     "is_mentioned",
+    "warn",
+    "acquire",
+    "release",
 )
 NAMES = frozenset({*_OTHERS, *(primitive.name.lower() for primitive in (*Reading, *Effect))})
 
@@ -45,6 +40,12 @@ def _call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
             return Constant(is_static(value))
         case "is_mentioned", (Constant(value=str() as attribute),):
             return Constant(attribute in cx.mentioned)
+        case "warn", (Constant(value=str() as message), Constant(value=str() as hint)):
+            if not any(caller.scope.file.origin is Origin.CORE for caller, _ in cx.active_calls[-2:-1]):
+                cx.diagnostics.append(Diagnostic(cx.frame.user_call or span, message, hint, "warning"))
+        case "acquire" | "release", (guarded,):
+            lock = cx.locks.setdefault(guarded, ir.Var("lock", span))
+            cx.emit(ir.Assign(lock, locks.TAKEN if name == "acquire" else locks.FREE, span))
         case "Watch", ():
             cx.need_brick()
             cx.routine.is_private = True
@@ -52,6 +53,7 @@ def _call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
         case "restart", (ir.Watch() as watch,):
             cx.emit(ir.Restart(watch, span))
         case "elapsed" | "elapsed_seconds", (ir.Watch() as watch,):
+            cx.routine.computes_times = True
             return Number(ir.Elapsed(watch, name == "elapsed_seconds"))
         case "idle", ():
             cx.emit(ir.Idle(span))
@@ -71,6 +73,7 @@ def _constant(cx: Context, value: Value, span: Span) -> int:
 def _wait(cx: Context, time: Value, span: Span) -> None:
     constant = numeric(time)
     if not isinstance(constant, int):
+        cx.routine.computes_times = True
         cx.emit(ir.Wait(expr_of(cx, time, span), span))
     elif constant > LONGEST_WAIT:
         raise error_at(
@@ -81,7 +84,7 @@ def _wait(cx: Context, time: Value, span: Span) -> None:
 
 
 def _do(cx: Context, effect: Effect, values: tuple[Value, ...], span: Span) -> None:
-    constants = [_constant(cx, value, span) for value in values[: _CONSTANT_ARGUMENTS.get(effect, 0)]]
+    constants = [_constant(cx, value, span) for value in values[: CONSTANT_ARGUMENTS.get(effect, 0)]]
     if effect is Effect.SET_SENSOR:
         port, kind, _ = constants
         first_kind, first_span = cx.sensors.setdefault(port, (kind, span))
@@ -91,5 +94,6 @@ def _do(cx: Context, effect: Effect, values: tuple[Value, ...], span: Span) -> N
                 f"Port.S{port + 1} has another kind of sensor already, from line {first_span.line}",
                 "give each sensor a port of its own; raw() reads any sensor",
             )
+    cx.routine.computes_times |= effect is Effect.TONE and not is_static(values[1])
     others = (expr_of(cx, value, span) for value in values[len(constants) :])
     cx.emit(ir.Do(effect, (*map(ir.Const, constants), *others), span))

@@ -177,7 +177,9 @@ def _prepared(cx: Context, cell: Cell, value: Value, span: Span) -> Value:
         case Constant() if not cell.is_final:
             if numeric(value) is None or as_number(value):
                 return Constant(value.value, is_literal=False)
-            if isinstance(value.value, int) and not (value.is_literal or cell.is_once) and cx.depth:
+            may_vary = cx.depth and not (value.is_literal or cell.is_once)
+            if isinstance(value.value, int) and may_vary and not cx.keeps_large:
+                cx.lacked_large = True
                 raise not_a_number(cx, value, span)
             return replace(value, origin=value.origin or span)
         case NumberList() if value.array.name == UNNAMED:

@@ -126,6 +126,8 @@ class Context:
         self.expands_all_setup = False
         self.tags_objects = False  # So that a variable can switch between them.
         self.lacked_tags = False
+        self.keeps_large = False  # So that a variable in a branch or a loop can hold a long time.
+        self.lacked_large = False
         self.folding_since: Checkpoint | None = None
         self.unfoldable: set[ast.AST] = set()
         self.folding_steps = 0
@@ -135,6 +137,7 @@ class Context:
         self.read_by_tasks: dict[Cell, Value | None] = {}
         self.tuple_parts: set[ir.Var] = set()  # These take several steps to assign.
         self.written_by_tasks: set[Cell] = set()
+        self.locks: dict[Value, ir.Var] = {}  # By the object that each guards.
         self.sensors: dict[int, tuple[int, Span]] = {}
 
         self.diagnostics: list[Diagnostic] = []

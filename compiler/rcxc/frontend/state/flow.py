@@ -24,6 +24,7 @@ class Routine:
     writes: set[Cell] = field(default_factory=set)
     # It may lend its own storage to a callee. That makes the storage global, so tasks cannot share the code.
     is_private: bool = False
+    computes_times: bool = False  # It reads a watch, or has a wait or a tone that is not a constant.
 
     def rely_on(self, other: Routine) -> None:
         self.reads.update(

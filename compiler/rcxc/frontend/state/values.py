@@ -185,6 +185,7 @@ class Descriptor:
 class TaskValue:
     target: Function | Method
     serial: int  # Two tasks made of one function are two tasks.
+    home: Home  # For a method's task, that of its object.
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,117 @@
+"""Which tasks may still be running when a piece of IR ends, and which may be started more than once.
+
+A brick's tasks are fixed at build time. So code that makes a task can run again only if the last one is over.
+"""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from rcxc.ir import nodes as ir
+from rcxc.ir import walk
+from rcxc.ir.call_graph import reachable
+
+Running = frozenset[ir.Task] | None  # None where control never arrives.
+Flags = Mapping[ir.Var, ir.Task]  # The variables behind `running()`.
+
+
+def left_by_call(function: ir.Function, flags: Flags) -> frozenset[ir.Task]:
+    return _Search(flags).call(function, frozenset()) or frozenset()
+
+
+def left_by_pass(loop: ir.Loop, flags: Flags) -> frozenset[ir.Task]:
+    """Those that may be running as the loop comes round."""
+    return _Search(flags).one_pass(loop, frozenset()) or frozenset()
+
+
+def restarted(program: ir.Program) -> set[ir.Task]:
+    runs: Counter[ir.Routine] = Counter()
+
+    def enter(routine: ir.Routine, times: int) -> None:
+        if times := min(times, 2 - runs[routine]):
+            runs[routine] += times
+            visit(routine.body, times)
+
+    def visit(body: ir.Body, times: int) -> None:
+        for stmt in body:
+            if isinstance(stmt, ir.Call | ir.Start):
+                enter(stmt.function if isinstance(stmt, ir.Call) else stmt.task, times)
+            for inner in walk.bodies(stmt):
+                visit(inner, 2 if isinstance(stmt, ir.Loop) else times)
+
+    enter(program.tasks[0], 1)
+    return {task for task in program.tasks if runs[task] > 1}
+
+
+class _Search:
+    def __init__(self, flags: Flags) -> None:
+        self._flags = flags
+        self._at_jump: dict[tuple[type, ir.Label | None], Running] = {}
+        self._after_call: dict[tuple[ir.Function, Running], Running] = {}
+        self._started_by: dict[ir.Task, set[ir.Task]] = {}
+
+    def call(self, function: ir.Function, running: Running) -> Running:
+        if (function, running) not in self._after_call:
+            outer, self._at_jump = self._at_jump, {}
+            self._after_call[function, running] = self._land(self._body(function.body, running), ir.Return)
+            self._at_jump = outer
+        return self._after_call[function, running]
+
+    def one_pass(self, loop: ir.Loop, running: Running) -> Running:
+        at_end = self._body(loop.body, self._assume(running, loop.condition, True))
+        return self._land(at_end, ir.Continue, loop.label)
+
+    def _body(self, body: ir.Body, running: Running) -> Running:
+        for stmt in body:
+            if running is not None:
+                running = self._statement(stmt, running)
+        return running
+
+    def _statement(self, stmt: ir.Stmt, running: frozenset[ir.Task]) -> Running:
+        match stmt:
+            case ir.Start():
+                return self._with_offspring(running | {stmt.task})
+            case ir.Stop():
+                return self._with_offspring(running - {stmt.task})
+            case ir.Call():
+                return self.call(stmt.function, running)
+            case ir.If():
+                then = self._body(stmt.then, self._assume(running, stmt.condition, True))
+                return _either(then, self._body(stmt.otherwise, self._assume(running, stmt.condition, False)))
+            case ir.Block():
+                return self._land(self._body(stmt.body, running), ir.Break, stmt.label)
+            case ir.Loop():
+                while not (again := self.one_pass(stmt, running) or frozenset()) <= running:
+                    running |= again
+                return self._land(self._assume(running, stmt.condition, False), ir.Break, stmt.label)
+            case ir.Break() | ir.Continue() | ir.Return():
+                jump = type(stmt), None if isinstance(stmt, ir.Return) else stmt.label
+                self._at_jump[jump] = _either(self._at_jump.get(jump), running)
+                return None
+        return None if isinstance(stmt, ir.Fail) else running
+
+    def _land(self, running: Running, jump: type, label: ir.Label | None = None) -> Running:
+        return _either(running, self._at_jump.pop((jump, label), None))
+
+    def _assume(self, running: Running, condition: ir.Expr, truth: bool) -> Running:
+        match condition:
+            case ir.Const(value) if bool(value) != truth:
+                return None
+            case ir.Unary(ir.UnaryOp.NOT, operand):
+                return self._assume(running, operand, not truth)
+            case ir.Compare(ir.Relation.NOT_EQUAL, operand, ir.Const(0)):
+                return self._assume(running, operand, truth)
+            case ir.Logical(is_and, left, right) if is_and == truth:
+                return self._assume(self._assume(running, left, truth), right, truth)
+            case ir.Load(flag) if running and flag in self._flags and not truth:
+                return self._with_offspring(running - {self._flags[flag]})
+        return running
+
+    def _with_offspring(self, running: frozenset[ir.Task]) -> frozenset[ir.Task]:
+        """A running task may start others at any time."""
+        for task in running - self._started_by.keys():
+            self._started_by[task] = {each for each in reachable(task.body) if isinstance(each, ir.Task)}
+        return running.union(*(self._started_by[task] for task in running))
+
+
+def _either(first: Running, second: Running) -> Running:
+    return second if first is None else first if second is None else first | second
