@@ -129,10 +129,10 @@ def _assign(values: Values, var: ir.Var, known: _Known | None) -> None:
 
 
 def _common(paths: list[Values | None]) -> Values | None:
-    first, *others = [path for path in paths if path is not None] or [None]
-    if first is None or not others:
-        return first
-    return {var: known for var, known in first.items() if all(o and o.get(var) == known for o in others)}
+    reached = [path for path in paths if path is not None]
+    if len(reached) < 2:
+        return reached[0] if reached else None
+    return {var: known for var, known in reached[0].items() if all(p.get(var) == known for p in reached)}
 
 
 def _evaluate(expr: ir.Expr, values: Values) -> _Known | None:
