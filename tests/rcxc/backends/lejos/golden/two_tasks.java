@@ -4,7 +4,7 @@ import rcx.*;
 
 final class TwoTasks {
     static int notes;
-    static int started;
+    static int watch;
     static int top_level_after_trill;
     static int pitch;
     static int count;
@@ -57,10 +57,10 @@ final class TwoTasks {
             hum_state = 1;
             hum_wake = now;
             // two_tasks.py:23: if not wait_until(bumper.pressed, timeout=500):
-            started = Clock.ticks();
+            watch = Clock.now();
         case 2:
             if (Sensors.raw(Sensors.S1) < 512) { state = 3; continue; }
-                if (((Clock.ticks() - started) & 32767) <= 49) { state = 4; continue; }
+                if (Clock.millisecondsSince(watch) < 500) { state = 4; continue; }
                     // two_tasks.py:24: hum.stop()
                     hum_state = STOPPED;
                     // two_tasks.py:25: trill(880, 3)
