@@ -111,7 +111,7 @@ def test_a_program_that_is_too_large_when_made_for_speed_is_made_for_size(target
 
 @both_targets
 def test_each_inlined_copy_of_a_list_has_its_own_place(target, monkeypatch):
-    monkeypatch.setattr(plan, "optimise", lambda program, costs: None)
+    monkeypatch.setattr(plan, "optimise", lambda program, costs: {})
     monkeypatch.setattr(limits, "SUBS", 0)
     body = "def f(n):\n    a = [n] * 7\n    a[eye.raw()] = 50\n    return a[3] + a[4]"
     assert printed(lines(EYE, body, "print(f(eye.raw()))", "print(f(eye.raw() + 1))"), target, 3) == [53, 54]
