@@ -6,7 +6,7 @@ another line crosses.
 
 from typing import Final
 
-from rcx import DriveBase, LightSensor, Motor, Port, TouchSensor, ir, speaker, task, wait, wait_until
+from rcx import LightSensor, Motor, Port, TouchSensor, ir, speaker, task, wait, wait_until
 from rcx import boardcodes as codes
 from rcx.boardcodes import Heading, Status
 
@@ -20,9 +20,9 @@ CLEAR_TIME: Final = 200  # Long enough for a sensor to get off a line.
 CENTRE_TIME: Final = 20  # From a sensor leaving a line until it is time to stop spinning.
 PATIENCE: Final = 5000  # For reaching any one line.
 
+# The tasks stop each other before they drive, so the wheels need no DriveBase, whose lock would slow them.
 left_wheel = Motor(Port.A)
 right_wheel = Motor(Port.C)
-wheels = DriveBase(left_wheel, right_wheel)
 left_eye = LightSensor(Port.S1)
 right_eye = LightSensor(Port.S3)
 bumper = TouchSensor(Port.S2)
@@ -52,7 +52,8 @@ def is_on_crossing_line() -> bool:
 
 def halt(new_status: int) -> None:
     global status
-    wheels.brake()
+    left_wheel.brake()
+    right_wheel.brake()
     status = new_status
 
 
@@ -76,11 +77,13 @@ def pass_next_line(leading_eye: LightSensor) -> None:
 def turn() -> None:
     global heading
     if (heading - wanted_heading) % codes.HEADINGS == 1:
-        wheels.dc(-100, 100)
+        left_wheel.dc(-100)
+        right_wheel.dc(100)
         pass_next_line(left_eye)
         heading = wanted_heading
     elif heading != wanted_heading:
-        wheels.dc(100, -100)
+        left_wheel.dc(100)
+        right_wheel.dc(-100)
         while heading != wanted_heading:
             pass_next_line(right_eye)
             heading = (heading + 1) % codes.HEADINGS
@@ -92,7 +95,8 @@ def follow_line() -> int:
     If something is in the way, give the number of lines that the sensors must go back over.
     """
     watchdog.start()
-    wheels.dc(100, 100)
+    left_wheel.dc(100)
+    right_wheel.dc(100)
     while not is_on_crossing_line():
         if bumper.pressed():
             return 1
@@ -115,7 +119,8 @@ def follow_line() -> int:
 def back_off(lines: int) -> None:
     """Reverse over the last crossing, so as to come up to it again."""
     speaker.beep(150, 300, wait=False)
-    wheels.dc(-100, -100)
+    left_wheel.dc(-100)
+    right_wheel.dc(-100)
     for _ in range(lines):
         watchdog.start()
         wait_until(is_on_crossing_line)
