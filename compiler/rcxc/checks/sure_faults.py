@@ -24,6 +24,7 @@ from rcxc.ir.bounds import (
     unary_bounds,
 )
 from rcxc.ir.call_graph import reachable
+from rcxc.ir.control_flow import has_jump, is_endless
 from rcxc.ir.nodes import ANY_INT, BinaryOp, Bounds, Fault, Relation
 from rcxc.ir.walk import expressions, statements, written_by
 
@@ -115,6 +116,7 @@ class _Interpreter:
 
     def _loop(self, loop: ir.Loop, first: _State, call: ir.Call | None) -> _State | None:
         state: _State | None = first
+        can_break = has_jump(loop.body, ir.Break, loop.label)
         for _ in range(MAX_ITERATIONS + 1):
             if state is None or (holds := _decided(self._value(loop.condition, state))) is False:
                 return state
@@ -122,8 +124,8 @@ class _Interpreter:
                 break
             state = self._land((ir.Continue, loop.label), self.run(loop.body, state, call))
             state = self.run(loop.step, state, call)
-            if state is not None and isinstance(loop.condition, ir.Const):
-                break
+            if state is not None and is_endless(loop) and (self._other_paths or not can_break):
+                break  # A main loop or a wait. Going round again would only cost time.
         raise _UnsureError
 
     def _jump(self, destination: object, state: _State) -> _State | None:
@@ -194,11 +196,13 @@ class _Interpreter:
         if low >= count or high < -count:
             value = str(low) if low == high else f"at least {low}" if low >= count else f"at most {high}"
             self._fault(span, Fault.BAD_INDEX.value, f"the index is {value} here, and the length is {count}")
+            return None
         return low % count if low == high else None
 
     def _fault(self, span: Span, message: str, hint: str) -> None:
-        """A fault on only some paths is left for run time, and makes all that follows unsure."""
-        raise _UnsureError if self._other_paths else error_at(span, message, hint)
+        """A fault on only some paths is left for run time."""
+        if not self._other_paths:
+            raise error_at(span, message, hint)
 
 
 def _decided(condition: _Value) -> bool | None:

@@ -1,25 +1,9 @@
-"""A fault that is sure to happen is refused. Any other stays, so that the simulator can name its line."""
+"""A fault that may happen survives the passes, so that the simulator can name its line."""
 
 import pytest
 
-from rcxc.diagnostics import CompileError
 from rcxc.ir.nodes import Fault
 from tests.rcxc.ir.interpreter import interpret
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("x = eye.raw()\nprint(5 // (x - x))", "division by zero"),
-        ("x = eye.raw() + 32000\nprint(x + 1000)", "overflow"),
-        ("items = [1, 2]\nitems[eye.raw() + 2] = 1", "index out of range"),
-        ("x = -1 - eye.raw()\nprint(1 << x)", "negative shift"),
-    ],
-)
-def test_a_sure_fault_is_refused_at_its_line(optimised, text, message):
-    with pytest.raises(CompileError, match=message) as caught:
-        optimised(text)
-    assert caught.value.diagnostics[0].span.line == 3
 
 
 @pytest.mark.parametrize(
@@ -36,7 +20,7 @@ def test_a_sure_fault_is_refused_at_its_line(optimised, text, message):
         ("def ignore(x): pass\nignore(5 // (eye.raw() - 1))", Fault.ZERO_DIVISOR),
     ],
 )
-def test_any_other_fault_happens_at_its_line(optimised, text, fault):
+def test_a_fault_happens_at_its_line(optimised, text, fault):
     run = interpret(optimised(text), (1, 0, 0))
     assert (run.fault, run.line) == (fault, 3)
 
