@@ -15,8 +15,10 @@ UNIX_ONLY = ("termios", "tty", "pty", "fcntl", "grp", "pwd", "resource")
 RULES = {
     r"rcx(\..*)?": ("rcxc", "rcxhost"),
     r"rcxc(\..*)?": ("rcxhost",),
-    r"rcxc\.(syntax|frontend|kodu|ir|optimise)\b.*": ("rcxc.backends", "rcxc.targets"),
-    r"rcxc\.(backends|optimise|ir)\b.*": ("rcxc.frontend", "rcxc.syntax"),
+    r"rcxc\.(syntax|frontend|kodu|ir|checks|optimise)\b.*": ("rcxc.backends", "rcxc.targets"),
+    r"rcxc\.(backends|optimise|checks|ir)\b.*": ("rcxc.frontend", "rcxc.syntax"),
+    r"rcxc\.(ir|checks)\b.*": ("rcxc.optimise",),
+    r"rcxc\.optimise\.(analysis|simplify|manager)\b.*": ("rcxc.optimise.passes",),
     r"rcxhost\.(game|board|link|flash|dacta|web|roster)\b.*": (
         "rcxhost.sim",
         "rcxhost.cli",
