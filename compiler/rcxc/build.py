@@ -11,6 +11,7 @@ from rcxc.diagnostics import CompileError, Diagnostic
 from rcxc.ir.nodes import Program
 from rcxc.kodu import is_kodu
 from rcxc.kodu.equivalent import python_file
+from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target
 
 # Values for module-level `Final`s. A string is Python source, as typed after `-D NAME=`.
@@ -23,11 +24,17 @@ class Request:
     target: Target = Target.DIRECT
     defines: Defines = field(default_factory=dict)
     name: str | None = None  # For the image and the generated files; by default the file's stem.
+    options: Options = DEFAULT_OPTIONS
 
 
-def build(path: Path | str, target: Target | str = Target.DIRECT, defines: Defines | None = None) -> Artifact:
+def build(
+    path: Path | str,
+    target: Target | str = Target.DIRECT,
+    defines: Defines | None = None,
+    options: Options = DEFAULT_OPTIONS,
+) -> Artifact:
     """Compile one program. Raises `UserError`, or its subclass `CompileError`, and writes nothing."""
-    return build_all([Request(Path(path), Target(target), defines or {})])[0]
+    return build_all([Request(Path(path), Target(target), defines or {}, options=options)])[0]
 
 
 def build_all(requests: Sequence[Request]) -> list[Artifact]:
@@ -49,6 +56,11 @@ def _generate(target: Target, requests: list[Request], programs: list[Program]) 
     try:
         artifacts: list[Artifact] = import_module(f"rcxc.backends.{target}").generate(programs)
     except CompileError as error:
+        if not all(request.options.runs_every_pass for request in requests):
+            hint = "try it without -O0 and --disable-pass"
+            raise CompileError(
+                *(replace(each, hint=f"{hint}, or {each.hint}") for each in error.diagnostics)
+            ) from None
         for request, program in zip(requests, programs, strict=True):
             if is_kodu(request.path) and len(requests) == 1:
                 from rcxc.kodu.translation import too_many_rules
@@ -83,5 +95,5 @@ def _translate(request: Request) -> tuple[Program, dict[str, str]]:
 
         program, python = translate_file(request.path, request.defines), ""
     refuse_sure_faults(program)
-    program.name = request.name or program.name
+    program.name, program.options = request.name or program.name, request.options
     return program, python_file(program.name, python) if python else {}

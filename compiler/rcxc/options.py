@@ -10,5 +10,9 @@ class Options:
     dump_ir: bool = False  # Add the IR after each pass to the generated texts.
     verify_ir: bool = False  # Run the verifier between passes, as the tests do.
 
+    @property
+    def runs_every_pass(self) -> bool:
+        return self.optimise and not self.disabled_passes
+
 
 DEFAULT_OPTIONS = Options()

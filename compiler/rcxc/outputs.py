@@ -13,7 +13,7 @@ from rcxc.artifact import Artifact
 from rcxc.errors import UserError
 from rcxc.files import require_replaceable
 
-COMMENT_MARKS = {".py": "#", ".lst": ";", ".nqc": "//", ".java": "//"}
+COMMENT_MARKS = {".py": "#", ".ir": "#", ".lst": ";", ".nqc": "//", ".java": "//"}
 IMAGE_SIGNATURES = {".rcx": b"RCXI", ".bin": b"\xca\xf6"}
 # Release 1 sealed only Python. Its other files are known by these openings, which no sealed file has.
 UNSEALED_OPENING = re.compile(

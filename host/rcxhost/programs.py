@@ -8,6 +8,7 @@ from rcxc.backends.stock.image import read_image
 from rcxc.build import Defines, build
 from rcxc.errors import UserError
 from rcxc.files import read_bounded
+from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target
 
 IMAGE_TARGETS = {target.image_suffix: target for target in (Target.LEJOS, Target.DIRECT)}
@@ -18,23 +19,27 @@ def is_image(path: Path) -> bool:
     return path.suffix.lower() in IMAGE_TARGETS
 
 
-def open_program(path: Path, target: Target | None = None, defines: Defines | None = None) -> Artifact:
+def open_program(
+    path: Path,
+    target: Target | None = None,
+    defines: Defines | None = None,
+    options: Options = DEFAULT_OPTIONS,
+) -> Artifact:
     """Read an image, or build a program: by default for `direct`."""
     if path.suffix.lower() == ".toml":
         raise UserError(f"{path} is a roster, not one program", f"to run its robots: rcxpy play --sim {path}")
     usual_target = IMAGE_TARGETS.get(path.suffix.lower())
     if usual_target is None:
-        return build(path, target or Target.DIRECT, defines)
+        return build(path, target or Target.DIRECT, defines, options)
     target = target or usual_target
     if target.image_suffix != usual_target.image_suffix:
         raise UserError(
             f"{path} is not an image for the target {target}",
             "leave the target out, or name the program's source",
         )
-    if defines:
-        raise UserError(
-            f"{path} is already built, so its constants cannot change", "name the program's source"
-        )
+    if defines or not options.runs_every_pass:
+        what = "constants" if defines else "passes"
+        raise UserError(f"{path} is already built, so its {what} cannot change", "name the program's source")
     image = _read(path)
     (check_image if target is Target.LEJOS else read_image)(image, str(path))
     return Artifact(path.stem, target, image, {}, SourceMap(), ())

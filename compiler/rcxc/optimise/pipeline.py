@@ -1,5 +1,7 @@
 """The optimiser's passes, in order. docs/optimiser.md says what each does."""
 
+from rcxc.diagnostics import did_you_mean
+from rcxc.errors import UserError
 from rcxc.ir import nodes as ir
 from rcxc.optimise.costs import Costs
 from rcxc.optimise.manager import PassManager, ProgramPass, RoutinePass, Step
@@ -66,8 +68,16 @@ PASS_NAMES = sorted(
 )
 
 
+def require_pass(name: str) -> None:
+    if name not in PASS_NAMES:
+        hint = did_you_mean(name, PASS_NAMES) or f"the passes are {', '.join(PASS_NAMES)}"
+        raise UserError(f"the optimiser has no pass called '{name}'", hint)
+
+
 def optimise(program: ir.Program, costs: Costs) -> dict[str, str]:
     """Improve a program in place, as its options say. Returns the dump, by file name, if they ask for one."""
+    for name in sorted(program.options.disabled_passes):
+        require_pass(name)
     manager = PassManager(program, costs, CLEAN_UP_PASSES)
     if program.options.optimise:
         manager.run(FIRST)

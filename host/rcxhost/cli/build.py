@@ -1,13 +1,15 @@
 """`rcxpy build`: write the generated source and the image."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
 from rcxc.artifact import Artifact
+from rcxc.options import Options
 from rcxc.outputs import write
 from rcxc.targets import Target
-from rcxhost.cli.build_options import define_option, target_option
+from rcxhost.cli.build_options import define_option, disable_pass_option, optimise_option, target_option
 from rcxhost.cli.requests import build_and_warn, requests_for
 
 
@@ -15,15 +17,27 @@ from rcxhost.cli.requests import build_and_warn, requests_for
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @target_option
 @define_option
+@optimise_option
+@disable_pass_option
+@click.option("--dump-ir", is_flag=True, help="Also write NAME.ir: the IR after each pass.")
 @click.option(
     "-o", "--output", metavar="DIR", type=click.Path(path_type=Path), help="By default build/TARGET."
 )
 @click.option("--robot", metavar="NAME", help="Build only this robot of a roster.")
 def command(
-    file: Path, target: Target | None, defines: dict[str, str], output: Path | None, robot: str | None
+    file: Path,
+    target: Target | None,
+    defines: dict[str, str],
+    optimise: bool,
+    disabled_passes: frozenset[str],
+    dump_ir: bool,
+    output: Path | None,
+    robot: str | None,
 ) -> None:
     """Compile a program, or every robot of a roster, and report sizes against the brick's limits."""
-    artifacts = build_and_warn(requests_for(file, target, defines, robot))
+    options = Options(optimise, disabled_passes, dump_ir)
+    requests = requests_for(file, target, defines, robot)
+    artifacts = build_and_warn([replace(request, options=options) for request in requests])
     for artifact, image in zip(artifacts, write(artifacts, output), strict=True):
         click.echo(f"{image}: {_sizes(artifact)}")
 

@@ -2,6 +2,7 @@
 
 import click
 
+from rcxc.errors import UserError
 from rcxc.targets import Target
 
 
@@ -18,6 +19,20 @@ def _parse_defines(
     return defines
 
 
+def _parse_passes(
+    _context: click.Context, _option: click.Parameter, names: tuple[str, ...]
+) -> frozenset[str]:
+    passes = frozenset(name.strip().lower().replace("_", "-") for name in names)
+    for name in sorted(passes):
+        from rcxc.optimise.pipeline import require_pass  # Late, so that running an image does not load it.
+
+        try:
+            require_pass(name)
+        except UserError as error:
+            raise click.BadParameter(f"{error.message}; {error.hint}") from None
+    return passes
+
+
 target_option = click.option(
     "--target",
     type=click.Choice([target.value for target in Target], case_sensitive=False),
@@ -31,4 +46,19 @@ define_option = click.option(
     multiple=True,
     callback=_parse_defines,
     help="Replace the value of a module-level Final.",
+)
+optimise_option = click.option(
+    "-O0",
+    "optimise",
+    is_flag=True,
+    callback=lambda _context, _option, is_off: not is_off,
+    help="Run none of the optimiser's passes.",
+)
+disable_pass_option = click.option(
+    "--disable-pass",
+    "disabled_passes",
+    metavar="NAME",
+    multiple=True,
+    callback=_parse_passes,
+    help="Leave out one of the optimiser's passes, such as inlining.",
 )

@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
+from rcxc.options import Options
 from rcxc.targets import Target
-from rcxhost.cli.build_options import define_option, target_option
+from rcxhost.cli.build_options import define_option, disable_pass_option, optimise_option, target_option
 from rcxhost.cli.requests import show_warnings
 from rcxhost.cli.sensor_options import Reading, parse_seconds, sensor_option
 from rcxhost.programs import open_program
@@ -20,6 +21,8 @@ from rcxhost.sim.happenings import Happening, Notice, Printed
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @target_option
 @define_option
+@optimise_option
+@disable_pass_option
 @click.option(
     "--seconds",
     type=parse_seconds,
@@ -40,6 +43,8 @@ def command(
     file: Path,
     target: Target | None,
     defines: dict[str, str],
+    optimise: bool,
+    disabled_passes: frozenset[str],
     seconds: float,
     readings: tuple[Reading, ...],
     as_json: bool,
@@ -48,6 +53,7 @@ def command(
     no_browser: bool,
 ) -> None:
     """Run a program or an image on a virtual brick, and show what it prints."""
+    options = Options(optimise, disabled_passes)
     if watch:
         has_limit = click.get_current_context().get_parameter_source("seconds") is not ParameterSource.DEFAULT
         if has_limit or readings or as_json:
@@ -56,11 +62,11 @@ def command(
             )
         from rcxhost.cli.watch import watch_program
 
-        watch_program(file, target, defines, http_port, open_browser=not no_browser)
+        watch_program(file, target, defines, options, http_port, open_browser=not no_browser)
         return
     if http_port is not None or no_browser:
         raise click.UsageError(f"{'--no-browser' if no_browser else '--http-port'} needs --watch.")
-    artifact = open_program(file, target, defines)
+    artifact = open_program(file, target, defines, options)
     show_warnings([artifact])
     printed: list[int] = []
 

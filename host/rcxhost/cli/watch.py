@@ -7,6 +7,7 @@ import click
 from rcxc.artifact import Artifact
 from rcxc.build import Defines
 from rcxc.kodu import is_kodu
+from rcxc.options import Options
 from rcxc.targets import Target
 from rcxhost.cli.front import terminal
 from rcxhost.programs import open_program
@@ -17,10 +18,15 @@ from rcxhost.web.watch_site import WatchSite
 
 
 def watch_program(
-    file: Path, target: Target | None, defines: Defines, http_port: int | None, open_browser: bool
+    file: Path,
+    target: Target | None,
+    defines: Defines,
+    options: Options,
+    http_port: int | None,
+    open_browser: bool,
 ) -> None:
     def build() -> Artifact:
-        artifact = open_program(file, target, defines)
+        artifact = open_program(file, target, defines, options)
         for warning in artifact.warnings:
             tell(str(warning))
         return artifact
