@@ -7,6 +7,8 @@ from pathlib import Path
 
 import click
 
+from rcxc.optimise.pipeline import PASS_NAMES
+from rcxc.options import Options
 from rcxc.targets import Target
 from tests.differential.compare import STAGES, Verdict, compare
 from tests.differential.generator import control_loops, programs
@@ -28,6 +30,8 @@ GENERATORS = {"mixed": programs.generate, "loops": control_loops.generate}
     help="A target, or a stage at which to interpret the IR. By default all three targets.",
 )
 @click.option("--kind", default="mixed", show_default=True, type=click.Choice(list(GENERATORS)))
+@click.option("-O0", "no_passes", is_flag=True, help="Run no pass of the optimiser.")
+@click.option("--disable-pass", "disabled", multiple=True, type=click.Choice(PASS_NAMES))
 @click.option("--shrink", "shrinks", default=3, show_default=True, help="How many failures to shrink.")
 @click.option(
     "--output",
@@ -36,20 +40,21 @@ GENERATORS = {"mixed": programs.generate, "loops": control_loops.generate}
     type=click.Path(path_type=Path),
     help="Where failures are saved.",
 )
-def main(count, seed, targets, kind, shrinks, output):
+def main(count, seed, targets, kind, no_passes, disabled, shrinks, output):
     """Exits with 1 if any program prints what CPython does not, or crashes a tool."""
     tallies = {target: Counter() for target in targets or [target.value for target in Target]}
+    options = Options(optimise=not no_passes, disabled_passes=frozenset(disabled))
     refusals = {}
     for first in range(seed, seed + count, BATCH):
         cases = [GENERATORS[kind](number) for number in range(first, min(first + BATCH, seed + count))]
         answers = [answer(case) for case in cases]
         for target, tally in tallies.items():
-            for case, result in zip(cases, compare(cases, answers, target), strict=True):
+            for case, result in zip(cases, compare(cases, answers, target, options), strict=True):
                 tally[result.verdict] += 1
                 if result.verdict is Verdict.REFUSED:
                     refusals.setdefault((target, re.sub(r"\d+", "N", result.detail)), []).append(case.name)
                 elif result.verdict is not Verdict.SAME:
-                    _report(case, result, target, output, shrinks > 0)
+                    _report(case, result, target, options, output, shrinks > 0)
                     shrinks -= 1
         click.echo(f"{first + len(cases) - seed} of {count}\r", err=True, nl=False)
     for (target, message), names in refusals.items():
@@ -59,11 +64,11 @@ def main(count, seed, targets, kind, shrinks, output):
     sys.exit(any(tally[Verdict.DIFFERENT] or tally[Verdict.CRASHED] for tally in tallies.values()))
 
 
-def _report(case, result, target, output, should_shrink):
+def _report(case, result, target, options, output, should_shrink):
     path = output / f"{case.name}-{target}.case"
     click.echo(f"{path}: {result.verdict}\n{result.detail}")
     output.mkdir(parents=True, exist_ok=True)
-    path.write_text(str(shrink(case, result, target) if should_shrink else case), encoding="utf-8")
+    path.write_text(str(shrink(case, result, target, options) if should_shrink else case), encoding="utf-8")
 
 
 if __name__ == "__main__":

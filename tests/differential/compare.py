@@ -3,6 +3,7 @@
 import re
 import tempfile
 import traceback
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from rcxc.diagnostics import CompileError
 from rcxc.errors import UserError
 from rcxc.optimise.costs import FOR_SIZE, FOR_SPEED
 from rcxc.optimise.pipeline import optimise
+from rcxc.options import DEFAULT_OPTIONS
 from rcxc.targets import Target
 from tests.differential.oracle import Answer
 from tests.rcxc.ir.interpreter import interpret
@@ -33,14 +35,16 @@ class Result(NamedTuple):
     detail: str = ""
 
 
-def compare(cases, answers, target):
-    """One result for each case. `target` is a real one or a stage."""
+def compare(cases, answers, target, options=DEFAULT_OPTIONS):
+    """One result for each case. `target` is a real one or a stage. The verifier runs between passes."""
+    options = replace(options, verify_ir=True)
     with tempfile.TemporaryDirectory() as folder:
         paths = [case.write(Path(folder, str(number))) for number, case in enumerate(cases)]
+        requests = [Request(path, name=f"case{path.parent.name}", options=options) for path in paths]
         if target in STAGES:
-            built = [_attempt(_stage, path, STAGES[target]) for path in paths]
+            built = [_attempt(_stage, request, STAGES[target]) for request in requests]
         else:
-            built = _build([Request(path, Target(target), name=f"case{path.parent.name}") for path in paths])
+            built = _build([replace(request, target=Target(target)) for request in requests])
         return [_judge(*parts, target) for parts in zip(cases, answers, built, strict=True)]
 
 
@@ -51,8 +55,8 @@ def _attempt(action, *arguments):
         return error
 
 
-def _stage(path, costs):
-    program = translate(Request(path))
+def _stage(request, costs):
+    program = translate(request)
     if costs:
         optimise(program, costs)
     return program

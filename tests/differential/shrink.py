@@ -10,14 +10,14 @@ from tests.differential.oracle import answer
 JAVAC_BATCH = 16
 
 
-def shrink(case, result, target):
+def shrink(case, result, target, options):
     def is_alike(other):
         return other.verdict is result.verdict and (
             other.verdict is Verdict.DIFFERENT or _kind(other.detail) == _kind(result.detail)
         )
 
     def failing(cases, answers):
-        return [is_alike(other) for other in compare(cases, answers, target)]
+        return [is_alike(other) for other in compare(cases, answers, target, options)]
 
     return smallest(case, failing, JAVAC_BATCH if target == "lejos" else 1)
 

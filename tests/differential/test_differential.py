@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from rcxc.optimise.pipeline import PASS_NAMES
+from rcxc.options import DEFAULT_OPTIONS, Options
 from tests.differential.case import MAIN, Case
 from tests.differential.compare import Verdict, compare
 from tests.differential.generator import control_loops
@@ -22,8 +24,8 @@ def quick_set():
     return [generate(seed) for seed in range(QUICK_COUNT)]
 
 
-def results(cases, target):
-    found = compare(cases, [answer(case) for case in cases], target)
+def results(cases, target, options=DEFAULT_OPTIONS):
+    found = compare(cases, [answer(case) for case in cases], target, options)
     return {
         case.name: result for case, result in zip(cases, found, strict=True) if result.verdict != Verdict.SAME
     }
@@ -41,6 +43,18 @@ def test_generated_programs_print_what_cpython_prints(target):
 
 def test_generated_control_loops_print_what_cpython_prints(target):
     assert results([control_loops.generate(seed) for seed in range(QUICK_COUNT)], target) == {}
+
+
+def test_generated_programs_print_the_same_with_no_pass(target):
+    cases = [*quick_set()[:10], *map(control_loops.generate, range(5))]
+    assert results(cases, target, Options(optimise=False)) == {}
+
+
+@pytest.mark.parametrize("name", PASS_NAMES)
+def test_generated_programs_print_the_same_without_one_pass(name):
+    seed = PASS_NAMES.index(name)
+    cases = [quick_set()[seed], control_loops.generate(seed)]
+    assert results(cases, "direct", Options(disabled_passes=frozenset({name}))) == {}
 
 
 def test_programs_that_once_failed(target):
