@@ -5,9 +5,15 @@ from collections.abc import Iterator
 
 from rcxc.ir import nodes as ir
 
+# Most nodes are leaves or simple statements. One test for those is much quicker than failing every case.
+_LEAVES = (ir.Const, ir.Load)
+_COMPOUND = (ir.If, ir.Loop, ir.Block)
+
 
 def operands(expr: ir.Expr) -> tuple[ir.Expr, ...]:
     """The expressions directly inside this one, in the order of evaluation."""
+    if isinstance(expr, _LEAVES):
+        return ()
     match expr:
         case ir.Binary() | ir.Compare() | ir.Logical():
             return expr.left, expr.right
@@ -26,7 +32,7 @@ def subexpressions(expr: ir.Expr) -> Iterator[ir.Expr]:
     while pending:
         current = pending.pop()
         yield current
-        pending.extend(reversed(operands(current)))
+        pending += operands(current)[::-1]
 
 
 def expressions(stmt: ir.Stmt) -> tuple[ir.Expr, ...]:
@@ -80,8 +86,9 @@ def statements(body: ir.Body) -> Iterator[ir.Stmt]:
     while pending:
         stmt = pending.pop()
         yield stmt
-        for inner in reversed(bodies(stmt)):
-            pending.extend(reversed(inner))
+        if isinstance(stmt, _COMPOUND):
+            for inner in reversed(bodies(stmt)):
+                pending += inner[::-1]
 
 
 def loads_in(body: ir.Body) -> Counter[ir.Var]:
