@@ -104,7 +104,8 @@ def generated(folder: Path, kind: str) -> Iterator[Sample]:
 
 
 def cell(samples: list[Sample], options: Options) -> str:
-    changed, refused = [], 0
+    changed: list[tuple[float, float]] = []
+    refused = 0
     for sample in samples:
         try:
             changed += filter(None, [sample.ratios(options)])
