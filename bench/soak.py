@@ -18,6 +18,7 @@ FAULT_SECONDS = (2.0, 15.0)
 CALM_SECONDS = (1.0, 10.0)
 # A brick that is off forgets the hits that it had not reported.
 FORGETFUL = ("switched_off", "erased")
+DOUBTFUL = (*FORGETFUL, "twin")  # The PC rightly names a robot that these befall.
 
 
 class Outcome(NamedTuple):
@@ -35,6 +36,7 @@ def play_with_faults(referee: Referee, seed: int) -> Outcome:
     faults: list[str] = []
     erased: list[Fault] = []
     forgotten = dict.fromkeys(rig.stuns, 0)
+    doubtful: set[str | None] = set()
 
     def play_on(seconds: tuple[float, float]) -> bool:
         return not referee.wait_until(lambda: game.stage is not Stage.PLAY, chance.uniform(*seconds))
@@ -50,6 +52,8 @@ def play_with_faults(referee: Referee, seed: int) -> Outcome:
         if any(robot == earlier.robot for earlier in erased):
             continue
         faults.append(fault.name)
+        if fault.name in DOUBTFUL:
+            doubtful.add(robot)
         rig.cause(fault)
         play_on(FAULT_SECONDS)
         if fault.name in FORGETFUL and robot in forgotten:
@@ -59,7 +63,7 @@ def play_with_faults(referee: Referee, seed: int) -> Outcome:
         else:
             rig.cause(fault.model_copy(update={"on": False}))
     referee.finish()
-    unreported = [proxy.name for proxy in game.flow.missing if all(proxy.name != f.robot for f in erased)]
+    unreported = [proxy.name for proxy in game.flow.missing if proxy.name not in doubtful]
     stuns = sum(map(len, referee.meters.stuns.values()))
     outcome = Outcome(
         faults, stuns, sum(forgotten.values()), sum(abs(uncounted(n)) for n in forgotten), unreported

@@ -153,6 +153,7 @@ class GameLink:
         step = codes.LIFE_UNIT * (1 + _brick.random(codes.LIVES - 2))
         self._life = (self._life + step) & (codes.LIFE_UNIT * codes.LIVES - 1)
         self._status = codes.NUMBER_UNIT * (self._number - 1) + codes.RESTARTED
+        # Late, so that a `count_hit` which was under way in another task has written its count by now.
         _brick.load_packet(_HITS_PLACE, codes.FIRST_HIT_COUNT)
         self.report(Condition.FINE)
 

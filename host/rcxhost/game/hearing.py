@@ -8,7 +8,7 @@ from rcxhost.game.proxy import LONE_SILENCES, Proxy
 MISSES_WHEN_GONE = 5
 MISSES_IN_SILENCE = 2  # Of every robot,
 REQUESTS_IN_SILENCE = 10  # ... and so many in all since the last reply.
-POOR_LINK_PATIENCE = 3  # On a poor link, each of those takes so many times the evidence.
+POOR_LINK_PATIENCE = 3  # While packets are being lost, each of those takes so many times the evidence.
 POOR_QUALITY, MENDED_QUALITY = 0.62, 0.82
 QUALITY_WEIGHT = 0.05
 
@@ -42,7 +42,7 @@ class Hearing:
 
     def review(self, running: Sequence[Proxy]) -> None:
         """`running` leaves out the robots that are known to have stopped."""
-        patience = POOR_LINK_PATIENCE if self.is_poor else 1
+        patience = POOR_LINK_PATIENCE if self._quality < MENDED_QUALITY else 1
         is_alone = len(running) == 1
         if len(running) > 1 and self._requests - self._requests_at_reply > REQUESTS_IN_SILENCE * patience:
             self.is_silent |= all(proxy.misses >= MISSES_IN_SILENCE * patience for proxy in running)
