@@ -36,7 +36,6 @@ class GameLink:
         # The report is kept loaded, so that a request is answered at once.
         _brick.load_packet(0, codes.REPORT)
         self._start_afresh()
-        self._status += codes.SWITCHED_ON
         self._load_status()
         ir.long_range()
 
@@ -135,6 +134,7 @@ class GameLink:
                 self.phase = code - codes.PHASE
                 if self.phase == Phase.RESET:
                     self._start_afresh()
+                    self._status += codes.BY_RESET
                 self._load_status()
                 return True
         elif code < codes.POWER:

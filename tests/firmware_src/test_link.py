@@ -48,7 +48,7 @@ def test_a_reset_begins_another_life_that_is_told_from_a_restart(target):
     first = robot.ask()
     robot.set_phase(Phase.RESET)
     second = robot.ask()
-    assert (first.switched_on, second.switched_on, second.restarted) == (True, False, True)
+    assert (first.by_reset, second.by_reset, second.restarted) == (False, True, True)
     assert first.life != second.life
 
 

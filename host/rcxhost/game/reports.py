@@ -17,7 +17,7 @@ class Report(NamedTuple):
     hits: int  # Modulo `codes.HIT_COUNTS`, from `codes.FIRST_HIT_COUNT`.
     life: int
     condition: Condition
-    switched_on: bool = False  # Its life is known to have begun with the program, and not with a reset.
+    by_reset: bool = False  # Its life is known to have begun with a reset.
 
 
 def read_report(body: bytes) -> Report | None:
@@ -28,9 +28,8 @@ def read_report(body: bytes) -> Report | None:
     index, flags = divmod(status, codes.NUMBER_UNIT)
     life, condition = divmod(state, codes.LIFE_UNIT)
     phase = Phase(flags // codes.PHASE_UNIT)
-    restarted = bool(flags & codes.RESTARTED)
-    switched_on = bool(flags & codes.SWITCHED_ON) or phase is Phase.ALONE
-    return Report(index + 1, phase, restarted, hits, life, Condition(condition), switched_on)
+    restarted, by_reset = bool(flags & codes.RESTARTED), bool(flags & codes.BY_RESET)
+    return Report(index + 1, phase, restarted, hits, life, Condition(condition), by_reset)
 
 
 @dataclass

@@ -43,14 +43,16 @@ class Tally:
     def hear(self, report: Report, stage: Stage) -> News:
         is_unplaced = not report.restarted and not self._counter.knows(report.life)
         hits, is_new_life, is_twin = self._counter.count(report)
-        is_reset = report.phase is Phase.RESET or (self._is_reset_due and not report.switched_on)
-        has_restarted = is_new_life and not is_reset
+        is_reset = report.by_reset or report.phase is Phase.RESET
+        # Robots flashed by release 1 never set `by_reset`, so a reset that is due is the likelier cause.
+        may_be_reset = self._is_reset_due and report.phase is not Phase.ALONE
+        has_restarted = is_new_life and not is_reset and not may_be_reset
         if not stage.counts_hits:
             hits = 0
         elif is_unplaced:
             self.is_in_doubt |= report.hits != codes.FIRST_HIT_COUNT
         else:
-            self.is_in_doubt |= is_twin or (has_restarted and not self._is_settled)
+            self.is_in_doubt |= is_twin or (is_new_life and not is_reset and not self._is_settled)
             if hits and self._may_be_old(is_new_life, has_restarted):
                 hits, self.is_in_doubt = 0, True
             # A life that is first heard in play most likely began with the reset, but may be older.
