@@ -35,6 +35,7 @@ def read_report(body: bytes) -> Report | None:
 @dataclass
 class _Life:
     hits: int
+    by_reset: bool = False
     is_acknowledged: bool = False
 
 
@@ -61,17 +62,18 @@ class HitCounter:
     def count(self, report: Report) -> Counted:
         life = self._lives.get(report.life)
         is_behind = life is not None and 0 < (life.hits - report.hits) % codes.HIT_COUNTS <= LONGEST_ECHO
-        # One start in 64 draws the same life as before; the flag or the count then gives it away.
+        # One start in 64 draws the same life as before; a flag or the count then gives it away.
         is_new_life = report.restarted and (
             life is None
             or life.is_acknowledged
             or is_behind
+            or report.by_reset != life.by_reset
             or (report.phase is Phase.RESET and report.hits != life.hits)
             or (life is not self._latest and report.hits == codes.FIRST_HIT_COUNT)
         )
         is_twin = life is not None and life is not self._latest and not is_new_life
         if is_new_life:
-            life = _Life(codes.FIRST_HIT_COUNT)
+            life = _Life(codes.FIRST_HIT_COUNT, report.by_reset)
         elif life is None:
             life = _Life(report.hits)  # It began out of our hearing, so its hits so far have no date.
         elif is_behind:

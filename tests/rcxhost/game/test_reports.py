@@ -47,6 +47,11 @@ def test_a_restart_that_draws_an_earlier_life_is_no_twin():
     assert not any(counter.count(report(0, life, restarted=True)).is_twin for life in (1, 2, 1))
 
 
+def test_a_reset_that_draws_the_life_of_a_start_is_new():
+    first = report(1, restarted=True)
+    assert new_hits(first, first._replace(by_reset=True)) == [1, 1]
+
+
 def test_twins_are_counted_apart_and_noticed():
     counter = HitCounter()
     reports = [report(2, 1, True), report(1, 2, True), report(3, 1), report(1, 2)]
