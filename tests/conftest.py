@@ -11,7 +11,16 @@ from rcxc.targets import INSTALL_HINTS, Target, find_tool
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
-HINTS = {**INSTALL_HINTS, "chromium": "install it (Debian: sudo apt install chromium)"}
+DEBIAN_PACKAGES = {
+    "chromium": "chromium",
+    "h8300-hms-objdump": "binutils-h8300-hms",
+    "h8300-hms-gcc": "gcc-h8300-hms",
+    "cc": "gcc",
+    "firmdl3": "brickos",
+}
+HINTS = INSTALL_HINTS | {
+    tool: f"install it (Debian: sudo apt install {package})" for tool, package in DEBIAN_PACKAGES.items()
+}
 MISSING = "missing tool: "
 
 

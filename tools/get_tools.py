@@ -12,7 +12,15 @@ from pathlib import Path
 
 from rcxc.targets import find_tool
 
-DEBIAN_PACKAGES = {"nqc": "nqc", "javac": "default-jdk-headless", "chromium": "chromium"}
+DEBIAN_PACKAGES = {
+    "nqc": "nqc",
+    "javac": "default-jdk-headless",
+    "chromium": "chromium",
+    "h8300-hms-objdump": "binutils-h8300-hms",
+    "h8300-hms-gcc": "gcc-h8300-hms",
+    "cc": "gcc",
+    "firmdl3": "brickos",  # The tests want the kernel that comes with it.
+}
 PATIENCE = 600  # Seconds for one step.
 
 
