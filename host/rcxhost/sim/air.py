@@ -27,6 +27,7 @@ class Transmission:
     start: float
     byte_time: float
     spoilt_from: float = math.inf  # When another one began to overlap it.
+    audience: list["Station"] | None = None  # Those that it reaches, once that is settled.
 
     @property
     def end(self) -> float:
@@ -55,9 +56,13 @@ class Station(ABC):
         self.bytes_sent = 0
         air.stations.append(self)
 
+    @property
+    def hears_from_start(self) -> bool:
+        """Whether it is told of a transmission at the start, and takes bytes as they come, or at the end."""
+        return self.is_tower
+
     @abstractmethod
-    def hear(self, transmission: Transmission) -> None:
-        """A tower is told at the start, and passes bytes on as they come. A brick is told at the end."""
+    def hear(self, transmission: Transmission) -> None: ...
 
     def shares_speed(self, line: Line) -> bool:
         return (line.baud, line.parity) == (self.line.baud, self.line.parity)
@@ -92,10 +97,13 @@ class Air:
         """How long something takes that a tool at the tower would have to wait for."""
         return 0.0 if self.instant else seconds
 
-    def send(self, sender: Station, data: bytes, line: Line, byte_time: float) -> Transmission:
-        """Start to send now."""
+    def send(
+        self, sender: Station, data: bytes, line: Line, byte_time: float, follows: Transmission | None = None
+    ) -> Transmission:
+        """Start to send now. Bytes that continue the packet of `follows` are lost or heard with it."""
         transmission = Transmission(sender, data, line, self.timeline.now(), byte_time)
-        self.packets += 1
+        transmission.audience = follows.audience if follows else None
+        self.packets += follows is None
         self.bytes_sent += len(data)
         self.air_time += len(data) * line.byte_time
         sender.bytes_sent += len(data)
@@ -135,14 +143,16 @@ class Air:
 
     def _spread(self, transmission: Transmission) -> None:
         sender = transmission.sender
-        origin = sender.position() if sender.position else None
+        if transmission.audience is None:
+            origin = sender.position() if sender.position else None
+            others = (station for station in self.stations if station is not sender)
+            transmission.audience = [other for other in others if self._reaches(sender, origin, other)]
         bricks = []
-        for station in self.stations:
-            if station is not sender and self._reaches(sender, origin, station):
-                if station.is_tower:
-                    station.hear(transmission)
-                else:
-                    bricks.append(station)
+        for station in transmission.audience:
+            if station.hears_from_start:
+                station.hear(transmission)
+            else:
+                bricks.append(station)
         if bricks:
             self.timeline.call_at(transmission.end, partial(_deliver, transmission, bricks))
 
