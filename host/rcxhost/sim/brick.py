@@ -1,6 +1,7 @@
 """A virtual RCX: its buttons and ports, and the firmware that it acts as."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from rcxc.artifact import Artifact, SourceMap
@@ -10,6 +11,7 @@ from rcxhost.link.downloads.fast_stub import TRIAL_SECONDS, stub_line
 from rcxhost.link.firmware_image import RELEASES, Firmware, FirmwareImage, Release
 from rcxhost.link.packets import FAST, NORMAL
 from rcxhost.sim.air import Air, Position
+from rcxhost.sim.emulated.system import EmulatedSystem
 from rcxhost.sim.happenings import Happening
 from rcxhost.sim.lego.firmware import LegoFirmware
 from rcxhost.sim.lejos.firmware import LejosFirmware
@@ -47,7 +49,7 @@ class Brick:
         self.release: Release | None = None  # None for an unknown firmware.
         self.firmware_image: bytes | None = None  # The last that was downloaded and started.
         self._is_starting_up = False
-        self._switches = Switches(self.switch_off, self._erase, self._unlock)
+        self._switches = Switches(self.switch_off, self.switch_on, self._erase, self._unlock)
         self._system: System = Loader(hardware, self._switches)
         self.install(firmware)
 
@@ -75,11 +77,7 @@ class Brick:
     @property
     def bytecodes(self) -> int:
         """How many its firmware has run."""
-        processor = self._hardware.processor
-        if processor is None:
-            return 0
-        processor.interrupt()
-        return processor.bytecodes
+        return self._system.bytecodes
 
     @property
     def bytes_sent(self) -> int:
@@ -111,7 +109,7 @@ class Brick:
         if version is not None and version not in versions:
             raise ValueError(f"the versions of {firmware.label} are {versions}")
         self.release = Release(firmware, version or max(versions))
-        self._stop_system()
+        self._stop_system(self._system.close)
         hardware.processor = None
         system = FIRMWARES.get(firmware)
         self._system = (
@@ -121,6 +119,14 @@ class Brick:
         )
         if self.is_on:
             self._system.switch_on()
+
+    def emulate(self, image: FirmwareImage | None = None) -> EmulatedSystem:
+        """From now on, execute firmware on the emulated processor. The brick is blank, or starts `image`."""
+        self.install(Firmware.NONE)
+        self.is_on = True
+        switches = replace(self._switches, erase=partial(self._note_image, None), unlock=self._note_image)
+        self._system = EmulatedSystem(self._hardware, switches, image)
+        return self._system
 
     def load(self, program: Artifact | bytes, slot: int = 0, name: str = "the image") -> None:
         """Put a program in without a download, and the firmware that it needs."""
@@ -133,10 +139,7 @@ class Brick:
 
     def attach(self, source_map: SourceMap) -> None:
         """Check the guards of the program that it holds, and name Python lines in its faults."""
-        if self._hardware.processor is not None:
-            self._hardware.interrupt()
-            self._hardware.processor.source_map = source_map
-            self._hardware.processor.forget_code()
+        self._system.attach(source_map)
 
     def press_run(self) -> None:
         if self.is_on:
@@ -152,7 +155,7 @@ class Brick:
         """Stop the program. It is kept, and so is the firmware."""
         if self.is_on:
             self.is_on = False
-            self._stop_system()
+            self._stop_system(self._system.switch_off)
             self.infrared.reset()
 
     def switch_on(self) -> None:
@@ -162,9 +165,9 @@ class Brick:
             self._hardware.interrupt()
             self._system.switch_on()
 
-    def _stop_system(self) -> None:
+    def _stop_system(self, stop: Callable[[], None]) -> None:
         self._hardware.interrupt()
-        self._system.switch_off()
+        stop()
         self._hardware.speaker.clear()
         self._hardware.show(None)
         self.infrared.line = NORMAL
@@ -175,6 +178,13 @@ class Brick:
             self._is_starting_up = False
         elif self.is_on:
             self._system.receive(body)
+
+    def _note_image(self, image: FirmwareImage | None) -> None:
+        """The emulated processor has entered an image, or returned to the ROM."""
+        self.release = image.release if image else Release(Firmware.NONE, 0)
+        self.firmware_image = image.data if image else None
+        if image is not None:
+            self._hardware.say(f"executing {len(image.data)} bytes with checksum {image.checksum:04X}")
 
     def _erase(self) -> None:
         self._hardware.say(f"{self.release} has been deleted")

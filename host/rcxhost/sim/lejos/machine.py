@@ -329,14 +329,14 @@ class Machine(Processor):
         self.hardware.speaker.sound(SystemSound.BUZZ)
         self.hardware.show(signature)
         _, self.at, mark = self._raised
-        self._fail(_uncaught(thrown.kind), mark)
+        self._fail(uncaught(thrown.kind), mark)
 
     def _fail(self, error: ProgramError, mark: Mark | None) -> None:
         self.hardware.tell(Faulted(self.hardware.now, error.located(mark, f"byte {self.at} of the image")))
         self.stop()
 
 
-def _uncaught(kind: int) -> ProgramError:
+def uncaught(kind: int) -> ProgramError:
     if kind in FAULTS:
         return fault(FAULTS[kind])
     if kind in (Fixed.OutOfMemoryError, Fixed.StackOverflowError):

@@ -45,6 +45,7 @@ class Hardware:
         self.timeline = air.timeline
         self.chance = self.timeline.random(f"brick {len(air.stations)}")
         self.processor: Processor | None = None
+        self.clock: Callable[[], float | None] | None = None  # An emulated processor's time, while it runs.
         self.infrared = Infrared(air, name, position, take)
         self.sensors = tuple(Sensor(self.timeline, self.before_change) for _ in range(PORTS))
         self.battery = Battery(self.before_change)
@@ -65,7 +66,7 @@ class Hardware:
         processor = self.processor
         if processor is not None and processor.is_executing:
             return processor.now / SECOND
-        return max(self.timeline.now(), self._last_booked)
+        return (self.clock and self.clock()) or max(self.timeline.now(), self._last_booked)
 
     def before_change(self, source: object) -> None:
         if self.processor is not None:
@@ -124,6 +125,10 @@ class Speaker:
     def __init__(self, hardware: Hardware) -> None:
         self._hardware = hardware
         self._queue: deque[tuple[float, Appointment]] = deque()  # Each with its end.
+
+    @property
+    def is_playing(self) -> bool:
+        return self._free_at() > self._hardware.now
 
     def tone(self, hertz: int, hundredths: int) -> None:
         self._play(Tone(self._free_at(), hertz, hundredths / 100), hundredths / 100)

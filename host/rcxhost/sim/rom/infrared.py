@@ -16,12 +16,22 @@ class Infrared(Station):
         self.busy_until = 0.0  # It sends until then.
         self.deaf_until = 0.0
         self.deaf_after_sending = 0.0
+        self.on_start: Callable[[Transmission], None] | None = (
+            None  # For a brick that takes bytes as they come.
+        )
         self._take = take
         self._unfinished = b""
         self._last_heard = 0.0
         self._resets = 0
 
+    @property
+    def hears_from_start(self) -> bool:
+        return self.on_start is not None
+
     def hear(self, transmission: Transmission) -> None:
+        if self.on_start is not None:
+            self.on_start(transmission)
+            return
         data = transmission.data
         if transmission.line is not self.line and not self.shares_speed(transmission.line):
             return

@@ -18,6 +18,7 @@ TRUE_BELOW = 460
 FALSE_ABOVE = 562
 SLOPE_BITS = 0x1F
 ROTATION_LEVELS = (1023, 833, 405, 595)  # Raw values of the four sixteenths that repeat, going forward.
+QUARTER_STEPS = (0, 1, 0, -1)  # By the levels moved. A jump of two could have gone either way.
 FRESH_BATTERY = 9000
 MILLIVOLTS_PER_STEP = (43988, 1560)  # Of the battery's raw reading, as a fraction.
 
@@ -46,6 +47,12 @@ COUNTING_MODES = frozenset({SensorMode.EDGES, SensorMode.PULSES, SensorMode.ANGL
 
 def wrap16(value: int) -> int:
     return ((value + 0x8000) & 0xFFFF) - 0x8000
+
+
+def next_boolean(boolean: int, previous: int, raw: int, slope: int) -> int:
+    if slope:
+        return int(raw < previous) if abs(raw - previous) > slope else boolean
+    return 1 if raw < TRUE_BELOW else 0 if raw > FALSE_ABOVE else boolean
 
 
 def _tenths_celsius(raw: int) -> int:
@@ -142,6 +149,11 @@ class Sensor(Input):
             return self.count
         return self.boolean if mode == SensorMode.BOOLEAN else CONVERSIONS[mode](self.raw)
 
+    @property
+    def position(self) -> int | None:
+        """A rotation sensor's axle, in sixteenths, if the world gives that and not a raw value."""
+        return self._position if self._is_absolute else None
+
     def set(self, raw: Feed) -> None:
         """Hold the port at a raw value, 0-1023, or have a callable supply it."""
         self._is_absolute = False
@@ -196,15 +208,10 @@ class Sensor(Input):
         self._before_change(self)
         previous, self.raw = self.raw, raw
         mode, slope = self.mode & ~SLOPE_BITS, self.mode & SLOPE_BITS
-        if slope:
-            is_jump = abs(raw - previous) > slope
-            self.jumps += is_jump
-            boolean = int(raw < previous) if is_jump else self.boolean
-        else:
-            boolean = 1 if raw < TRUE_BELOW else 0 if raw > FALSE_ABOVE else self.boolean
+        self.jumps += 0 < slope < abs(raw - previous)
+        boolean = next_boolean(self.boolean, previous, raw, slope)
         if mode == SensorMode.ANGLE and not self._is_absolute:
-            # A jump of two levels could have gone either way.
-            self.count = wrap16(self.count + (0, 1, 0, -1)[(_level(raw) - _level(previous)) % 4])
+            self.count = wrap16(self.count + QUARTER_STEPS[(_level(raw) - _level(previous)) % 4])
         elif boolean != self.boolean and (
             mode == SensorMode.EDGES or (mode == SensorMode.PULSES and not boolean)
         ):

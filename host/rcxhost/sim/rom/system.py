@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rcxc.artifact import SourceMap
 from rcxc.backends.stock.image import Image
 from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.sim.rom.hardware import Hardware
@@ -16,6 +17,7 @@ class Switches:
     """What software can do to its own brick."""
 
     power_off: Callable[[], None]
+    power_on: Callable[[], None]
     erase: Callable[[], None]
     unlock: Callable[[FirmwareImage], None]
 
@@ -45,6 +47,14 @@ class System(ABC):
         return self.hardware.shown
 
     @property
+    def bytecodes(self) -> int:
+        processor = self.hardware.processor
+        if processor is None:
+            return 0
+        processor.interrupt()
+        return processor.bytecodes
+
+    @property
     def free_memory(self) -> int:
         return 0
 
@@ -53,6 +63,16 @@ class System(ABC):
 
     def load(self, image: bytes, slot: int, name: str) -> None:
         raise ValueError("a brick without firmware takes no program")
+
+    def attach(self, source_map: SourceMap) -> None:
+        if (processor := self.hardware.processor) is not None:
+            processor.interrupt()
+            processor.source_map = source_map
+            processor.forget_code()
+
+    def close(self) -> None:
+        """Another system takes its place."""
+        self.switch_off()
 
     def press_run(self) -> None:
         return
