@@ -118,10 +118,10 @@ class Scorekeeper:
         self._publish(self._shown or entry.league)
 
     def _publish(self, league: League) -> None:
-        ranking = of_latest = self._scores.ranking(league)
+        ranking = self._scores.ranking(league)
         latest = dict(self._latest)
-        for other in {entry.league for entry in latest.values()} - {league}:
-            of_latest = self._scores.ranking(other)
+        played = next((entry.league for entry in latest.values()), league)
+        of_latest = ranking if played == league else self._scores.ranking(played)
         # Scores of format 1 count as won under the default rules, but may have been won under these.
         usual = self._scores.ranking(league._replace(rules="")) if league.rules else []
         earlier = [entry for entry in usual if not entry.league.line_up]
