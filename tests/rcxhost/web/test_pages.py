@@ -233,7 +233,7 @@ def test_with_no_arena_a_dead_player_respawns_and_then_leaves(start_game, open_p
     expect(page.locator(".outcome")).to_have_text("Everyone has left")
 
 
-def test_saving_a_module_shows_its_error_and_then_reflashes(start_game, open_page, tmp_path):
+def test_saving_a_module_shows_its_errors_and_then_reflashes(start_game, open_page, tmp_path):
     folder = shutil.copytree(stock_folder(), tmp_path / "robots")
     roster = load_roster(folder / "game.toml").choose(Target.DIRECT)
     roster = replace(roster, robots=roster.robots[:1])
@@ -247,3 +247,15 @@ def test_saving_a_module_shows_its_error_and_then_reflashes(start_game, open_pag
     chassis.write_text(source + "print(7)\n", encoding="utf-8")
     expect(page.locator("#build")).to_have_text("rebuilt for the next match: hammer")
     wait_for(lambda: game.rig.artifacts["hammer"].image != before)
+
+    operator = open_page(game.server.operators_url)
+    fault = "from rcx import battery; print(1 // (battery.voltage() // 30000))\n"
+    chassis.write_text(source + fault, encoding="utf-8")
+    expect(page.locator("#stopped")).to_contain_text(f"chassis.py:{line}:")
+    expect(operator.locator(".state")).to_have_text("stopped")
+    game.send("fault", name="tower")
+    expect(operator.locator("#problems")).to_contain_text("unplugged")
+    chassis.write_text(source, encoding="utf-8")
+    expect(operator.locator("#flashing")).to_have_text("New programs wait for a tower: hammer")
+    game.send("fault", name="tower", on=False)
+    expect(page.locator("#stopped")).to_be_empty()

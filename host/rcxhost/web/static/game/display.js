@@ -93,7 +93,10 @@ function showPanel() {
   );
 }
 
-function showProblems({ length }) {
+function showProblems(problems) {
+  const { length } = problems;
+  const stopped = problems.filter(({ kind }) => kind === "program_fault").map(({ message }) => message);
+  refill(byId("stopped"), stopped, () => stopped.length > 0 && element("pre", { class: "error" }, stopped.join("\n")));
   setText(byId("to-operator"), length ? `Operator: ${length} ${length > 1 ? "problems" : "problem"}` : "Operator");
   byId("to-operator").classList.toggle("troubled", length > 0);
 }

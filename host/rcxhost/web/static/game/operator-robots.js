@@ -8,7 +8,7 @@ import { isBetweenMatches } from "./words.js";
 const COLUMNS = ["who", "link", "reply", "state", "score", "keys", "deeds"];
 const UNHEARD = ["silent", "silence", "towers"]; // Problems during which a robot's last report is no guide.
 
-export function showRobots(display, { robots, steering, steers_here, flashing, rebuilt, problems }, game) {
+export function showRobots(display, { robots, steering, steers_here, flashing, rebuilt, rebuilt_waits_for, problems }, game) {
   const table = byId("robots");
   refill(table, robots.map(({ name }) => name), (names) =>
     names.map((name) => element("tr", { "data-robot": name }, COLUMNS.map((kind) => element("td", { class: kind })))),
@@ -42,9 +42,9 @@ export function showRobots(display, { robots, steering, steers_here, flashing, r
       element("button", { disabled: !canFlash, title: "Flash a spare brick, between matches", onclick: () => flash(name, game) }, "Flash"),
     ]);
   });
-  refill(byId("flashing"), [flashing, rebuilt], () => {
+  refill(byId("flashing"), [flashing, rebuilt, rebuilt_waits_for], () => {
     if (flashing) return [element("progress", { value: flashing.share }), ` ${flashing.robot}: ${flashing.title}`];
-    return rebuilt.length > 0 && `New programs wait for the end of this match: ${rebuilt.join(", ")}`;
+    return rebuilt.length > 0 && rebuilt_waits_for && `New programs wait for ${rebuilt_waits_for}: ${rebuilt.join(", ")}`;
   });
 }
 

@@ -9,7 +9,7 @@ import { showRobots } from "./operator-robots.js";
 import { setUpTimings, showFaults, showSettings, showTimings } from "./operator-settings.js";
 import { countTo, lamp, scoreRows, scoreTable, showBuild } from "./parts.js";
 import { addTouchButtons } from "./touch.js";
-import { clockFace, isBetweenMatches, STAGES } from "./words.js";
+import { clockFace, STAGES } from "./words.js";
 
 const LOG_LINES = 200;
 // Each button, and the stages in which it does something.
@@ -100,8 +100,8 @@ function showProblems(problems, warning) {
   ]);
 }
 
-function showHardware(display, { box, towers, flashing }) {
-  const [lamps, inputs] = box?.connected ? [display.lamps, box.inputs] : [[], []];
+function showHardware({ lamps }, { box, towers, flashing, can_test_lamps }) {
+  const inputs = box?.connected ? box.inputs : [];
   refill(byId("targets"), [lamps, inputs], () =>
     countTo(game.targets).map((number) => {
       const { pressed, raw } = inputs[number - 1] ?? {};
@@ -115,7 +115,7 @@ function showHardware(display, { box, towers, flashing }) {
     ...towers.map((tower) => device("Tower", tower)),
     box ? device("Box", box) : element("p", { class: "down" }, "No control box"),
   ]);
-  byId("lamp-test").disabled = !box?.connected || !isBetweenMatches(display) || Boolean(flashing);
+  byId("lamp-test").disabled = !can_test_lamps || Boolean(flashing);
 }
 
 function showInvitation(invitation) {
