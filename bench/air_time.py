@@ -9,8 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from bench._table import print_table
-from rcxc.backends.stock.image import Chunk, Image, Kind, write_image
 from rcxc.errors import UserError
+from rcxc.formats.lego_image import Chunk, Image, Kind, write_image
 from rcxc.targets import find_tool
 from rcxhost.flash import Reporter, flash_program, load_firmware
 from rcxhost.link.downloads.dialogue import Dialogue

@@ -3,7 +3,7 @@
 import time
 
 from bench._table import print_table
-from rcxc.backends.stock.opcodes import Drive, Op, Turn
+from rcxc.formats.opcodes import Drive, Op, Turn
 from rcxhost.link.packets import frame
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.arena import Arena, Bug

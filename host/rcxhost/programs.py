@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from rcxc.artifact import Artifact, SourceMap
-from rcxc.backends.lejos.image import check_image
-from rcxc.backends.stock.image import read_image
 from rcxc.build import Defines, build
 from rcxc.errors import UserError
 from rcxc.files import read_bounded
+from rcxc.formats.lego_image import read_image
+from rcxc.formats.lejos_image import check_image
 from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target
 

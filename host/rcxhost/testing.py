@@ -17,8 +17,8 @@ from typing import TypeVar
 
 from rcx import Port
 from rcxc.artifact import Artifact
-from rcxc.backends.stock.opcodes import Op
 from rcxc.build import Defines
+from rcxc.formats.opcodes import Op
 from rcxc.targets import Target
 from rcxhost.link.packets import frame
 from rcxhost.programs import open_program

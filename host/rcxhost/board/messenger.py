@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 from rcxhost.board.conductor import Conductor, Exchange
 from rcxhost.board.protocol import REPORT_BYTES, Report, read_report
 from rcxhost.link.packets import air_time

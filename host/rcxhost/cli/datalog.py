@@ -3,8 +3,8 @@
 import click
 
 from rcxc.backends.stock.datalog import FALLBACK_SIZES, entries_in
-from rcxc.backends.stock.limits import DATALOG_ENTRY
 from rcxc.errors import UserError
+from rcxc.formats.limits import DATALOG_ENTRY
 from rcxhost.cli.console import Console
 from rcxhost.cli.link_options import connect_or_simulate, port_option, trace_option
 from rcxhost.flash import Flasher, problems

@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from rcxc import build
-from rcxc.backends.stock.limits import PROGRAMS
 from rcxc.errors import UserError
+from rcxc.formats.limits import PROGRAMS
 from rcxc.targets import Target
 from rcxhost.cli.build_options import define_option, target_option
 from rcxhost.cli.console import Console, ask, has_terminal

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from rcxc.backends.stock.opcodes import Source
 from rcxc.errors import UserError
+from rcxc.formats.opcodes import Source
 from rcxhost.flash.settings import state_folder
 from rcxhost.link.downloads.queries import LogEntry
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from rcxc.backends.stock.limits import LOW_BATTERY_MV
 from rcxc.errors import UserError
+from rcxc.formats.limits import LOW_BATTERY_MV
 from rcxhost.flash.firmware_files import PUBLISHED
 from rcxhost.link.firmware_image import OLDEST_LEGO_VERSION, PASSWORD, Firmware, FirmwareImage, Release
 from rcxhost.link.towers import Tower, TowerKind

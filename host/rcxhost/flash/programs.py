@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from rcxc.artifact import Artifact
-from rcxc.backends.lejos.image import check_image
-from rcxc.backends.stock import image as stock_image
-from rcxc.backends.stock import limits
 from rcxc.errors import UserError
+from rcxc.formats import lego_image as stock_image
+from rcxc.formats import limits
+from rcxc.formats.lejos_image import check_image
 from rcxhost.link.firmware_image import Firmware
 
 

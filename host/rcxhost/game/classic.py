@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from rcx import codes
 from rcx.codes import Move, Phase
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 from rcxhost.game.link import Link, Orders, Packet, next_in_turn, request_code
 from rcxhost.game.proxy import Proxy
 from rcxhost.roster import LinkTimings

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from rcx import codes
 from rcx.codes import Phase
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 from rcxhost.game.link import Link, Orders, Packet, next_in_turn, request_code
 from rcxhost.game.proxy import LONE_SILENCES, Proxy
 from rcxhost.game.reports import Report

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from rcx.codes import Condition, Phase
-from rcxc.backends.stock.opcodes import TOGGLE, Op
+from rcxc.formats.opcodes import TOGGLE, Op
 from rcxhost.game.events import EventLog
 from rcxhost.game.hearing import Hearing
 from rcxhost.game.proxy import Proxy

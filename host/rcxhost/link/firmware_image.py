@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from rcxc.backends.stock.image import MAGIC
+from rcxc.formats.lego_image import MAGIC
 from rcxc.targets import Target
 
 LOAD_ADDRESS = 0x8000

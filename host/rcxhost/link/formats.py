@@ -4,9 +4,9 @@ import struct
 from enum import IntEnum
 from typing import NamedTuple, Self
 
-from rcxc.backends.stock import limits
-from rcxc.backends.stock.image import Kind
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats import limits
+from rcxc.formats.lego_image import Kind
+from rcxc.formats.opcodes import Op
 from rcxhost.link.firmware_image import FirmwareImage
 
 BLOCK_HEAD = struct.Struct("<BHH")  # Opcode, number and length.

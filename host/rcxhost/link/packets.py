@@ -7,7 +7,7 @@ complement. Fast mode leaves the complements out. Nothing here knows a port or a
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rcxc.backends.stock.opcodes import TOGGLE, Op, packet_operand_count
+from rcxc.formats.opcodes import TOGGLE, Op, packet_operand_count
 from rcxhost.link.formats import BLOCK_HEAD
 
 HEADER = b"\x55\xff\x00"

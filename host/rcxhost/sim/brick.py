@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from rcxc.artifact import Artifact, SourceMap
-from rcxc.backends.stock import image as stock_image
 from rcxc.errors import UserError
+from rcxc.formats import lego_image as stock_image
 from rcxhost.link.downloads.fast_stub import TRIAL_SECONDS, stub_line
 from rcxhost.link.firmware_image import RELEASES, Firmware, FirmwareImage, Release
 from rcxhost.link.packets import FAST, NORMAL

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from functools import partial
 
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 from rcxhost.link.packets import FAST, Line
 from rcxhost.sim.air import Air, Position, Station, Transmission
 from rcxhost.sim.rom.receiver import scan

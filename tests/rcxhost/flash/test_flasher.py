@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from rcxc.backends.stock.image import Chunk, Image, Kind, write_image
-from rcxc.backends.stock.opcodes import TOGGLE, Op
 from rcxc.errors import UserError
+from rcxc.formats.lego_image import Chunk, Image, Kind, write_image
+from rcxc.formats.opcodes import TOGGLE, Op
 from rcxhost.flash import (
     FirmwareFile,
     Flasher,

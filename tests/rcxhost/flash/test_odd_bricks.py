@@ -2,8 +2,8 @@
 
 import pytest
 
-from rcxc.backends.stock.opcodes import TOGGLE, Op
 from rcxc.errors import UserError
+from rcxc.formats.opcodes import TOGGLE, Op
 from rcxhost.flash import Flasher, flash_firmware, flash_program
 from rcxhost.link.downloads.queries import identify
 from rcxhost.link.formats import MEMORY_MAP

@@ -2,9 +2,9 @@
 
 import pytest
 
-from rcxc.backends.stock.opcodes import TOGGLE, Op
 from rcxc.build import build
 from rcxc.errors import UserError
+from rcxc.formats.opcodes import TOGGLE, Op
 from rcxhost.flash import Flasher, Options, Program, flash_program
 from rcxhost.link.downloads.queries import read_datalog
 from tests.rcxhost.link.desk import Desk, body

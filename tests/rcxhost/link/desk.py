@@ -1,7 +1,7 @@
 """One virtual brick in front of one virtual tower, and ways to spoil the link between them."""
 
-from rcxc.backends.stock.image import read_image
-from rcxc.backends.stock.opcodes import TOGGLE
+from rcxc.formats.lego_image import read_image
+from rcxc.formats.opcodes import TOGGLE
 from rcxhost.flash import Reporter
 from rcxhost.link.packets import HEADER
 from rcxhost.link.towers import Tower

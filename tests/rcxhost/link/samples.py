@@ -4,7 +4,7 @@ import random
 import struct
 from pathlib import Path
 
-from rcxc.backends.stock.image import Chunk, Image, Kind, write_image
+from rcxc.formats.lego_image import Chunk, Image, Kind, write_image
 from rcxhost.flash import FirmwareFile
 from rcxhost.link.firmware_image import CHECKED_BYTES, LOAD_ADDRESS, PASSWORD, FirmwareImage
 

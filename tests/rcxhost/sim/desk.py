@@ -4,7 +4,7 @@ import json
 import subprocess
 from pathlib import Path
 
-from rcxc.backends.stock.image import Chunk, Image, Kind, write_image
+from rcxc.formats.lego_image import Chunk, Image, Kind, write_image
 from rcxhost.link.packets import HEADER, frame
 from rcxhost.sim import Air, Brick, Echo, Timeline, VirtualTower
 from rcxhost.sim.happenings import Notice, Printed

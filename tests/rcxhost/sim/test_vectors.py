@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from rcxc.backends.stock.opcodes import packet_operand_count
+from rcxc.formats.opcodes import packet_operand_count
 from rcxhost.link.firmware_image import PASSWORD
 from rcxhost.link.packets import UNLOCK_TEXT, frame
 from rcxhost.sim.happenings import Printed

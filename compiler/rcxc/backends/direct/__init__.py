@@ -7,8 +7,8 @@ from rcxc.backends.direct.assembler import assemble
 from rcxc.backends.direct.layout import improve_layout
 from rcxc.backends.direct.listing import write_listing
 from rcxc.backends.stock.datalog import size_datalog
-from rcxc.backends.stock.image import Image, Symbol
 from rcxc.backends.stock.plan import Output, Plan, build
+from rcxc.formats.lego_image import Image, Symbol
 from rcxc.ir.nodes import Program
 from rcxc.targets import Target
 

@@ -5,9 +5,9 @@ from itertools import accumulate
 from rcxc.backends.stock.code import Instr, Routine
 from rcxc.backends.stock.encoding import operand_bytes, word
 from rcxc.backends.stock.flow import label_positions
-from rcxc.backends.stock.image import Chunk
-from rcxc.backends.stock.opcodes import FAR_JUMPS, Op
 from rcxc.backends.stock.plan import Placed
+from rcxc.formats.lego_image import Chunk
+from rcxc.formats.opcodes import FAR_JUMPS, Op
 
 BACKWARD = 0x80
 Assembled = tuple[Chunk, list[Placed]]

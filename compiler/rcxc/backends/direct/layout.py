@@ -3,14 +3,14 @@
 from collections import Counter
 from dataclasses import replace
 
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import DEAD_ENDS, Code, Instr, Reg, takes_two
 from rcxc.backends.stock.encoding import locate, operand_bytes
 from rcxc.backends.stock.flow import label_positions
 from rcxc.backends.stock.jumps import can_invert, tidy_jumps
-from rcxc.backends.stock.opcodes import Op, Source
 from rcxc.backends.stock.slots import counter_step
 from rcxc.backends.stock.tails import is_same
+from rcxc.formats import limits
+from rcxc.formats.opcodes import Op, Source
 from rcxc.ir.arithmetic import OPPOSITE
 from rcxc.ir.nodes import Relation
 

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 
 from rcxc.backends.direct.assembler import Assembled
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import Address, Input, Instr, Item, Operand, Probe, Reg, Routine
 from rcxc.backends.stock.comments import one_line, quote
 from rcxc.backends.stock.encoding import locate
 from rcxc.backends.stock.flow import named_registers
 from rcxc.backends.stock.motors import motors_of
-from rcxc.backends.stock.opcodes import ALL_MOTORS, Drive, Op, Turn
 from rcxc.backends.stock.plan import Plan
+from rcxc.formats import limits
+from rcxc.formats.opcodes import ALL_MOTORS, Drive, Op, Turn
 
 
 def write_listing(plan: Plan, assembled: list[Assembled]) -> str:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from rcxc.artifact import Artifact, SourceMap, Usage
 from rcxc.backends.lejos import memory
-from rcxc.backends.lejos.image import MEMORY_BYTES
 from rcxc.backends.lejos.javac import Classes, RejectedError, compile_sources
 from rcxc.backends.lejos.linker import firmware
 from rcxc.backends.lejos.linker.assemble import TooLargeError
@@ -17,6 +16,7 @@ from rcxc.backends.lejos.marks import with_marks
 from rcxc.backends.lejos.shrink import shrink
 from rcxc.backends.lejos.source.program import JavaProgram, write_program
 from rcxc.diagnostics import CompileError, Span, error_at
+from rcxc.formats.lejos_image import MEMORY_BYTES
 from rcxc.ir import nodes as ir
 from rcxc.optimise.costs import FOR_SIZE
 from rcxc.optimise.pipeline import optimise

@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 
 from rcxc.artifact import Mark
-from rcxc.backends.lejos.image import MEMORY_BYTES, STARTUP_HEAP_BYTES
 from rcxc.backends.lejos.linker.code import Method
 from rcxc.backends.lejos.source import library
 from rcxc.backends.lejos.source.storage import HeapUse
 from rcxc.diagnostics import CompileError, Span, error_at
+from rcxc.formats.lejos_image import MEMORY_BYTES, STARTUP_HEAP_BYTES
 
 WORD_BYTES = 4
 SMALLER = "make lists and tables shorter, or put repeated code in a function or a loop"

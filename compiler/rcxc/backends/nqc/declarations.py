@@ -10,10 +10,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
 from rcxc.backends.nqc.names import Names
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import Address, Item, Reg, Routine, Row
 from rcxc.backends.stock.flow import named_registers
-from rcxc.backends.stock.opcodes import Source
+from rcxc.formats import limits
+from rcxc.formats.opcodes import Source
 
 
 @dataclass

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rcxc.backends.nqc.phrases import Phrases
 from rcxc.backends.nqc.trees import Step
 from rcxc.backends.stock.code import Instr
-from rcxc.backends.stock.opcodes import Op
 from rcxc.diagnostics import Span
+from rcxc.formats.opcodes import Op
 from rcxc.ir.arithmetic import OPPOSITE
 from rcxc.ir.nodes import Relation
 

@@ -4,7 +4,7 @@ from rcxc.backends.nqc.declarations import Declarations
 from rcxc.backends.nqc.trees import Step, Tree
 from rcxc.backends.stock.code import Address, Input, Item, Probe, Reg, Routine
 from rcxc.backends.stock.encoding import locate
-from rcxc.backends.stock.opcodes import ALL_MOTORS, SERIAL_LINE, SERIAL_PACKET, Drive, Op, Source, Turn
+from rcxc.formats.opcodes import ALL_MOTORS, SERIAL_LINE, SERIAL_PACKET, Drive, Op, Source, Turn
 
 OPERATORS = {Op.ADD: "+", Op.SUBTRACT: "-", Op.MULTIPLY: "*", Op.DIVIDE: "/", Op.AND: "&", Op.OR: "|"}
 BINDING = {Op.ADD: 1, Op.SUBTRACT: 1, Op.MULTIPLY: 2, Op.DIVIDE: 2}  # & and | always get brackets.

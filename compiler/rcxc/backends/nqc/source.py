@@ -13,9 +13,9 @@ from rcxc.backends.nqc.structure import Statement, structure
 from rcxc.backends.nqc.trees import Gatherer, Step
 from rcxc.backends.stock.code import Code, Instr
 from rcxc.backends.stock.comments import one_line, quote
-from rcxc.backends.stock.image import Kind
-from rcxc.backends.stock.opcodes import Op
 from rcxc.backends.stock.plan import Plan
+from rcxc.formats.lego_image import Kind
+from rcxc.formats.opcodes import Op
 
 
 @dataclass

@@ -7,10 +7,10 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from rcxc.backends.stock.code import Code
-from rcxc.backends.stock.image import Chunk, Image, read_image
-from rcxc.backends.stock.opcodes import FAR_JUMPS, Op, operand_count
 from rcxc.backends.stock.plan import Placed
 from rcxc.errors import UserError
+from rcxc.formats.lego_image import Chunk, Image, read_image
+from rcxc.formats.opcodes import FAR_JUMPS, Op, operand_count
 
 TIMEOUT_SECONDS = 60
 NEAR_JUMPS = {far.value: near.value for near, far in FAR_JUMPS.items()}

@@ -7,7 +7,6 @@ notice x further in, so no tree reads its destination anywhere but first.
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import (
     ARITHMETIC,
     REPLACERS,
@@ -20,7 +19,8 @@ from rcxc.backends.stock.code import (
     Reg,
     Routine,
 )
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats import limits
+from rcxc.formats.opcodes import Op
 
 TAKE_EXPRESSIONS = frozenset({Op.TEST, Op.STORE, Op.WAIT, Op.MOTOR_POWER, Op.SEND_MESSAGE})
 LONGEST_TREE = 8  # Instructions.

@@ -6,7 +6,7 @@ overflow is the user's are flagged: the others may wrap on purpose.
 
 from rcxc.backends.stock.code import Operand, Reg, wrap
 from rcxc.backends.stock.emitter import Emitter, Ranged
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 from rcxc.ir.bounds import WORD_BITS, binary_bounds, contains
 from rcxc.ir.nodes import ANY_INT, INT_MIN, BinaryOp, Bounds, Fault, Relation, UnaryOp
 

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rcxc.backends.stock.image import Kind
-from rcxc.backends.stock.opcodes import Op, Source
 from rcxc.diagnostics import Span
+from rcxc.formats.lego_image import Kind
+from rcxc.formats.opcodes import Op, Source
 from rcxc.ir.bounds import TRUTH, compare_bounds
 from rcxc.ir.nodes import ANY_INT, INT_MIN, Bounds, Fault, Relation
 

@@ -8,11 +8,11 @@ import re
 import struct
 from dataclasses import replace
 
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import Routine
-from rcxc.backends.stock.image import Image, Kind
-from rcxc.backends.stock.opcodes import Op
 from rcxc.diagnostics import Diagnostic
+from rcxc.formats import limits
+from rcxc.formats.lego_image import Image, Kind
+from rcxc.formats.opcodes import Op
 
 FALLBACK_SIZES = (0, 16, 64, *range(256, limits.MEMORY // limits.DATALOG_ENTRY, 256))
 _CREATE = struct.Struct("<BH")

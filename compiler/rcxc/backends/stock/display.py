@@ -3,7 +3,7 @@
 from rcxc.backends.stock.code import DEAD_ENDS, Code, Input, Instr, Reg, Routine, loop_depths
 from rcxc.backends.stock.flow import label_positions, named_registers, reachable
 from rcxc.backends.stock.groups import Group
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 
 DELAYS = frozenset({Op.WAIT, Op.CALL, Op.START_TASK, Op.RETURN, Op.STOP_ALL})
 MOMENT = 12  # Instructions and labels.

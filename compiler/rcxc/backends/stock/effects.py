@@ -1,13 +1,13 @@
 """Motors, sensors, sound, the display, infrared and waiting."""
 
 from rcx._ports import MotorMode
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import Input, Operand, Probe, Reg
 from rcxc.backends.stock.emitter import LARGEST_BYTE, Emitter
 from rcxc.backends.stock.expressions import Expressions
-from rcxc.backends.stock.opcodes import DEFAULT_SENSOR_MODES, FULL_POWER, Drive, Op, Source, Turn
 from rcxc.backends.stock.survey import Survey
 from rcxc.diagnostics import error_at
+from rcxc.formats import limits
+from rcxc.formats.opcodes import DEFAULT_SENSOR_MODES, FULL_POWER, Drive, Op, Source, Turn
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds, may_overflow
 from rcxc.ir.nodes import INT_MAX, Relation

@@ -4,11 +4,11 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import Address, Input, Instr, Item, Operand, Reg, Routine, Row
-from rcxc.backends.stock.image import Kind
-from rcxc.backends.stock.opcodes import Op, Source
 from rcxc.diagnostics import Span, error_at
+from rcxc.formats import limits
+from rcxc.formats.lego_image import Kind
+from rcxc.formats.opcodes import Op, Source
 from rcxc.ir.arithmetic import MIRRORED
 from rcxc.ir.nodes import Relation
 

@@ -1,7 +1,7 @@
 """From an instruction whose registers have slots to its bytes."""
 
 from rcxc.backends.stock.code import ARITHMETIC, Address, Input, Instr, Item, Operand, Probe, Reg
-from rcxc.backends.stock.opcodes import Op, Source, Test
+from rcxc.formats.opcodes import Op, Source, Test
 from rcxc.ir.arithmetic import MIRRORED
 from rcxc.ir.nodes import Relation
 

@@ -7,11 +7,11 @@ from rcxc.backends.stock.bits import shorten_test
 from rcxc.backends.stock.code import STRICT, Input, Instr, Item, Operand, Reg
 from rcxc.backends.stock.emitter import Emitter, Ranged, is_steady
 from rcxc.backends.stock.idioms import Range, as_choice, as_range, as_saturating_step, sign_of
-from rcxc.backends.stock.opcodes import Op, Source
 from rcxc.backends.stock.storage import Storage
 from rcxc.backends.stock.survey import watch_test
 from rcxc.backends.stock.watches import Watches
 from rcxc.diagnostics import error_at
+from rcxc.formats.opcodes import Op, Source
 from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import OPPOSITE
 from rcxc.ir.bounds import TRUTH, bounds, contains, length, may_overflow

@@ -16,7 +16,7 @@ from rcxc.backends.stock.code import (
     Routine,
     Row,
 )
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 
 
 def label_positions(code: Code) -> dict[Instr, int]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from rcxc.backends.stock.code import Instr, Item, Operand, Probe, Reg, Routine, loop_depths
 from rcxc.backends.stock.flow import Liveness, bits, named_registers, written
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 
 
 @dataclass(eq=False, slots=True)

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from rcxc.backends.stock.code import Code, Instr, Item, Reg, Routine, Row
 from rcxc.backends.stock.flow import named_registers
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 
 
 def hand_over_globals(routines: list[Routine]) -> None:

@@ -2,7 +2,7 @@
 
 from rcxc.backends.stock.code import DEAD_ENDS, Code, Instr, Operand, Reg, decide, takes_two
 from rcxc.backends.stock.flow import label_positions, reachable
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 from rcxc.ir.arithmetic import OPPOSITE
 
 LONGEST_CHAIN = 8

@@ -1,16 +1,16 @@
 """What a program does before its first line and after its last. Each part is there only if it is needed."""
 
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import Code, Input, Instr, Reg, Routine
 from rcxc.backends.stock.display import select_view_once
 from rcxc.backends.stock.effects import SEED
 from rcxc.backends.stock.emitter import Emitter
 from rcxc.backends.stock.flow import reachable
 from rcxc.backends.stock.motors import motors_in
-from rcxc.backends.stock.opcodes import SERIAL_LINE, SERIAL_PACKET, STANDARD_FRAMING, Drive, Op, Source
 from rcxc.backends.stock.storage import Storage
 from rcxc.backends.stock.survey import Survey
 from rcxc.backends.stock.watches import TICKS
+from rcxc.formats import limits
+from rcxc.formats.opcodes import SERIAL_LINE, SERIAL_PACKET, STANDARD_FRAMING, Drive, Op, Source
 from rcxc.ir.nodes import INT_MAX, Relation
 from rcxc.ir.primitives import Reading
 

@@ -8,7 +8,7 @@ from collections import defaultdict
 from rcxc.backends.stock.code import ARITHMETIC, DEAD_ENDS, Code, Instr, Operand, Routine
 from rcxc.backends.stock.emitter import is_steady
 from rcxc.backends.stock.flow import bits, label_positions
-from rcxc.backends.stock.opcodes import ALL_MOTORS, Drive, Op
+from rcxc.formats.opcodes import ALL_MOTORS, Drive, Op
 
 ORDER = (Op.MOTOR_DIRECTION, Op.MOTOR_POWER, Op.MOTOR_MODE)
 LONGEST_DELAY = 8  # Instructions.

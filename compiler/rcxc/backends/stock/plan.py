@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rcxc.artifact import Artifact, Mark, SourceMap, Usage
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import Instr, Item, Probe, Routine
 from rcxc.backends.stock.datalog import datalog_warnings
 from rcxc.backends.stock.display import watch_printed_variable
@@ -15,12 +14,10 @@ from rcxc.backends.stock.encoding import locate
 from rcxc.backends.stock.flow import Liveness, named_registers
 from rcxc.backends.stock.groups import form_groups
 from rcxc.backends.stock.handover import hand_over_globals
-from rcxc.backends.stock.image import Image, write_image
 from rcxc.backends.stock.induction import step_with_counters
 from rcxc.backends.stock.jumps import tidy_jumps
 from rcxc.backends.stock.lifecycle import Lifecycle
 from rcxc.backends.stock.motors import motor_owners, tidy_motors
-from rcxc.backends.stock.opcodes import Op, operand_count
 from rcxc.backends.stock.slots import assign_slots
 from rcxc.backends.stock.statements import Lowering
 from rcxc.backends.stock.sums import shorten_sums
@@ -28,6 +25,9 @@ from rcxc.backends.stock.survey import Survey
 from rcxc.backends.stock.tails import merge_prints
 from rcxc.backends.stock.values import drop_unread_fixed, tidy_values
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
+from rcxc.formats import limits
+from rcxc.formats.lego_image import Image, write_image
+from rcxc.formats.opcodes import Op, operand_count
 from rcxc.ir import walk
 from rcxc.ir.nodes import Program
 from rcxc.ir.rewrite import copy_program

@@ -4,7 +4,7 @@ from itertools import groupby
 
 from rcxc.backends.stock.code import Address, Instr, Item, Operand, Probe, Reg, Row
 from rcxc.backends.stock.emitter import Emitter, Ranged, is_steady
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 from rcxc.ir.nodes import Relation, Table
 
 LONGEST_UNROLLED_FILL = 6

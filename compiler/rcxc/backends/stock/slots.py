@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, count
 
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import Instr, Reg, Routine, Row
 from rcxc.backends.stock.flow import named_registers
 from rcxc.backends.stock.groups import Group
-from rcxc.backends.stock.opcodes import Op
 from rcxc.backends.stock.storage import LAVISH_GLOBALS
 from rcxc.diagnostics import CompileError, error_at
+from rcxc.formats import limits
+from rcxc.formats.opcodes import Op
 
 GLOBAL_SLOTS = range(limits.GLOBALS)
 LOCAL_SLOTS = range(limits.GLOBALS, limits.SLOTS)

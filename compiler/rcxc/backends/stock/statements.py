@@ -8,12 +8,12 @@ from rcxc.backends.stock.counting import Count
 from rcxc.backends.stock.effects import Effects
 from rcxc.backends.stock.emitter import Emitter, Ranged, Style
 from rcxc.backends.stock.expressions import Expressions, is_strict, jumps_best_when_true
-from rcxc.backends.stock.image import Kind
-from rcxc.backends.stock.opcodes import Op
 from rcxc.backends.stock.storage import Storage, tables_in_slots
 from rcxc.backends.stock.subs import choose_subs
 from rcxc.backends.stock.survey import Survey
 from rcxc.backends.stock.watches import Watches
+from rcxc.formats.lego_image import Kind
+from rcxc.formats.opcodes import Op
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds
 from rcxc.ir.nodes import INT_MAX, INT_MIN, Relation

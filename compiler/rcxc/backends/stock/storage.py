@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import Reg, Row
 from rcxc.backends.stock.emitter import Emitter, Style
 from rcxc.backends.stock.survey import LOOP_WEIGHT, Survey
 from rcxc.diagnostics import error_at
+from rcxc.formats import limits
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import length
 from rcxc.optimise.analysis.sharing import Access

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Collection, Hashable
 
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.emitter import Style
 from rcxc.backends.stock.survey import Survey
+from rcxc.formats import limits
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from rcxc.backends.stock.code import DEAD_ENDS, Code, Instr
 from rcxc.backends.stock.encoding import operand_bytes
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 
 
 def is_same(first: Instr, second: Instr) -> bool:

@@ -18,7 +18,7 @@ from rcxc.backends.stock.code import (
 )
 from rcxc.backends.stock.emitter import is_steady
 from rcxc.backends.stock.flow import Liveness, is_removable, label_positions, written
-from rcxc.backends.stock.opcodes import Op, Source
+from rcxc.formats.opcodes import Op, Source
 from rcxc.ir.arithmetic import MIRRORED
 
 COMMUTATIVE = frozenset({Op.ADD, Op.MULTIPLY, Op.AND, Op.OR})

@@ -8,12 +8,12 @@ ever compared with one constant, and makes that a single test.
 import math
 from collections import defaultdict
 
-from rcxc.backends.stock import limits
 from rcxc.backends.stock.code import DEAD_ENDS, Input, Instr, Operand, Reg, Routine
 from rcxc.backends.stock.emitter import Emitter
-from rcxc.backends.stock.opcodes import Op, Source
 from rcxc.backends.stock.storage import Storage
 from rcxc.backends.stock.survey import Survey
+from rcxc.formats import limits
+from rcxc.formats.opcodes import Op, Source
 from rcxc.ir.nodes import INT_MAX, Relation, Watch
 
 TICKS = Input(Source.FAST_TIMER, 0)

@@ -7,8 +7,8 @@ A conversation is a generator. It yields steps for someone else to carry out, an
 from collections.abc import Callable, Generator, Mapping
 from typing import NamedTuple, TypeVar
 
-from rcxc.backends.stock.opcodes import TOGGLE, Op
 from rcxc.errors import UserError
+from rcxc.formats.opcodes import TOGGLE, Op
 from rcxhost.link.packets import NORMAL, Line, reply_opcode
 
 # With 30% of packets lost each way, half of all tries fail, and 24 in a row once in ten million.

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from rcxc.backends.stock.opcodes import KEY, UNLOCK_KEY, Op
 from rcxc.errors import UserError
+from rcxc.formats.opcodes import KEY, UNLOCK_KEY, Op
 from rcxhost.link.downloads.block_size import BlockSizer
 from rcxhost.link.downloads.blocks import Transfer, send_blocks
 from rcxhost.link.downloads.dialogue import BrickLostError, Dialogue, Notice, Pause, Progress, Setback, Steps

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from rcxc.backends.lejos.image import MAGIC
 from rcxc.errors import UserError
+from rcxc.formats.lejos_image import MAGIC
 from rcxhost.link.downloads.block_size import BlockSizer
 from rcxhost.link.downloads.blocks import Transfer, send_blocks
 from rcxhost.link.downloads.dialogue import UNCHANGED, Dialogue, Progress, Setback, Steps

@@ -4,8 +4,8 @@ import struct
 from itertools import pairwise
 from typing import NamedTuple
 
-from rcxc.backends.stock.image import Kind
-from rcxc.backends.stock.opcodes import KEY, LOG_TYPES, Op, Source
+from rcxc.formats.lego_image import Kind
+from rcxc.formats.opcodes import KEY, LOG_TYPES, Op, Source
 from rcxhost.link.downloads.dialogue import PATIENCE, PROBE_TRIES, TRIES, Dialogue, Pause, Setback, Steps
 from rcxhost.link.firmware_image import Firmware, FirmwareImage, Release
 from rcxhost.link.formats import LOG_COUNT_TYPE, LOG_ENTRY, MAP_ORDER, MEMORY_MAP, begin_firmware_body

@@ -4,10 +4,10 @@ import math
 import struct
 from functools import partial
 
-from rcxc.backends.stock import limits
-from rcxc.backends.stock.image import Image, Kind
-from rcxc.backends.stock.opcodes import Op, Source
 from rcxc.errors import UserError
+from rcxc.formats import limits
+from rcxc.formats.lego_image import Image, Kind
+from rcxc.formats.opcodes import Op, Source
 from rcxhost.link.downloads.block_size import BlockSizer
 from rcxhost.link.downloads.blocks import Transfer, send_blocks
 from rcxhost.link.downloads.dialogue import Dialogue, Progress, Setback, Steps

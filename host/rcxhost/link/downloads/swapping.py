@@ -3,8 +3,8 @@
 import math
 import struct
 
-from rcxc.backends.stock import limits
-from rcxc.backends.stock.opcodes import Op, Source
+from rcxc.formats import limits
+from rcxc.formats.opcodes import Op, Source
 from rcxhost.link.downloads.dialogue import Dialogue, Pause, Steps
 from rcxhost.link.downloads.queries import SEARCH_PATIENCE, poll, read_version
 from rcxhost.link.firmware_image import Firmware

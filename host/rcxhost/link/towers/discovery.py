@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
-from rcxc.backends.stock.opcodes import Op
 from rcxc.errors import UserError
+from rcxc.formats.opcodes import Op
 from rcxhost.link.packets import reply_opcode
 from rcxhost.link.towers import devices, problems
 from rcxhost.link.towers.ports import (

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from rcxc.artifact import SourceMap
-from rcxc.backends.stock.image import Image
 from rcxc.errors import UserError
+from rcxc.formats.lego_image import Image
 from rcxhost.link.firmware_image import Firmware, FirmwareImage, Release
 from rcxhost.sim.air import Transmission
 from rcxhost.sim.emulated.board import Board

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from rcxc.backends.stock import limits
-from rcxc.backends.stock.opcodes import LOG_TYPES, Op, Source
+from rcxc.formats import limits
+from rcxc.formats.opcodes import LOG_TYPES, Op, Source
 from rcxhost.link.formats import Status
 from rcxhost.sim.happenings import Printed
 from rcxhost.sim.lego.machine import Machine

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rcx._ports import MotorMode
-from rcxc.backends.stock import limits
-from rcxc.backends.stock.opcodes import ALL_MOTORS, FULL_POWER, SERIAL_LINE, SERIAL_PACKET, Drive, Turn
+from rcxc.formats import limits
+from rcxc.formats.opcodes import ALL_MOTORS, FULL_POWER, SERIAL_LINE, SERIAL_PACKET, Drive, Turn
 from rcxhost.link.packets import FAST_WITH_PARITY, HEADER, frame
 from rcxhost.sim.happenings import BRAKING, COASTING, MotorState, Notice, Sent
 from rcxhost.sim.rom.hardware import PORTS, Hardware

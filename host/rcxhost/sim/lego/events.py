@@ -5,7 +5,7 @@ from dataclasses import astuple, dataclass, field
 from enum import IntEnum
 from typing import NamedTuple
 
-from rcxc.backends.stock import limits
+from rcxc.formats import limits
 from rcxc.ir.nodes import INT_MAX, INT_MIN
 from rcxhost.sim.cpu.processor import MILLISECOND
 

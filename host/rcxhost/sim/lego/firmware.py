@@ -1,10 +1,10 @@
 """LEGO's firmware as the PC and the buttons meet it."""
 
 from rcxc.artifact import SourceMap
-from rcxc.backends.stock import limits
-from rcxc.backends.stock.image import Image, Kind, read_image
-from rcxc.backends.stock.opcodes import ALL_MOTORS, KEY, PROGRAM_ONLY, TOGGLE, Drive, Op, Turn
 from rcxc.errors import UserError
+from rcxc.formats import limits
+from rcxc.formats.lego_image import Image, Kind, read_image
+from rcxc.formats.opcodes import ALL_MOTORS, KEY, PROGRAM_ONLY, TOGGLE, Drive, Op, Turn
 from rcxc.ir.nodes import INT_MIN
 from rcxhost.link.firmware_image import OLDEST_LEGO_VERSION
 from rcxhost.link.formats import Block, Status

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 
 from rcxc.artifact import Mark
-from rcxc.backends.stock import limits
-from rcxc.backends.stock.image import Kind
-from rcxc.backends.stock.opcodes import ROM_ONLY, TOGGLE, Op, Source, Test, operand_count
+from rcxc.formats import limits
+from rcxc.formats.lego_image import Kind
+from rcxc.formats.opcodes import ROM_ONLY, TOGGLE, Op, Source, Test, operand_count
 from rcxc.ir.nodes import INT_MAX, INT_MIN, Fault
 from rcxhost.link.packets import reply_opcode
 from rcxhost.sim.cpu.faults import ProgramError, damaged, fault

@@ -7,8 +7,8 @@ from functools import partial
 from typing import NamedTuple
 
 from rcxc.artifact import Mark
-from rcxc.backends.stock import limits
-from rcxc.backends.stock.image import Chunk, Kind
+from rcxc.formats import limits
+from rcxc.formats.lego_image import Chunk, Kind
 from rcxhost.sim.cpu.faults import ProgramError, mark_finder
 from rcxhost.sim.cpu.processor import NEVER, Processor
 from rcxhost.sim.happenings import Ended, Faulted, Started

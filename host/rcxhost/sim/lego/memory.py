@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from rcxc.backends.stock import limits
-from rcxc.backends.stock.image import Chunk, Image, Kind
+from rcxc.formats import limits
+from rcxc.formats.lego_image import Chunk, Image, Kind
 from rcxhost.link.formats import CHUNK_COUNTS, LOG_COUNT_TYPE, LOG_ENTRY, MAP_ORDER, MEMORY_MAP, Block, Status
 
 FIRST_ADDRESS = 0xD65E

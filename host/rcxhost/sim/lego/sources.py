@@ -4,8 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from rcxc.artifact import Mark
-from rcxc.backends.stock import limits
-from rcxc.backends.stock.opcodes import SERIAL_LINE, Source
+from rcxc.formats import limits
+from rcxc.formats.opcodes import SERIAL_LINE, Source
 from rcxc.ir.nodes import INT_MAX, INT_MIN, Fault
 from rcxhost.sim.cpu.faults import bad_index, fault
 from rcxhost.sim.lego import timing

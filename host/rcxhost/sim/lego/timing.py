@@ -1,7 +1,7 @@
 """Microseconds that the firmware's work takes, from measurements scaled to an addition of 3.2 ms."""
 
-from rcxc.backends.stock import limits
-from rcxc.backends.stock.opcodes import Op, Source
+from rcxc.formats import limits
+from rcxc.formats.opcodes import Op, Source
 from rcxhost.sim.cpu.processor import MILLISECOND
 
 TICK = limits.TICK_MS * MILLISECOND

@@ -1,8 +1,8 @@
 """leJOS as the PC and the buttons meet it. While a program runs, every packet goes to the program."""
 
 from rcxc.artifact import SourceMap
-from rcxc.backends.stock.opcodes import TOGGLE, Op
 from rcxc.errors import UserError
+from rcxc.formats.opcodes import TOGGLE, Op
 from rcxhost.link.formats import LEJOS_BEGIN, Block, Status
 from rcxhost.sim.cpu.faults import ProgramError
 from rcxhost.sim.happenings import COASTING

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from rcx._ports import MotorMode
-from rcxc.backends.stock.opcodes import TOGGLE, Op
+from rcxc.formats.opcodes import TOGGLE, Op
 from rcxhost.link.formats import Block
 from rcxhost.link.packets import frame
 from rcxhost.sim.cpu.faults import ProgramError

@@ -3,7 +3,7 @@
 import math
 from functools import partial
 
-from rcxc.backends.stock.opcodes import KEY, Op
+from rcxc.formats.opcodes import KEY, Op
 from rcxhost.link.firmware_image import Firmware
 from rcxhost.link.packets import frame
 from rcxhost.sim.air import LONG_REACH, Air, Station, Transmission

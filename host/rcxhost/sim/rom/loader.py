@@ -1,6 +1,6 @@
 """A brick without firmware: the ROM takes a download, and little else."""
 
-from rcxc.backends.stock.opcodes import KEY, TOGGLE, UNLOCK_KEY, Op
+from rcxc.formats.opcodes import KEY, TOGGLE, UNLOCK_KEY, Op
 from rcxhost.link.firmware_image import LARGEST_FIRMWARE, PASSWORD, FirmwareImage
 from rcxhost.link.formats import Block, Status
 from rcxhost.link.packets import UNLOCK_TEXT

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from rcxc.artifact import SourceMap
-from rcxc.backends.stock.image import Image
+from rcxc.formats.lego_image import Image
 from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.sim.rom.hardware import Hardware
 

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from rcxc.backends.lejos.image import MAX_IMAGE_BYTES, check_image
 from rcxc.errors import UserError
+from rcxc.formats.lejos_image import MAX_IMAGE_BYTES, check_image
 from tests.rcxc.backends.lejos.java_images import link_java
 
 pytestmark = pytest.mark.needs("javac")

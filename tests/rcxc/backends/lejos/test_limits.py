@@ -5,8 +5,8 @@ import re
 import pytest
 
 from rcxc.backends.lejos import backend
-from rcxc.backends.lejos.image import MEMORY_BYTES
 from rcxc.diagnostics import CompileError
+from rcxc.formats.lejos_image import MEMORY_BYTES
 from tests.rcxc.backends.lejos.programs import build_named, build_one, front_end, line_of, printed
 
 pytestmark = pytest.mark.needs("javac")

@@ -4,9 +4,9 @@ import struct
 
 import pytest
 
-from rcxc.backends.lejos import image as records
 from rcxc.backends.lejos.javac import compile_sources
 from rcxc.errors import UserError
+from rcxc.formats import lejos_image as records
 from rcxhost.testing import Robot
 from tests.rcxc.backends.lejos.java_images import link_classes
 

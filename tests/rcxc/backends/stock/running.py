@@ -7,9 +7,9 @@ from textwrap import dedent
 import pytest
 
 from rcx import Port
-from rcxc.backends.stock.image import read_image
-from rcxc.backends.stock.opcodes import Op, operand_count
 from rcxc.build import build
+from rcxc.formats.lego_image import read_image
+from rcxc.formats.opcodes import Op, operand_count
 from rcxhost.testing import Robot
 
 both_targets = pytest.mark.parametrize(

@@ -8,8 +8,8 @@ import pytest
 from rcx import Port
 from rcx._ports import MotorMode
 from rcxc.artifact import SourceMap
-from rcxc.backends.stock.opcodes import Op
 from rcxc.errors import UserError
+from rcxc.formats.opcodes import Op
 from rcxhost.sim.happenings import MotorChanged
 from rcxhost.testing import Robot
 from tests.rcxc.backends.stock.running import both_targets, compiled, opcodes, printed, started

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 from tests.rcxc.backends.stock.running import both_targets, compiled, opcodes, started
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from rcxc.backends.stock.image import Chunk, Image, Kind, read_image, write_image
-from rcxc.backends.stock.opcodes import ROM_ONLY, Op, operand_count
 from rcxc.errors import UserError
+from rcxc.formats.lego_image import Chunk, Image, Kind, read_image, write_image
+from rcxc.formats.opcodes import ROM_ONLY, Op, operand_count
 
 VECTORS = json.loads((Path(__file__).parents[3] / "vectors/rcx-vectors.json").read_text(encoding="utf-8"))
 IMAGES = [bytes.fromhex(case["image_hex"]) for case in VECTORS["programs"] + VECTORS["transmit"]]

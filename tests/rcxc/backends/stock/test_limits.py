@@ -2,12 +2,13 @@
 
 import pytest
 
-from rcxc.backends.stock import limits, plan
+from rcxc.backends.stock import plan
 from rcxc.backends.stock.datalog import datalog_sizes
-from rcxc.backends.stock.image import read_image
-from rcxc.backends.stock.opcodes import Op
 from rcxc.build import build
 from rcxc.diagnostics import CompileError
+from rcxc.formats import limits
+from rcxc.formats.lego_image import read_image
+from rcxc.formats.opcodes import Op
 from rcxhost.stock import stock_folder
 from tests.rcxc.backends.stock.running import both_targets, compiled, opcodes, printed, started, usage
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from rcx import Port
-from rcxc.backends.stock.opcodes import Op
+from rcxc.formats.opcodes import Op
 from rcxhost.sim.happenings import Printed
 from tests.rcxc.backends.stock.running import both_targets, compiled, opcodes, printed, started
 

@@ -1,6 +1,6 @@
 """A brick with no program, worked by LEGO's direct commands over an air of its own."""
 
-from rcxc.backends.stock.opcodes import TOGGLE
+from rcxc.formats.opcodes import TOGGLE
 from rcxhost.link.packets import reply_opcode
 from rcxhost.link.towers import Tower
 from rcxhost.sim import Air, Brick, VirtualTower

@@ -1,7 +1,7 @@
 """What the leJOS firmware has built in: some classes, and the numbers of its native methods."""
 
-from rcxc.backends.lejos.image import FIXED_CLASSES, MAIN_SIGNATURE
 from rcxc.backends.lejos.linker.code import JavaClass, Member
+from rcxc.formats.lejos_image import FIXED_CLASSES, MAIN_SIGNATURE
 
 OBJECT, THREAD, STRING, THROWABLE, ERROR = FIXED_CLASSES[:5]
 MAIN = "main([Ljava/lang/String;)V"

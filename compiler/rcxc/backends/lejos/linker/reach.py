@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from rcxc.backends.lejos.image import FIXED_CLASSES
 from rcxc.backends.lejos.linker import firmware
 from rcxc.backends.lejos.linker.code import CLASS_OPS, Instruction, JavaClass, LinkError, Member, Method, Op
+from rcxc.formats.lejos_image import FIXED_CLASSES
 
 # Every evaluation of a literal makes a new string on leJOS, so its characters need no second copy.
 TO_CHAR_ARRAY = Member(firmware.STRING, "toCharArray", "()[C")

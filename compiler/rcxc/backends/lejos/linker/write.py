@@ -6,7 +6,6 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from rcxc.artifact import Mark
-from rcxc.backends.lejos import image as records
 from rcxc.backends.lejos.linker import firmware
 from rcxc.backends.lejos.linker.assemble import SWITCH_OPERAND_WORDS, Assembled, TooLargeError, assemble
 from rcxc.backends.lejos.linker.code import (
@@ -23,6 +22,7 @@ from rcxc.backends.lejos.linker.code import (
     Type,
 )
 from rcxc.backends.lejos.linker.reach import ancestry
+from rcxc.formats import lejos_image as records
 
 ByteOrder = Literal["big", "little"]  # A brick is big-endian; leJOS's emulator on a PC is not.
 

@@ -10,7 +10,6 @@ address, which may be kept in any word, and `ret` jumps to it.
 from collections.abc import Mapping
 from dataclasses import replace
 
-from rcxc.backends.lejos.image import FIXED_CLASSES
 from rcxc.backends.lejos.linker import firmware
 from rcxc.backends.lejos.linker.code import JavaClass
 from rcxc.backends.lejos.linker.write import MAX_COUNT
@@ -23,6 +22,7 @@ from rcxc.backends.lejos.shrink.simplify import simplify_all
 from rcxc.backends.lejos.shrink.slots import allocate_slots, rank_slots
 from rcxc.backends.lejos.shrink.stack import MAX_STACK_WORDS, operand_words
 from rcxc.backends.lejos.shrink.states import prune_cases, states_to_addresses
+from rcxc.formats.lejos_image import FIXED_CLASSES
 
 
 def shrink(classes: Mapping[str, JavaClass], main_class: str) -> dict[str, JavaClass]:

@@ -3,11 +3,11 @@
 from collections import Counter
 from itertools import pairwise
 
-from rcxc.backends.lejos.image import METHOD_RECORD, record_size
 from rcxc.backends.lejos.linker.code import Instruction, JavaClass, Member, Method, Op
 from rcxc.backends.lejos.linker.firmware import ROM_CALL
 from rcxc.backends.lejos.shrink.graph import Routine
 from rcxc.backends.lejos.shrink.simplify import SIMPLE_PUSHES
+from rcxc.formats.lejos_image import METHOD_RECORD, record_size
 
 
 def shorten_rom_calls(routines: list[Routine]) -> None:

@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from rcxc.artifact import Mark, SourceMap
-from rcxc.backends.stock import limits
-from rcxc.backends.stock.image import Chunk, Image, Kind
-from rcxc.backends.stock.opcodes import Op, Source
+from rcxc.formats import limits
+from rcxc.formats.lego_image import Chunk, Image, Kind
+from rcxc.formats.opcodes import Op, Source
 from rcxhost.link.formats import MAP_ORDER, MEMORY_MAP
 from rcxhost.sim.cpu.faults import fault
 from rcxhost.sim.emulated.board import Board

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 
 from rcxc.artifact import Mark, SourceMap
-from rcxc.backends.stock.image import Image
+from rcxc.formats.lego_image import Image
 from rcxhost.link.packets import HEADER, frame
 from rcxhost.sim.cpu.faults import ProgramError
 from rcxhost.sim.emulated.board import Board

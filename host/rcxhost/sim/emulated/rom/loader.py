@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator, Iterator
 
-from rcxc.backends.stock.opcodes import KEY, TOGGLE, UNLOCK_KEY, Op
+from rcxc.formats.opcodes import KEY, TOGGLE, UNLOCK_KEY, Op
 from rcxhost.link.firmware_image import CHECKED_BYTES, LOAD_ADDRESS, PASSWORD, FirmwareImage
 from rcxhost.link.formats import Status
 from rcxhost.link.packets import UNLOCK_TEXT, reply_opcode

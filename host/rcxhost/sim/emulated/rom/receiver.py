@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 
-from rcxc.backends.stock.opcodes import TOGGLE, Op, packet_operand_count
+from rcxc.formats.opcodes import TOGGLE, Op, packet_operand_count
 from rcxhost.link.packets import HEADER
 from rcxhost.sim.h8.memory import SIZE, Memory
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
-from rcxc.backends.stock import limits
 from rcxc.errors import UserError
+from rcxc.formats import limits
 
 MAGIC = b"RCXI"
 VERSION = 0x0102

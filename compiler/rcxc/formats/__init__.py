@@ -1,0 +1,1 @@
+"""Opcodes, limits and image files: all that the host may know of a back end."""
