@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from bench._table import print_table
 from rcxc.artifact import Artifact, SourceMap
-from rcxc.backends.nqc.tool import run_nqc
+from rcxc.backends.lego.nqc.tool import run_nqc
 from rcxc.build import build
 from rcxc.formats.lego_image import read_image, write_image
 from rcxc.targets import Target, require_tool

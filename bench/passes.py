@@ -144,7 +144,7 @@ def main() -> None:
         for name, stand_ins in REWRITES.items():
             with ExitStack() as patches:
                 for function, stand_in in stand_ins.items():
-                    patches.enter_context(patch(f"rcxc.backends.stock.{function}", stand_in))
+                    patches.enter_context(patch(f"rcxc.backends.lego.{function}", stand_in))
                 yield [name, *(cell(samples, Options()) for samples in groups.values()), ""]
         choices = {f"`{name}`": Options(disabled_passes=frozenset({name})) for name in PASS_NAMES}
         for name, options in (choices | {"`-O0`": Options(optimise=False)}).items():

@@ -54,7 +54,7 @@ def build_all(requests: Sequence[Request]) -> list[Artifact]:
 
 def _generate(target: Target, requests: list[Request], programs: list[Program]) -> list[Artifact]:
     try:
-        artifacts: list[Artifact] = import_module(f"rcxc.backends.{target}").generate(programs)
+        artifacts: list[Artifact] = import_module(target.backend).generate(programs)
     except CompileError as error:
         if not all(request.options.runs_every_pass for request in requests):
             hint = "try it without -O0 and --disable-pass"

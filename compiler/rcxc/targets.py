@@ -19,6 +19,10 @@ class Target(StrEnum):
     DIRECT = "direct"
 
     @property
+    def backend(self) -> str:
+        return "rcxc.backends.lejos" if self is Target.LEJOS else f"rcxc.backends.lego.{self}"
+
+    @property
     def image_suffix(self) -> str:
         return ".bin" if self is Target.LEJOS else ".rcx"
 

@@ -2,7 +2,7 @@
 
 import click
 
-from rcxc.backends.stock.datalog import FALLBACK_SIZES, entries_in
+from rcxc.backends.lego.datalog import FALLBACK_SIZES, entries_in
 from rcxc.errors import UserError
 from rcxc.formats.limits import DATALOG_ENTRY
 from rcxhost.cli.console import Console

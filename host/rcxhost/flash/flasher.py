@@ -5,14 +5,15 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
-from rcxc.backends.stock.datalog import datalog_sizes, entries_in, fit_datalog
+from rcxc.backends.lego.datalog import datalog_sizes, entries_in, fit_datalog
 from rcxc.errors import UserError
 from rcxhost.flash import problems, remembered
 from rcxhost.flash.firmware_files import FirmwareFile
 from rcxhost.flash.options import Options
 from rcxhost.flash.programs import Program
 from rcxhost.flash.room import make_room
-from rcxhost.link.downloads import lejos, queries, stock, swapping
+from rcxhost.link.downloads import lego as stock
+from rcxhost.link.downloads import lejos, queries, swapping
 from rcxhost.link.downloads.dialogue import LINK_HINT, UNCHANGED, BrickLostError, Dialogue, Setback, Steps
 from rcxhost.link.downloads.firmware import install_firmware
 from rcxhost.link.firmware_image import PASSWORD, Firmware, Release

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol, TypeVar
 
-from rcxc.backends.stock.datalog import datalog_sizes
+from rcxc.backends.lego.datalog import datalog_sizes
 from rcxc.errors import UserError
 from rcxc.formats import limits
 from rcxhost.flash.datalogs import save_copy
 from rcxhost.flash.options import Options
 from rcxhost.flash.programs import Program
-from rcxhost.link.downloads import queries, stock
+from rcxhost.link.downloads import lego as stock
+from rcxhost.link.downloads import queries
 from rcxhost.link.downloads.dialogue import UNCHANGED, Dialogue, Steps
 from rcxhost.link.runner import Reporter
 

@@ -1,0 +1,197 @@
+"""From a program to instructions with slots, for both back ends, and from their image to an artifact."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from rcxc.artifact import Artifact, Mark, SourceMap, Usage
+from rcxc.backends.lego.code import Instr, Item, Probe, Routine
+from rcxc.backends.lego.datalog import datalog_warnings
+from rcxc.backends.lego.display import watch_printed_variable
+from rcxc.backends.lego.emitter import SHRINK_HINT, Style
+from rcxc.backends.lego.encoding import locate
+from rcxc.backends.lego.flow import Liveness, named_registers
+from rcxc.backends.lego.groups import form_groups
+from rcxc.backends.lego.handover import hand_over_globals
+from rcxc.backends.lego.induction import step_with_counters
+from rcxc.backends.lego.jumps import tidy_jumps
+from rcxc.backends.lego.lifecycle import Lifecycle
+from rcxc.backends.lego.motors import motor_owners, tidy_motors
+from rcxc.backends.lego.slots import assign_slots
+from rcxc.backends.lego.statements import Lowering
+from rcxc.backends.lego.sums import shorten_sums
+from rcxc.backends.lego.survey import Survey
+from rcxc.backends.lego.tails import merge_prints
+from rcxc.backends.lego.values import drop_unread_fixed, tidy_values
+from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
+from rcxc.formats import limits
+from rcxc.formats.lego_image import Image, write_image
+from rcxc.formats.opcodes import Op, operand_count
+from rcxc.ir import walk
+from rcxc.ir.nodes import Program
+from rcxc.ir.rewrite import copy_program
+from rcxc.optimise.costs import FOR_SIZE, FOR_SPEED
+from rcxc.optimise.pipeline import optimise
+from rcxc.targets import Target
+
+HOPELESS = 2.5  # Times the brick's memory.
+
+
+@dataclass
+class Plan:
+    name: str
+    routines: list[Routine]  # The tasks in their order, and then the subs.
+    prints: float  # At most so many, perhaps infinite.
+    is_lavish: bool
+
+
+class Placed(NamedTuple):
+    """Where an instruction is in the image."""
+
+    unit: str
+    start: int
+    end: int
+    instr: Instr
+
+
+class Output(NamedTuple):
+    image: Image
+    placed: list[Placed]
+    texts: dict[str, str]
+
+
+def build(program: Program, target: Target, write: Callable[[Plan], Output]) -> Artifact:
+    """Try for quick code first, and for small code in few slots only if that does not fit."""
+    refusal = None
+    for survey, style, dump in _attempts(program, is_structured=target is Target.NQC):
+        routines = _lower(survey, style)
+        try:
+            output = _fit(
+                Plan(program.name, routines, survey.counting.extent.prints, style.is_lavish), style, write
+            )
+        except _HopelessError:
+            raise
+        except CompileError as error:
+            refusal = error
+        else:
+            source_map = SourceMap(tuple(_marks(output.placed)))
+            usage = _usage(output.image, routines)
+            image = write_image(output.image)
+            warnings = (*program.warnings, *datalog_warnings(routines, survey.counting.extent.prints))
+            return Artifact(program.name, target, image, output.texts | dump, source_map, usage, warnings)
+    assert refusal is not None
+    raise refusal
+
+
+class _HopelessError(CompileError):
+    """No other attempt could make it fit."""
+
+
+def _attempts(original: Program, is_structured: bool) -> Iterator[tuple[Survey, Style, dict[str, str]]]:
+    """Each comes with the optimiser's dump."""
+    for costs in (FOR_SPEED, FOR_SIZE):
+        program = copy_program(original)
+        dump = optimise(program, costs)
+        _check_tasks(program)
+        if costs is FOR_SPEED and program.options.optimise:
+            for routine in walk.routines(program):
+                routine.body = shorten_sums(step_with_counters(routine.body))
+        survey = Survey(program)
+        if costs is FOR_SPEED:
+            yield survey, Style(is_structured), dump
+        elif any(len(runners) > 1 for runners in survey.sharing.runners.values()):
+            yield survey, Style(is_structured, is_lavish=False, shares_subs=False), dump
+        yield survey, Style(is_structured, is_lavish=False), dump
+
+
+def _fit(plan: Plan, style: Style, write: Callable[[Plan], Output]) -> Output:
+    routines = plan.routines
+    groups = form_groups(routines, style.is_lavish)
+    watch_printed_variable(routines, groups)
+    rough = [(i, 1 + operand_count(i.op)) for routine in routines for i in routine.code if i.op]
+    if (total := sum(size for _, size in rough)) > HOPELESS * limits.MEMORY:
+        raise _HopelessError(_too_large(f"about {total}", rough))
+    assign_slots(routines, groups, use_counters=style.is_lavish and not style.is_structured)
+    for routine in routines:
+        routine.code = tidy_jumps([i for i in routine.code if not _does_nothing(i)], style.is_structured)
+        routine.code = merge_prints(routine.code)
+        if len(routine.code) == 1 and routine.code[0].op is Op.RETURN:  # A download cannot be empty.
+            routine.code.insert(0, Instr(Op.WAIT, routine.span, (0,)))
+    output = write(plan)
+    if output.image.size > limits.MEMORY:
+        raise CompileError(
+            _too_large(str(output.image.size), [(p.instr, p.end - p.start) for p in output.placed])
+        )
+    return output
+
+
+def _lower(survey: Survey, style: Style) -> list[Routine]:
+    lowering = Lowering(survey, style)
+    routines = lowering.run()
+    for routine in routines:
+        routine.code = tidy_jumps(routine.code, style.is_structured)
+    drop_unread_fixed(routines)
+    _tidy(routines, style)
+    if not style.is_lavish:
+        hand_over_globals(routines)
+    owners = motor_owners(routines)  # What is added next runs before or after all of them.
+    start = Lifecycle(survey, lowering.storage, lowering.out, routines).add()
+    tidy_motors(routines, owners, start)
+    _tidy(routines, style)
+    return routines
+
+
+def _tidy(routines: list[Routine], style: Style) -> None:
+    liveness = Liveness()
+    for routine in reversed(routines):
+        tidy_values(routine, liveness)
+        routine.code = tidy_jumps(routine.code, style.is_structured)
+
+
+def _does_nothing(instr: Instr) -> bool:
+    if instr.op is Op.SET:
+        return locate(instr.args[0]) == locate(instr.args[1])
+    return instr.op is Op.ADD and locate(instr.args[1]) == locate(0)
+
+
+def _check_tasks(program: Program) -> None:
+    if len(program.tasks) > limits.TASKS:
+        raise error_at(
+            program.tasks[limits.TASKS].span,
+            f"the program needs {len(program.tasks)} tasks, counting its top-level code, "
+            f"and the brick has {limits.TASKS}",
+            "do the work of two tasks in one loop, or use the lejos target",
+        )
+
+
+def _too_large(total: str, sizes: list[tuple[Instr, int]]) -> Diagnostic:
+    lines: Counter[Span] = Counter()
+    for instr, size in sizes:
+        lines[Span(instr.span.source, instr.span.line)] += size
+    line, most = lines.most_common(1)[0]
+    return Diagnostic(
+        next(instr.span for instr, _ in sizes if instr.span[:2] == line[:2]),
+        f"the program needs {total} bytes, and the brick has {limits.MEMORY}; "
+        f"this line takes the most, {most}",
+        SHRINK_HINT,
+    )
+
+
+def _marks(placed: list[Placed]) -> Iterator[Mark]:
+    for unit, start, end, instr in placed:
+        guard = instr.guard
+        slots = (
+            guard.row.slots if type(guard) is Item else range(guard.length) if type(guard) is Probe else None
+        )
+        yield Mark(unit, start, end, instr.span, instr.may_overflow, slots, instr.failure, instr.detail)
+
+
+def _usage(image: Image, routines: list[Routine]) -> tuple[Usage, ...]:
+    slots = {reg.slot for routine in routines for reg in named_registers(routine.code)}
+    return (
+        Usage("bytes", image.size, limits.MEMORY),
+        Usage("tasks", len(image.tasks), limits.TASKS),
+        Usage("globals", sum(slot < limits.GLOBALS for slot in slots), limits.GLOBALS),
+        Usage("subs", len(image.subs), limits.SUBS),
+    )
