@@ -6,8 +6,8 @@ from bench._table import print_table
 from rcxc.formats.opcodes import Drive, Op, Turn
 from rcxhost.link.packets import frame
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
-from rcxhost.sim.arena import Arena, Bug
 from rcxhost.sim.box import VirtualBox
+from rcxhost.sim.world import Arena, Bug
 
 SECONDS = 120
 WHEELS = 0b101

@@ -23,8 +23,8 @@ from rcxc.targets import Target
 from rcxhost.link.packets import frame
 from rcxhost.programs import open_program
 from rcxhost.sim import Air, Brick, MotorState, Timeline, VirtualTower
-from rcxhost.sim.happenings import Happening, Printed, Sent, Sound, Tone
-from rcxhost.sim.rom.inputs import HIGHEST_RAW, Sensor
+from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW, Sensor
+from rcxhost.sim.brick.happenings import Happening, Printed, Sent, Sound, Tone
 
 __all__ = ["MotorState", "Robot", "Tone"]
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from rcxhost.sim.happenings import Printed
+from rcxhost.sim.brick.happenings import Printed
 
 HELPERS = """
 from rcx import wait as sleep

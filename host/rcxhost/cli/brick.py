@@ -17,8 +17,8 @@ from rcxhost.cli.console import has_terminal
 from rcxhost.cli.sensor_options import Reading, sensor_option
 from rcxhost.signals import call_on_signals
 from rcxhost.sim import Air, Brick, Firmware, Timeline, VirtualTower
-from rcxhost.sim.happenings import Ended, Faulted, Happening, Notice, Printed, Started
-from rcxhost.sim.rom.inputs import HIGHEST_RAW
+from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW
+from rcxhost.sim.brick.happenings import Ended, Faulted, Happening, Notice, Printed, Started
 from rcxhost.sim.serve import HAS_PTYS, Server
 from rcxhost.sim.timeline import Appointment
 

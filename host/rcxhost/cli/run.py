@@ -14,7 +14,7 @@ from rcxhost.cli.requests import show_warnings
 from rcxhost.cli.sensor_options import Reading, parse_seconds, sensor_option
 from rcxhost.programs import open_program
 from rcxhost.sim import Air, Brick, Timeline
-from rcxhost.sim.happenings import Happening, Notice, Printed
+from rcxhost.sim.brick.happenings import Happening, Notice, Printed
 
 
 @click.command()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import click
 
-from rcxhost.sim.rom.inputs import HIGHEST_RAW
+from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW
 
 LONGEST_RUN = 1e9  # Seconds. Time is kept to the microsecond.
 

@@ -2,8 +2,8 @@
 
 from rcxhost.link.firmware_image import Firmware
 from rcxhost.sim.air import Air, Transmission
-from rcxhost.sim.brick import Brick
-from rcxhost.sim.happenings import MotorState
+from rcxhost.sim.brick.brick import Brick
+from rcxhost.sim.brick.happenings import MotorState
 from rcxhost.sim.timeline import Appointment, Timeline
 from rcxhost.sim.tower import Echo, VirtualTower
 

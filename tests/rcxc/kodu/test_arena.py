@@ -4,8 +4,8 @@ import pytest
 
 from rcxc.build import build
 from rcxhost.sim import Air, Brick, Timeline
-from rcxhost.sim.arena import KODU_PATCHES, Arena
-from rcxhost.sim.happenings import MotorChanged
+from rcxhost.sim.brick.happenings import MotorChanged
+from rcxhost.sim.world import KODU_PATCHES, Arena
 from tests.rcxc.kodu.programs import SAMPLE, saved
 
 GRIPPER = 1

@@ -13,7 +13,7 @@ from rcxc.errors import UserError
 from rcxc.kodu.translation import too_many_rules
 from rcxc.outputs import write
 from rcxhost.roster import load_roster
-from rcxhost.sim.happenings import MotorChanged
+from rcxhost.sim.brick.happenings import MotorChanged
 from rcxhost.testing import Robot
 from tests.rcxc.kodu.programs import ACTIONS, CONDITIONS, SAMPLE, code_of, random_program, saved
 

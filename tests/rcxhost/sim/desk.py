@@ -7,7 +7,7 @@ from pathlib import Path
 from rcxc.formats.lego_image import Chunk, Image, Kind, write_image
 from rcxhost.link.packets import HEADER, frame
 from rcxhost.sim import Air, Brick, Echo, Timeline, VirtualTower
-from rcxhost.sim.happenings import Notice, Printed
+from rcxhost.sim.brick.happenings import Notice, Printed
 
 VECTORS = json.loads((Path(__file__).parents[2] / "vectors" / "rcx-vectors.json").read_text(encoding="utf-8"))
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rcxhost.link.packets import frame
-from rcxhost.sim.cpu.drift import Proof, parts
-from rcxhost.sim.cpu.idling import Idler
-from rcxhost.sim.cpu.processor import Processor
+from rcxhost.sim.brick.vm.drift import Proof, parts
+from rcxhost.sim.brick.vm.idling import Idler
+from rcxhost.sim.brick.vm.processor import Processor
 from tests.rcxc.backends.lejos.java_images import link_many
 from tests.rcxhost.sim.desk import Desk, image_of
 

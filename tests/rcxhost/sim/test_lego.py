@@ -9,7 +9,7 @@ from rcxc.diagnostics import Source, Span
 from rcxc.errors import UserError
 from rcxc.ir.nodes import Fault
 from rcxhost.link.packets import frame
-from rcxhost.sim.happenings import BRAKING, Ended, MotorChanged
+from rcxhost.sim.brick.happenings import BRAKING, Ended, MotorChanged
 from tests.rcxhost.sim.desk import VECTORS, Desk, block, compile_nqc, image_of
 
 FOR_EVER = "2781"

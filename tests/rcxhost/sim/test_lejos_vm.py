@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from rcxc.errors import UserError
-from rcxhost.sim.happenings import BRAKING, Printed, Sent
+from rcxhost.sim.brick.happenings import BRAKING, Printed, Sent
 from tests.rcxc.backends.lejos.java_images import link_many
 from tests.rcxhost.sim.desk import Desk
 

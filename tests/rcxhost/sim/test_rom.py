@@ -5,8 +5,8 @@ import pytest
 from rcxhost.link.downloads.fast_stub import fast_stub
 from rcxhost.link.firmware_image import PASSWORD, FirmwareImage
 from rcxhost.link.packets import FAST, NORMAL, UNLOCK_TEXT, frame
-from rcxhost.sim.happenings import COASTING, Sound, Tone
-from rcxhost.sim.rom.inputs import ROTATION_LEVELS
+from rcxhost.sim.brick.devices.inputs import ROTATION_LEVELS
+from rcxhost.sim.brick.happenings import COASTING, Sound, Tone
 from tests.rcxhost.sim.desk import Desk, block, image_of
 
 UNLOCK = "a54c45474fae"

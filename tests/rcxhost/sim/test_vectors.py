@@ -7,7 +7,7 @@ import pytest
 from rcxc.formats.opcodes import packet_operand_count
 from rcxhost.link.firmware_image import PASSWORD
 from rcxhost.link.packets import UNLOCK_TEXT, frame
-from rcxhost.sim.happenings import Printed
+from rcxhost.sim.brick.happenings import Printed
 from tests.rcxhost.sim.desk import VECTORS, Desk, block, compile_nqc, image_of
 
 

@@ -9,8 +9,8 @@ import pytest
 
 from rcxhost.game.commands import parse_command
 from rcxhost.game.session import Session
-from rcxhost.sim.arena import Pose
 from rcxhost.sim.match import SimulatedRig
+from rcxhost.sim.world import Pose
 from rcxhost.web.game_site import GameSite
 from rcxhost.web.server import Access, Server
 from tests.rcxhost.sim.match.rigs import artifacts, roster_on

@@ -4,8 +4,8 @@ import math
 
 from rcx.boardcodes import COLUMNS, ROWS
 from rcxhost.board.grid import SPACING, Stance, column_and_row
-from rcxhost.sim.arena.body import Pose
-from rcxhost.sim.arena.light import ROOM_LUX, coverage
+from rcxhost.sim.world.body import Pose
+from rcxhost.sim.world.light import ROOM_LUX, coverage
 
 LINE_WIDTH = 0.025
 OVERHANG = 0.15

@@ -15,10 +15,10 @@ from rcxhost.board.planner import Goal
 from rcxhost.link.towers import Tower
 from rcxhost.roster import Role, Roster
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
-from rcxhost.sim.arena.body import S1, S2, S3, Body, Chassis, Switch
-from rcxhost.sim.arena.light import ROOM_LUX, Eye
-from rcxhost.sim.arena.world import Happening, Kind, World
 from rcxhost.sim.board.floor import LinedFloor, pose_of
+from rcxhost.sim.world.body import S1, S2, S3, Body, Chassis, Switch
+from rcxhost.sim.world.light import ROOM_LUX, Eye
+from rcxhost.sim.world.world import Happening, Kind, World
 
 PIECE = Chassis("piece", radius=0.085, track=0.14, top_speed=0.16, mass=0.8)
 EYES_AHEAD, EYES_APART = 0.055, 0.056

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from rcxhost.sim.brick.devices.hardware import Hardware
 from rcxhost.sim.emulated.devices.converter import Converter
 from rcxhost.sim.emulated.devices.inputs import Inputs
 from rcxhost.sim.emulated.devices.lcd import Lcd
@@ -15,7 +16,6 @@ from rcxhost.sim.emulated.devices.transceiver import Transceiver
 from rcxhost.sim.emulated.layout import REGIONS, SECOND
 from rcxhost.sim.h8.cpu import Cpu
 from rcxhost.sim.h8.memory import Memory
-from rcxhost.sim.rom.hardware import Hardware
 
 CLOCK_CHOICE, SYSTEM_CONTROL = 0xFFC3, 0xFFC4
 STANDBY, LONG_RECOVERY = 0x80, 0x40  # In `SYSTEM_CONTROL`.

@@ -9,6 +9,9 @@ from rcxc.errors import UserError
 from rcxc.formats.lego_image import Image
 from rcxhost.link.firmware_image import Firmware, FirmwareImage, Release
 from rcxhost.sim.air import Transmission
+from rcxhost.sim.brick.devices.hardware import Hardware
+from rcxhost.sim.brick.happenings import Faulted, Happening, Started
+from rcxhost.sim.brick.rom.system import Switches, System
 from rcxhost.sim.emulated.board import Board
 from rcxhost.sim.emulated.devices.ports import Button
 from rcxhost.sim.emulated.layout import ROM, SECOND
@@ -19,9 +22,6 @@ from rcxhost.sim.emulated.rules import Rules
 from rcxhost.sim.h8.cpu import NEVER
 from rcxhost.sim.h8.errors import InvalidInstructionError, ProcessorError
 from rcxhost.sim.h8.instructions import STACK_POINTER
-from rcxhost.sim.happenings import Faulted, Happening, Started
-from rcxhost.sim.rom.hardware import Hardware
-from rcxhost.sim.rom.system import Switches, System
 from rcxhost.sim.timeline import Worker
 
 # It runs less than a byte ahead of the timeline, so no byte that another brick sends can reach it late.

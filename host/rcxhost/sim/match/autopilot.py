@@ -9,10 +9,10 @@ from rcxhost.game.commands import Keys, Press
 from rcxhost.game.flow import Stage
 from rcxhost.game.players import Life
 from rcxhost.game.targets import Simon
-from rcxhost.sim.arena import HEIGHT, WIDTH, Body, Hammer, Pose
-from rcxhost.sim.arena.robots import REACH
 from rcxhost.sim.match.rig import SimulatedRig
 from rcxhost.sim.match.steering import Disc, after, is_in_reach, lining_up, rank_moves
+from rcxhost.sim.world import HEIGHT, WIDTH, Body, Hammer, Pose
+from rcxhost.sim.world.robots import REACH
 
 SHORTEST_HOLD, LONGEST_HOLD = 0.25, 1.0
 GLANCE = (0.03, 0.07)  # Seconds between looks. They vary, so keys keep no step with the link.

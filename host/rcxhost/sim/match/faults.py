@@ -9,11 +9,11 @@ from rcxc.diagnostics import did_you_mean
 from rcxc.errors import UserError
 from rcxhost.game.events import EventLog
 from rcxhost.sim.air import LONG_REACH, Position
-from rcxhost.sim.arena import Bug
-from rcxhost.sim.brick import Brick
+from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.match.stranger import Stranger
 from rcxhost.sim.match.table import Table
 from rcxhost.sim.timeline import Appointment
+from rcxhost.sim.world import Bug
 
 HEAVY_LOSS = 0.3
 TAP_PERIOD = 0.7

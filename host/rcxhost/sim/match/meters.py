@@ -9,8 +9,8 @@ from rcx.codes import Move
 from rcxhost.game.events import Event
 from rcxhost.game.flow import Stage
 from rcxhost.game.players import Life
-from rcxhost.sim.arena import Happening, Kind
 from rcxhost.sim.match.rig import SimulatedRig
+from rcxhost.sim.world import Happening, Kind
 
 SAMPLE_PERIOD = 0.1
 STUCK_WITHIN = 0.05  # Metres. A bug that stays this near one place is stuck.

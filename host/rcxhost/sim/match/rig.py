@@ -17,7 +17,7 @@ from rcxhost.game.runner import TICK, Runner
 from rcxhost.link.firmware_image import Firmware
 from rcxhost.link.towers import Tower
 from rcxhost.roster import Robot, Role, Roster
-from rcxhost.sim.happenings import Faulted, Started
+from rcxhost.sim.brick.happenings import Faulted, Started
 from rcxhost.sim.match.faults import Faults
 from rcxhost.sim.match.stuns import StunWatcher
 from rcxhost.sim.match.table import Table

@@ -7,7 +7,7 @@ from rcxc.formats.opcodes import KEY, Op
 from rcxhost.link.firmware_image import Firmware
 from rcxhost.link.packets import frame
 from rcxhost.sim.air import LONG_REACH, Air, Station, Transmission
-from rcxhost.sim.brick import Brick
+from rcxhost.sim.brick.brick import Brick
 
 RETRY_SECONDS = 0.7
 

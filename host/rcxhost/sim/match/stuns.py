@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
-from rcxhost.sim.arena import Arena, Bug, Happening, Kind
-from rcxhost.sim.happenings import Ended, Sound
+from rcxhost.sim.brick.happenings import Ended, Sound
 from rcxhost.sim.timeline import Timeline
+from rcxhost.sim.world import Arena, Bug, Happening, Kind
 
 CRY_SECONDS = 0.4  # The signs of a stun, by how soon after the blow each shows.
 SHAKE_SECONDS = 0.9

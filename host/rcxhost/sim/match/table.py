@@ -9,11 +9,11 @@ from rcxc.kodu import is_kodu
 from rcxhost.link.firmware_image import Firmware
 from rcxhost.roster import Role, Roster
 from rcxhost.sim.air import Air
-from rcxhost.sim.arena import FOOD_PATCHES, HEIGHT, KODU_PATCHES, WIDTH, Arena, Bug, Pose
 from rcxhost.sim.box import VirtualBox
-from rcxhost.sim.brick import Brick
+from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.timeline import Timeline
 from rcxhost.sim.tower import VirtualTower
+from rcxhost.sim.world import FOOD_PATCHES, HEIGHT, KODU_PATCHES, WIDTH, Arena, Bug, Pose
 
 _OFF_WALL = 0.09
 PARKING = (

@@ -10,7 +10,7 @@ from rcx._ports import MotorMode
 from rcxc.artifact import SourceMap
 from rcxc.errors import UserError
 from rcxc.formats.opcodes import Op
-from rcxhost.sim.happenings import MotorChanged
+from rcxhost.sim.brick.happenings import MotorChanged
 from rcxhost.testing import Robot
 from tests.rcxc.backends.lego.running import both_targets, compiled, opcodes, printed, started
 

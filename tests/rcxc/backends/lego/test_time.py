@@ -6,7 +6,7 @@ import pytest
 
 from rcx import Port
 from rcxc.formats.opcodes import Op
-from rcxhost.sim.happenings import Printed
+from rcxhost.sim.brick.happenings import Printed
 from tests.rcxc.backends.lego.running import both_targets, compiled, opcodes, printed, started
 
 HOURS = 3600

@@ -6,7 +6,7 @@ from rcxc.backends.lejos import backend
 from rcxc.build import Request, translate
 from rcxc.targets import Target
 from rcxhost.sim import Air, Brick, Timeline
-from rcxhost.sim.happenings import Printed
+from rcxhost.sim.brick.happenings import Printed
 from rcxhost.testing import Robot
 
 IMPORTS = "import random; from rcx import *; from rcx import _brick\n"

@@ -8,8 +8,8 @@ import pytest
 from rcx import Port
 from rcx._ports import MotorMode
 from rcxc.errors import UserError
-from rcxhost.sim.happenings import MotorChanged, Sound
-from rcxhost.sim.lejos.image import Image
+from rcxhost.sim.brick.happenings import MotorChanged, Sound
+from rcxhost.sim.brick.lejos.image import Image
 from rcxhost.testing import Robot
 from tests.rcxc.backends.lejos.programs import bare_brick, build_named, line_of, printed, printed_after_uptime
 

@@ -3,7 +3,7 @@
 import pytest
 
 from rcxc.backends.lejos import backend
-from rcxhost.sim.happenings import Printed
+from rcxhost.sim.brick.happenings import Printed
 from rcxhost.testing import Robot
 from tests.rcxc.backends.lejos.programs import build_named, printed, printed_after_uptime
 

@@ -14,7 +14,7 @@ from rcxhost.link.towers import Tower
 from rcxhost.sim import VirtualTower
 from rcxhost.sim.board.floor import pose_of
 from rcxhost.sim.board.hall import OBSTACLE
-from rcxhost.sim.happenings import Tone
+from rcxhost.sim.brick.happenings import Tone
 from tests.rcxhost.sim.board.floor_game import AT, FloorGame
 
 CHARIOT = "3k5/9/9/9/9/9/9/9/9/4K3R w"

@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from rcxc.targets import Target
-from rcxhost.sim.cpu.idling import Idler
+from rcxhost.sim.brick.vm.idling import Idler
 from tests.rcxhost.sim.board.floor_game import FloorGame
 
 

@@ -14,7 +14,7 @@ from rcxhost.link.packets import FAST, FAST_WITH_PARITY, NORMAL
 from rcxhost.link.runner import Reporter, run
 from rcxhost.link.towers import Tower
 from rcxhost.sim import VirtualTower
-from rcxhost.sim.happenings import BRAKING, Tone
+from rcxhost.sim.brick.happenings import BRAKING, Tone
 from tests.rcxhost.sim.desk import block
 from tests.rcxhost.sim.emulated.rig import IDLE, Rig, image_of
 

@@ -4,7 +4,7 @@ import pytest
 
 from rcx._ports import MotorMode
 from rcxhost.link.packets import frame
-from rcxhost.sim.happenings import MotorState, Sound, Tone
+from rcxhost.sim.brick.happenings import MotorState, Sound, Tone
 from tests.rcxhost.sim.desk import block
 from tests.rcxhost.sim.emulated.rig import SCRATCH, Rig
 

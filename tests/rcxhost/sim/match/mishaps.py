@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rcxhost.game.commands import Control, Fault
 from rcxhost.game.flow import Stage
-from rcxhost.sim.happenings import Sound
+from rcxhost.sim.brick.happenings import Sound
 
 FAULTS = (
     "sunlight",

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from rcxhost.game.commands import Press
-from rcxhost.sim.arena import BORDER, Pose
+from rcxhost.sim.world import BORDER, Pose
 from tests.rcxhost.sim.match.rigs import Game, roster_on
 
 

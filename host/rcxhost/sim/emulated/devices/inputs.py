@@ -1,10 +1,10 @@
 """What the A/D converter finds on its channels: the sensors 3, 2 and 1, and the battery."""
 
+from rcxhost.sim.brick.devices.hardware import PORTS, Hardware
+from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW, ROTATION_LEVELS
 from rcxhost.sim.emulated.devices.ports import ALL_SENSORS, SENSOR_POWER, Port
 from rcxhost.sim.emulated.layout import MILLISECOND, SECOND
 from rcxhost.sim.h8.cpu import Cpu
-from rcxhost.sim.rom.hardware import PORTS, Hardware
-from rcxhost.sim.rom.inputs import HIGHEST_RAW, ROTATION_LEVELS
 
 BATTERY_CHANNEL = 3
 # The world moves an axle in jumps. The pin follows level by level, each for two of the ROM's samples.

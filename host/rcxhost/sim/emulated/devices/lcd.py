@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from rcxhost.sim.brick.devices.hardware import Hardware
 from rcxhost.sim.emulated.devices.ports import LCD_CLOCK, LCD_DATA, Port
-from rcxhost.sim.rom.hardware import Hardware
 
 Segment = tuple[int, int]  # A byte of the controller's memory, and a bit.
 

@@ -3,10 +3,10 @@
 from functools import partial
 
 from rcx._ports import MotorMode
+from rcxhost.sim.brick.devices.hardware import Hardware
+from rcxhost.sim.brick.happenings import BRAKING, COASTING, POWER_LEVELS, MotorState
 from rcxhost.sim.emulated.layout import MILLISECOND, MOTOR_LATCH
 from rcxhost.sim.h8.cpu import NEVER, Alarm, Cpu
-from rcxhost.sim.happenings import BRAKING, COASTING, POWER_LEVELS, MotorState
-from rcxhost.sim.rom.hardware import Hardware
 
 SHIFTS = (6, 2, 0)
 MODES = (MotorMode.COAST, MotorMode.REVERSE, MotorMode.FORWARD, MotorMode.BRAKE)  # By a motor's two bits.

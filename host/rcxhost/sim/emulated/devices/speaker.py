@@ -1,10 +1,10 @@
 """The speaker, on timer 0's pin."""
 
+from rcxhost.sim.brick.devices.hardware import Hardware
+from rcxhost.sim.brick.happenings import Tone
 from rcxhost.sim.emulated.devices.timers import ShortTimer
 from rcxhost.sim.emulated.layout import MILLISECOND, SECOND
 from rcxhost.sim.h8.cpu import Cpu
-from rcxhost.sim.happenings import Tone
-from rcxhost.sim.rom.hardware import Hardware
 
 SHORTEST_NOTE = MILLISECOND // 2  # Less is only a state of the registers on the way to a note.
 

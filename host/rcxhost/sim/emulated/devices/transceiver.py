@@ -6,13 +6,13 @@ from itertools import count
 
 from rcxhost.link.packets import NORMAL, Line
 from rcxhost.sim.air import Transmission
+from rcxhost.sim.brick.devices.hardware import Hardware
 from rcxhost.sim.emulated.devices import serial
 from rcxhost.sim.emulated.devices.ports import SHORT_RANGE, Ports
 from rcxhost.sim.emulated.devices.serial import SerialPort
 from rcxhost.sim.emulated.devices.timers import ShortTimer
 from rcxhost.sim.emulated.layout import MILLISECOND, SECOND
 from rcxhost.sim.h8.cpu import NEVER, Alarm, Cpu
-from rcxhost.sim.rom.hardware import Hardware
 
 BAUD_TOLERANCE = 0.03
 BAUD_RATES = tuple(300 << doublings for doublings in range(8))

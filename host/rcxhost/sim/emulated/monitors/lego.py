@@ -7,14 +7,14 @@ from rcxc.formats import limits
 from rcxc.formats.lego_image import Chunk, Image, Kind
 from rcxc.formats.opcodes import Op, Source
 from rcxhost.link.formats import MAP_ORDER, MEMORY_MAP
-from rcxhost.sim.cpu.faults import fault
+from rcxhost.sim.brick.devices.inputs import wrap16
+from rcxhost.sim.brick.happenings import Printed, Sent
+from rcxhost.sim.brick.vm.faults import fault
 from rcxhost.sim.emulated.board import Board
 from rcxhost.sim.emulated.layout import MILLISECOND
 from rcxhost.sim.emulated.monitors.monitor import Monitor
 from rcxhost.sim.emulated.rom.routines import arguments
 from rcxhost.sim.h8.cpu import Alarm
-from rcxhost.sim.happenings import Printed, Sent
-from rcxhost.sim.rom.inputs import wrap16
 
 
 class Addresses(NamedTuple):

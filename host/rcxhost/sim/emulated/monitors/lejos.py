@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 from rcxc.artifact import SourceMap
-from rcxhost.sim.cpu.faults import fault, mark_finder
+from rcxhost.sim.brick.devices.inputs import wrap16
+from rcxhost.sim.brick.happenings import Printed, Sent
+from rcxhost.sim.brick.lejos.heap import LOAD_ADDRESSES
+from rcxhost.sim.brick.lejos.machine import FAULTS, uncaught
+from rcxhost.sim.brick.vm.faults import fault, mark_finder
 from rcxhost.sim.emulated.board import Board
 from rcxhost.sim.emulated.monitors.monitor import Monitor
 from rcxhost.sim.emulated.rom import link, panel, tick
 from rcxhost.sim.emulated.rom.routines import arguments
 from rcxhost.sim.h8.instructions import STACK_POINTER
-from rcxhost.sim.happenings import Printed, Sent
-from rcxhost.sim.lejos.heap import LOAD_ADDRESSES
-from rcxhost.sim.lejos.machine import FAULTS, uncaught
-from rcxhost.sim.rom.inputs import wrap16
 
 
 class Addresses(NamedTuple):

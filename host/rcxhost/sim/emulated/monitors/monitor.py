@@ -6,9 +6,9 @@ from contextlib import ExitStack
 from rcxc.artifact import Mark, SourceMap
 from rcxc.formats.lego_image import Image
 from rcxhost.link.packets import HEADER, frame
-from rcxhost.sim.cpu.faults import ProgramError
+from rcxhost.sim.brick.happenings import Ended, Faulted, Started
+from rcxhost.sim.brick.vm.faults import ProgramError
 from rcxhost.sim.emulated.board import Board
-from rcxhost.sim.happenings import Ended, Faulted, Started
 
 
 def body_of(packet: bytes) -> bytes:

@@ -6,6 +6,10 @@ from rcxc.formats.opcodes import KEY, TOGGLE, UNLOCK_KEY, Op
 from rcxhost.link.firmware_image import CHECKED_BYTES, LOAD_ADDRESS, PASSWORD, FirmwareImage
 from rcxhost.link.formats import Status
 from rcxhost.link.packets import UNLOCK_TEXT, reply_opcode
+from rcxhost.sim.brick.devices.hardware import SystemSound
+from rcxhost.sim.brick.devices.infrared import REPLY_DELAY
+from rcxhost.sim.brick.rom.loader import NOT_SERVED
+from rcxhost.sim.brick.rom.system import ROM_VERSION
 from rcxhost.sim.emulated.board import Board
 from rcxhost.sim.emulated.devices.ports import Button
 from rcxhost.sim.emulated.devices.timers import ShortTimer
@@ -18,10 +22,6 @@ from rcxhost.sim.emulated.rom.routines import LINGER, Driver, linger, routine
 from rcxhost.sim.emulated.rom.sensors import Sensors
 from rcxhost.sim.emulated.rom.tick import MINUTES_LEFT, Tick
 from rcxhost.sim.h8.instructions import STACK_POINTER
-from rcxhost.sim.rom.hardware import SystemSound
-from rcxhost.sim.rom.infrared import REPLY_DELAY
-from rcxhost.sim.rom.loader import NOT_SERVED
-from rcxhost.sim.rom.system import ROM_VERSION
 
 MAIN_LOOP = 0x0580
 STACK = 0xFF7C

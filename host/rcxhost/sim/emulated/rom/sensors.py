@@ -2,13 +2,8 @@
 
 from bisect import bisect_right
 
-from rcxhost.sim.emulated.board import Board
-from rcxhost.sim.emulated.devices import ports
-from rcxhost.sim.emulated.devices.inputs import channel_of
-from rcxhost.sim.emulated.rom.routines import Driver, routine
-from rcxhost.sim.emulated.rom.tick import SENSOR_POWER, Tick
-from rcxhost.sim.rom.hardware import PORTS
-from rcxhost.sim.rom.inputs import (
+from rcxhost.sim.brick.devices.hardware import PORTS
+from rcxhost.sim.brick.devices.inputs import (
     CONVERSIONS,
     HIGHEST_RAW,
     QUARTER_STEPS,
@@ -16,6 +11,11 @@ from rcxhost.sim.rom.inputs import (
     SensorMode,
     next_boolean,
 )
+from rcxhost.sim.emulated.board import Board
+from rcxhost.sim.emulated.devices import ports
+from rcxhost.sim.emulated.devices.inputs import channel_of
+from rcxhost.sim.emulated.rom.routines import Driver, routine
+from rcxhost.sim.emulated.rom.tick import SENSOR_POWER, Tick
 
 FIRST_SENSOR = 0x1000
 MODE, RAW, VALUE, BOOLEAN = 1, 2, 4, 6  # Offsets in the firmware's record.

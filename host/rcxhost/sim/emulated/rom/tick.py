@@ -1,12 +1,12 @@
 """The millisecond tick with the firmware's timers, and what hangs on it: sampling, motors and sound."""
 
 from rcx._ports import MotorMode
+from rcxhost.sim.brick.devices.hardware import PORTS, SOUND_SECONDS, SystemSound
+from rcxhost.sim.brick.happenings import MotorState
 from rcxhost.sim.emulated.board import Board
 from rcxhost.sim.emulated.devices import converter, ports
 from rcxhost.sim.emulated.devices.timers import LongTimer, ShortTimer
 from rcxhost.sim.emulated.rom.routines import DIRECTION_COPIES, Driver, routine
-from rcxhost.sim.happenings import MotorState
-from rcxhost.sim.rom.hardware import PORTS, SOUND_SECONDS, SystemSound
 
 STOP, PLAY_SOUND = 0x3ED4, 0x299A
 TICK_HANDLER, SAMPLE_HANDLER = 0x36BA, 0x3B74

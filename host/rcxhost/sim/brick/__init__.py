@@ -1,0 +1,1 @@
+"""A virtual RCX: its devices, its ROM, and what runs on them."""

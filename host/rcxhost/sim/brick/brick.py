@@ -1,0 +1,217 @@
+"""A virtual RCX: its buttons and ports, and the firmware that it acts as."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from rcxc.artifact import Artifact, SourceMap
+from rcxc.errors import UserError
+from rcxc.formats import lego_image as stock_image
+from rcxhost.link.downloads.fast_stub import TRIAL_SECONDS, stub_line
+from rcxhost.link.firmware_image import RELEASES, Firmware, FirmwareImage, Release
+from rcxhost.link.packets import FAST, NORMAL
+from rcxhost.sim.air import Air, Position
+from rcxhost.sim.brick.devices.hardware import Hardware
+from rcxhost.sim.brick.happenings import Happening
+from rcxhost.sim.brick.lego.firmware import LegoFirmware
+from rcxhost.sim.brick.lejos.firmware import LejosFirmware
+from rcxhost.sim.brick.rom.loader import Loader
+from rcxhost.sim.brick.rom.system import Switches, System, UnknownFirmware
+from rcxhost.sim.emulated.system import EmulatedSystem
+
+FIRMWARES: dict[Firmware, Callable[[Hardware, Switches, int], System]] = {
+    Firmware.LEGO: LegoFirmware,
+    Firmware.LEJOS: LejosFirmware,
+}
+# The length and checksum of the fast-mode stub that nqc and firmdl3 send. Unlike ours, it never gives up.
+COMMON_STUB = (88, 0x2431)
+
+
+class Brick:
+    """It starts switched on and idle, and has been so for `uptime` seconds."""
+
+    def __init__(
+        self,
+        air: Air,
+        name: str = "brick",
+        firmware: Firmware | str = Firmware.LEGO,
+        position: Position | None = None,
+        uptime: float = 0.0,
+    ) -> None:
+        hardware = self._hardware = Hardware(air, name, position, self._receive)
+        hardware.switched_on_at -= uptime
+        self.name = name
+        self.sensors = hardware.sensors
+        self.battery = hardware.battery
+        self.motors = hardware.motors
+        self.infrared = hardware.infrared
+        self.is_on = True
+        self.release: Release | None = None  # None for an unknown firmware.
+        self.firmware_image: bytes | None = None  # The last that was downloaded and started.
+        self._is_starting_up = False
+        self._switches = Switches(self.switch_off, self.switch_on, self._erase, self._unlock)
+        self._system: System = Loader(hardware, self._switches)
+        self.install(firmware)
+
+    @property
+    def firmware(self) -> Firmware | None:
+        return self.release.firmware if self.release else None
+
+    @property
+    def is_running(self) -> bool:
+        return self._system.is_running or self._hardware.endings_to_come > 0
+
+    @property
+    def is_fast(self) -> bool:
+        return self.infrared.line != NORMAL
+
+    @property
+    def fault(self) -> UserError | None:
+        """What stopped the program, if it failed."""
+        return self._hardware.fault
+
+    @property
+    def display(self) -> int | None:
+        return self._system.display
+
+    @property
+    def bytecodes(self) -> int:
+        """How many its firmware has run."""
+        return self._system.bytecodes
+
+    @property
+    def bytes_sent(self) -> int:
+        return self.infrared.bytes_sent
+
+    @property
+    def free_memory(self) -> int:
+        return self._system.free_memory
+
+    @property
+    def deaf_after_sending(self) -> float:
+        """Seconds for which it misses bytes after it has sent, as the real ROM sometimes does."""
+        return self.infrared.deaf_after_sending
+
+    @deaf_after_sending.setter
+    def deaf_after_sending(self, seconds: float) -> None:
+        self.infrared.deaf_after_sending = seconds
+
+    def watch(self, watcher: Callable[[Happening], object]) -> None:
+        self._hardware.watchers.append(watcher)
+
+    def stored_program(self, slot: int = 0) -> stock_image.Image | bytes | None:
+        return self._system.stored_program(slot)
+
+    def install(self, firmware: Firmware | str, version: int | None = None) -> None:
+        """Replace the firmware at once, by default with its newest version. The programs are lost."""
+        firmware, hardware = Firmware(firmware), self._hardware
+        versions = [release.version for release in RELEASES.values() if release.firmware is firmware] or [0]
+        if version is not None and version not in versions:
+            raise ValueError(f"the versions of {firmware.label} are {versions}")
+        self.release = Release(firmware, version or max(versions))
+        self._stop_system(self._system.close)
+        hardware.processor = None
+        system = FIRMWARES.get(firmware)
+        self._system = (
+            system(hardware, self._switches, self.release.version)
+            if system
+            else Loader(hardware, self._switches)
+        )
+        if self.is_on:
+            self._system.switch_on()
+
+    def emulate(self, image: FirmwareImage | None = None) -> EmulatedSystem:
+        """From now on, execute firmware on the emulated processor. The brick is blank, or starts `image`."""
+        self.install(Firmware.NONE)
+        self.is_on = True
+        switches = replace(self._switches, erase=partial(self._note_image, None), unlock=self._note_image)
+        self._system = EmulatedSystem(self._hardware, switches, image)
+        return self._system
+
+    def load(self, program: Artifact | bytes, slot: int = 0, name: str = "the image") -> None:
+        """Put a program in without a download, and the firmware that it needs."""
+        image = program.image if isinstance(program, Artifact) else program
+        if self.firmware is not (needed := Firmware.for_image(image)):
+            self.install(needed)
+        self._hardware.interrupt()
+        self._system.load(image, slot, name)
+        self.attach(program.source_map if isinstance(program, Artifact) else SourceMap())
+
+    def attach(self, source_map: SourceMap) -> None:
+        """Check the guards of the program that it holds, and name Python lines in its faults."""
+        self._system.attach(source_map)
+
+    def press_run(self) -> None:
+        if self.is_on:
+            self._hardware.interrupt()
+            self._system.press_run()
+
+    def press_prgm(self) -> None:
+        if self.is_on:
+            self._hardware.interrupt()
+            self._system.press_prgm()
+
+    def switch_off(self) -> None:
+        """Stop the program. It is kept, and so is the firmware."""
+        if self.is_on:
+            self.is_on = False
+            self._stop_system(self._system.switch_off)
+            self.infrared.reset()
+
+    def switch_on(self) -> None:
+        if not self.is_on:
+            self.is_on = True
+            self._hardware.switched_on_at = self._hardware.timeline.now()
+            self._hardware.interrupt()
+            self._system.switch_on()
+
+    def _stop_system(self, stop: Callable[[], None]) -> None:
+        self._hardware.interrupt()
+        stop()
+        self._hardware.speaker.clear()
+        self._hardware.show(None)
+        self.infrared.line = NORMAL
+        self._is_starting_up = False
+
+    def _receive(self, body: bytes) -> None:
+        if self._is_starting_up:  # LEGO's firmware misses the first packet after its unlock.
+            self._is_starting_up = False
+        elif self.is_on:
+            self._system.receive(body)
+
+    def _note_image(self, image: FirmwareImage | None) -> None:
+        """The emulated processor has entered an image, or returned to the ROM."""
+        self.release = image.release if image else Release(Firmware.NONE, 0)
+        self.firmware_image = image.data if image else None
+        if image is not None:
+            self._hardware.say(f"executing {len(image.data)} bytes with checksum {image.checksum:04X}")
+
+    def _erase(self) -> None:
+        self._hardware.say(f"{self.release} has been deleted")
+        self.install(Firmware.NONE)
+        self.firmware_image = None
+
+    def _unlock(self, image: FirmwareImage) -> None:
+        """Firmware is not executed: its checksum says what to act as."""
+        hardware, is_common_stub = self._hardware, (len(image.data), image.checksum) == COMMON_STUB
+        line = FAST if is_common_stub else stub_line(image.checksum)
+        self.install(*(image.release or Release(Firmware.NONE, 0)))
+        self.firmware_image = image.data
+        self._is_starting_up = self.firmware is Firmware.LEGO
+        what = f"got {len(image.data)} bytes of firmware with checksum {image.checksum:04X}"
+        if line:
+            self.infrared.line = line
+            if not is_common_stub:
+                trial_end = self.infrared.busy_until + TRIAL_SECONDS
+                hardware.timeline.call_at(trial_end, partial(self._end_trial, self._system))
+            hardware.say(f"{what}: a fast-mode stub, so now at {line.baud} baud")
+        elif image.release:
+            hardware.say(f"{what}: acting as {image.release}")
+        else:
+            self.release, self._system = None, UnknownFirmware(hardware, self._switches)
+            hardware.say(f"{what}: {image.label}, which cannot be simulated, so the brick answers nothing")
+
+    def _end_trial(self, loader: System) -> None:
+        if self._system is loader and isinstance(loader, Loader) and not loader.has_heard and self.is_fast:
+            self.infrared.line = NORMAL
+            self._hardware.say("heard nothing in fast mode, so back at normal speed")

@@ -1,0 +1,1 @@
+"""What every brick has, whatever its firmware: inputs, outputs and infrared."""

@@ -1,0 +1,1 @@
+"""A model of the ROM: its packet receiver, and its loader for firmware."""

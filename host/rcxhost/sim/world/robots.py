@@ -1,0 +1,149 @@
+"""The bug and the hammer, as chapter 8 of the thesis builds them, and the targets."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from rcxhost.sim.brick.brick import Brick
+from rcxhost.sim.world.body import S1, S2, S3, B, Body, Chassis, Pose, Switch, motor_duty
+from rcxhost.sim.world.floor import FieldFloor
+from rcxhost.sim.world.light import Eye
+from rcxhost.sim.world.world import STEP, Kind, World
+
+BUG = Chassis("bug", radius=0.085, track=0.14, top_speed=0.25, mass=0.8)
+HAMMER = Chassis("hammer", radius=0.12, track=0.24, top_speed=0.35, mass=1.4)
+
+EYES_AHEAD, EYES_APART = 0.07, 0.08
+REACH, HEAD_RADIUS = 0.22, 0.04
+DOWN_SECONDS, UP_SECONDS = 0.15, 0.25
+SWING_COUNTS = 5
+PRESS_SECONDS = (0.12, 0.2)
+
+
+class Target(NamedTuple):
+    number: int  # Also its input and its output on the box.
+    x: float
+    y: float
+    radius: float
+
+
+class Bug(Body):
+    def __init__(self, world: World, name: str, brick: Brick, home: Pose, floor: FieldFloor) -> None:
+        super().__init__(world, name, brick, BUG, home)
+        self.shield = Switch(world, brick, S2)
+        self._floor = floor
+        self.eyes = {
+            side: Eye(self, port, floor, EYES_AHEAD, left, world.random(f"{name} {side} eye"))
+            for side, port, left in (("left", S1, EYES_APART / 2), ("right", S3, -EYES_APART / 2))
+        }
+        self._depths: dict[str, float] = {}
+        self._stuck_shield = False
+
+    @property
+    def on_black(self) -> tuple[bool, bool]:
+        left, right = (self._floor.is_black(*eye.position) for eye in self.eyes.values())
+        return left, right
+
+    @property
+    def mouth_on(self) -> bool:
+        return self.brick.motors[B].duty != 0
+
+    @property
+    def shield_closed(self) -> bool:
+        return self.shield.closed
+
+    @property
+    def stuck_shield(self) -> bool:
+        return self._stuck_shield
+
+    @stuck_shield.setter
+    def stuck_shield(self, stuck: bool) -> None:
+        if stuck and not self._stuck_shield:
+            self._close_shield("")
+        elif self._stuck_shield and not stuck:
+            self.shield.release(0.0)
+        self._stuck_shield = stuck
+
+    def hit_shield(self, by: str = "") -> None:
+        self._close_shield(by)
+        self.shield.release(self._random.uniform(*PRESS_SECONDS))
+
+    def place(self, pose: Pose) -> None:
+        super().place(pose)
+        self._depths = {}
+
+    def snapshot(self) -> dict[str, Any]:
+        return super().snapshot() | {"shield": self.shield_closed, "mouth": self.mouth_on}
+
+    def settle(self, now: float) -> bool:
+        is_busy = super().settle(now)
+        if self._floor.depth_in_border(self._pose.x, self._pose.y) < -2 * BUG.radius:
+            self._depths.clear()
+            return is_busy
+        for side, eye in self.eyes.items():
+            depth = self._floor.depth_in_border(*eye.position)
+            before, self._depths[side] = self._depths.get(side, depth), depth
+            if before <= 0 < depth:
+                self._world.announce(Kind.DARK, self.name, side, ago=STEP * depth / (depth - before))
+        return is_busy
+
+    def _close_shield(self, by: str) -> None:
+        was_closed = self.shield.closed
+        self.shield.hold()
+        if not was_closed:
+            self._world.announce(Kind.SHIELD, self.name, by)
+
+
+class Hammer(Body):
+    def __init__(
+        self,
+        world: World,
+        name: str,
+        brick: Brick,
+        home: Pose,
+        missed_counts: float,
+        on_strike: Callable[["Hammer"], None],
+    ) -> None:
+        super().__init__(world, name, brick, HAMMER, home)
+        self.bumper = Switch(world, brick, S2)
+        self.missed_counts = missed_counts  # The share of steps that the rotation sensor does not see.
+        self.arm = 0.0  # From 0, up, to 1, down.
+        self._on_strike = on_strike
+        self._is_cocked = True
+        self._counted = 0
+        brick.sensors[S1].set_rotation(0)
+
+    @property
+    def head(self) -> tuple[float, float]:
+        """Where the head would land."""
+        return self.pose.offset(REACH)
+
+    def would_hit(self, thing: Body | Target) -> bool:
+        if isinstance(thing, Target):
+            centre, radius = (thing.x, thing.y), thing.radius
+        elif thing.lifted:
+            return False
+        else:
+            centre, radius = thing.pose[:2], thing.chassis.radius
+        return not self.lifted and math.dist(self.head, centre) < radius + HEAD_RADIUS
+
+    def snapshot(self) -> dict[str, Any]:
+        return super().snapshot() | {"arm": round(self.arm, 2), "reach": REACH, "head_radius": HEAD_RADIUS}
+
+    def settle(self, now: float) -> bool:
+        is_busy = super().settle(now)
+        duty = motor_duty(self.brick, B)
+        arm = max(0.0, min(1.0, self.arm + duty * STEP / (DOWN_SECONDS if duty > 0 else UP_SECONDS)))
+        if arm == self.arm:
+            return is_busy
+        steps = round(arm * SWING_COUNTS) - round(self.arm * SWING_COUNTS)
+        self.arm = arm
+        if steps and self._random.random() >= self.missed_counts:
+            self._counted += steps
+            self.brick.sensors[S1].set_rotation(self._counted)
+        if arm <= 0.5:
+            self._is_cocked = True
+        elif arm == 1 and self._is_cocked:
+            self._is_cocked = False
+            self._on_strike(self)
+        return True
