@@ -1,11 +1,9 @@
-"""Writing files so that a crash, a full disk or a second rcxpy loses nothing."""
+"""A lock that keeps a second rcxpy from writing the same file."""
 
 import glob
 import hashlib
 import os
 import re
-import secrets
-import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -18,25 +16,6 @@ from rcxc.errors import UserError
 class FileInUseError(UserError):
     def __init__(self, path: Path) -> None:
         super().__init__(f"another rcxpy is using {path}", "stop that one first, or choose another name")
-
-
-def write_atomically(path: Path, data: bytes) -> None:
-    """The file is whole at every moment: the old one or the new. Raises `OSError`.
-
-    A link stays a link, and the file keeps its permissions.
-    """
-    destination = Path(os.path.realpath(path))
-    draft = destination.with_name(f".{destination.name}.{secrets.token_hex(4)}.part")
-    try:
-        with draft.open("xb") as file:
-            with suppress(OSError):  # The file is new, or its disk has no permissions.
-                shutil.copymode(destination, draft)
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(destination)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 @contextmanager

@@ -4,11 +4,13 @@ import sys
 
 import pytest
 
-from rcxhost.storage import FileInUseError, sole_writer, write_atomically
+from rcxc.files import write_atomically
+from rcxhost.storage import FileInUseError, sole_writer
 
 STOPS_IN_A_WRITE = """
 import os, pathlib, sys
-from rcxhost.storage import sole_writer, write_atomically
+from rcxc.files import write_atomically
+from rcxhost.storage import sole_writer
 os.fsync = lambda _: (print(flush=True), input())
 path = pathlib.Path(sys.argv[1])
 with sole_writer(path):

@@ -14,13 +14,10 @@ from rcxc.syntax import load_source, parse
 if TYPE_CHECKING:
     from rcxc.build import Defines
 
-# What Windows editors call ANSI. Only quotes and spoken text go beyond ASCII, so a wrong guess does no harm.
-FALLBACK_ENCODING = "cp1252"
-
 
 def translate_kodu(path: Path, defines: "Defines") -> tuple[Program, str]:
     """The program, and the equivalent Python."""
-    source = load_source(path, FALLBACK_ENCODING)
+    source = load_source(path)
     book = check_program(source)
     python = write_python(book, defines)
     program = translate_module(source, _tree_at_kodu_lines(python), path.parent, defines)

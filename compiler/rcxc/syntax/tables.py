@@ -6,13 +6,14 @@ file too. A copy that is missing, stale or damaged is made again; one that canno
 """
 
 import json
-import os
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
+
+from rcxc.files import write_atomically
 
 if TYPE_CHECKING:
     from lark.grammar import Rule as LarkRule
@@ -65,7 +66,10 @@ def cache_folders() -> Iterator[Path]:
 
 
 def make_tables(strict: bool = False) -> Tables:
-    """Have lark analyse the grammar. With `strict`, a shift/reduce conflict is an error."""
+    """Have lark analyse the grammar. With `strict`, a shift/reduce conflict is an error.
+
+    lark has no public way to its tables, so pyproject.toml bounds its version.
+    """
     from lark import Lark
     from lark.lexer import Lexer
     from lark.parsers.lalr_analysis import Shift
@@ -125,12 +129,6 @@ def _restore(path: Path, version: int) -> Tables | None:
 
 def _save(path: Path, version: int, tables: Tables) -> None:
     body = json.dumps(tables, separators=(",", ":")).encode("ascii")
-    # Renaming is atomic, so a run that starts meanwhile sees all of the file or none.
-    draft = path.with_suffix(f".{os.getpid()}")
-    try:
+    with suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(_seal(body, version) + b"\n" + body)
-        draft.replace(path)
-    except OSError:
-        with suppress(OSError):
-            draft.unlink()
+        write_atomically(path, _seal(body, version) + b"\n" + body)

@@ -10,12 +10,12 @@ from typing import Self
 import platformdirs
 
 from rcxc.errors import UserError
-from rcxc.files import read_bounded
+from rcxc.files import read_bounded, write_atomically
 from rcxhost.board import saved
 from rcxhost.board.game import Game
 from rcxhost.board.pieces import Move
 from rcxhost.board.table import Table
-from rcxhost.storage import FileInUseError, sole_writer, write_atomically
+from rcxhost.storage import FileInUseError, sole_writer
 
 
 class Autosave:

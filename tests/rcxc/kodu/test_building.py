@@ -88,7 +88,7 @@ def test_python_files_beside_it_do_not_matter(tmp_path):
     assert check(saved(tmp_path, "PAGE 1 WHEN DO say random 6")) == []
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_as_notepad_saves_it(tmp_path, encoding):
     text = COUNTER + ': WHEN DO say "Yum"\n'
     path = saved(tmp_path, text)

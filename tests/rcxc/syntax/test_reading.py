@@ -16,17 +16,19 @@ TEXT = "# Käfer\ngröße = 1\nif größe:\n\tprint(größe)\n"
 
 @pytest.fixture
 def load(tmp_path):
-    def load(data, **options):
+    def load(data):
         path = tmp_path / "robot.py"
         path.write_bytes(data)
-        return load_source(path, **options)
+        return load_source(path)
 
     return load
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("mark", ["", "\ufeff"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(
+    ("encoding", "mark"),
+    [("utf-8", ""), ("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("utf-16-be", "\ufeff")],
+)
 def test_as_editors_save_it(load, encoding, mark, newline):
     assert load((mark + TEXT.replace("\n", newline)).encode(encoding)).text == TEXT
 
@@ -36,7 +38,7 @@ def test_as_editors_save_it(load, encoding, mark, newline):
     [
         ("# -*- coding: latin-1 -*-\n", "latin-1"),
         ("#!/usr/bin/env python\r# vim: set fileencoding=cp850 :\r", "cp850"),
-        ("\n# coding=mac-roman-mac\n", "mac-roman"),
+        ("# Käfer\n# coding=mac-roman\n", "mac-roman"),
         ("# coding: latin-1\n", "utf-16"),
         ("# coding: latin-1\n", "utf-8-sig"),
         ("x = 1\n# coding: latin-1\n", "utf-8"),
@@ -64,14 +66,15 @@ def test_an_undeclared_encoding_is_not_guessed(load):
         CompileError, match=r"(?s)robot.py:2:6: error: the byte 0xe4 .*save the file as UTF-8"
     ):
         load(data)
-    assert load(b"\x93a\x94", fallback_encoding="cp1252").text == "\u201ca\u201d"
+    with pytest.raises(CompileError, match=r"(?s)not a text file.*UTF-8"):
+        load(TEXT.encode("utf-16-le"))
 
 
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"x = 1\0\n", "not a text file"),
-        (b"\x7fELF\x02\x01\xff\xfe", "not a text file"),
+        (b"\x7fELF\x02\x01\0\xff\xfe", "not a text file"),
         (b"\0" * 64, "not a text file"),
         (b"RCXI\x02\x01", "already built"),
         (b"{\\rtf1 x = 1}", "rich text"),
