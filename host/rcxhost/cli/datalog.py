@@ -2,8 +2,8 @@
 
 import click
 
-from rcxc.backends.lego.datalog import FALLBACK_SIZES, entries_in
 from rcxc.errors import UserError
+from rcxc.formats.datalog import FALLBACK_SIZES, entries_in
 from rcxc.formats.limits import DATALOG_ENTRY
 from rcxhost.cli.console import Console
 from rcxhost.cli.link_options import connect_or_simulate, port_option, trace_option

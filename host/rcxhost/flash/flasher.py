@@ -5,8 +5,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import TypeVar
 
-from rcxc.backends.lego.datalog import datalog_sizes, entries_in, fit_datalog
 from rcxc.errors import UserError
+from rcxc.formats.datalog import datalog_sizes, entries_in, fit_datalog
 from rcxhost.flash import problems, remembered
 from rcxhost.flash.firmware_files import FirmwareFile
 from rcxhost.flash.options import Options

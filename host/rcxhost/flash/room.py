@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Protocol, TypeVar
 
-from rcxc.backends.lego.datalog import datalog_sizes
 from rcxc.errors import UserError
 from rcxc.formats import limits
+from rcxc.formats.datalog import datalog_sizes
 from rcxhost.flash.datalogs import save_copy
 from rcxhost.flash.options import Options
 from rcxhost.flash.programs import Program

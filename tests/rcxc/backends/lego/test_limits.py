@@ -3,10 +3,10 @@
 import pytest
 
 from rcxc.backends.lego import plan
-from rcxc.backends.lego.datalog import datalog_sizes
 from rcxc.build import build
 from rcxc.diagnostics import CompileError
 from rcxc.formats import limits
+from rcxc.formats.datalog import datalog_sizes
 from rcxc.formats.lego_image import read_image
 from rcxc.formats.opcodes import Op
 from rcxhost.stock import stock_folder
