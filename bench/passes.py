@@ -72,7 +72,7 @@ class Sample:
 
 def generate(programs: list[Program], target: Target, options: Options) -> list[Artifact]:
     copies = [replace(copy_program(program), options=options) for program in programs]
-    return list(import_module(f"rcxc.backends.{target}").generate(copies))
+    return list(import_module(target.backend).generate(copies))
 
 
 def robots(folder: Path) -> Iterator[Sample]:

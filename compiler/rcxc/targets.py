@@ -1,9 +1,10 @@
-"""The three ways to a brick, and the outside programs that they need."""
+"""The table of targets, and the outside programs that their back ends need."""
 
 import os
 import shutil
 from enum import StrEnum
 from pathlib import Path
+from typing import Self
 
 from rcxc.errors import MissingToolError
 
@@ -14,21 +15,21 @@ INSTALL_HINTS = {
 
 
 class Target(StrEnum):
-    LEJOS = "lejos"
-    NQC = "nqc"
-    DIRECT = "direct"
+    """One row for each target: its name, back end, image suffix and outside program."""
 
-    @property
-    def backend(self) -> str:
-        return "rcxc.backends.lejos" if self is Target.LEJOS else f"rcxc.backends.lego.{self}"
+    LEJOS = "lejos", "rcxc.backends.lejos", ".bin", "javac"
+    NQC = "nqc", "rcxc.backends.lego.nqc", ".rcx", "nqc"
+    DIRECT = "direct", "rcxc.backends.lego.direct", ".rcx", None
 
-    @property
-    def image_suffix(self) -> str:
-        return ".bin" if self is Target.LEJOS else ".rcx"
+    backend: str  # A module with `generate(programs) -> list[Artifact]`, imported only to build.
+    image_suffix: str
+    tool: str | None
 
-    @property
-    def tool(self) -> str | None:
-        return {Target.LEJOS: "javac", Target.NQC: "nqc"}.get(self)
+    # The defaults let type checkers accept the look-up `Target(name)`.
+    def __new__(cls, name: str, backend: str = "", image_suffix: str = "", tool: str | None = None) -> Self:
+        row = str.__new__(cls, name)
+        row._value_, row.backend, row.image_suffix, row.tool = name, backend, image_suffix, tool
+        return row
 
     @property
     def is_at_hand(self) -> bool:

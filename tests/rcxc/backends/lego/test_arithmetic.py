@@ -13,6 +13,7 @@ from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
 from rcxc.ir.nodes import ANY_INT, BinaryOp, Bounds, Fault, UnaryOp
 from rcxc.ir.primitives import Effect
+from rcxc.targets import Target
 from tests.rcxc.backends.lego.running import both_targets, compiled, opcodes, printed, started
 
 SPAN = Span(Source("operators.py", ""), 1)
@@ -31,7 +32,7 @@ def run(target, cases):
         body += [ir.Assign(var, ir.Const(value), SPAN) for var, value in values]
         body += [ir.Wait(ir.Const(10), SPAN), ir.Do(Effect.PRINT, (expr,), SPAN)]
     program = ir.Program("operators", [ir.Task("main", SPAN, tuple(body))], [])
-    return started(import_module(f"rcxc.backends.{target}").generate([program])[0]).run_to_end()
+    return started(import_module(Target(target).backend).generate([program])[0]).run_to_end()
 
 
 def known_as(chance, value, values):

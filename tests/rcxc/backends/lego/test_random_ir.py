@@ -12,6 +12,7 @@ from rcxc.errors import UserError
 from rcxc.ir import nodes as ir
 from rcxc.ir.nodes import Fault
 from rcxc.ir.primitives import Effect
+from rcxc.targets import Target
 from tests.rcxc.backends.lego.running import both_targets, started
 from tests.rcxc.ir.interpreter import interpret
 from tests.rcxc.optimise.random_ir import SOURCE, random_program
@@ -24,7 +25,7 @@ def agrees(seed, target):
     if expected.fault is Fault.OVERFLOW or not (expected.fault or expected.has_ended):
         return False
     try:
-        (artifact,) = import_module(f"rcxc.backends.{target}").generate([random_program(seed)])
+        (artifact,) = import_module(Target(target).backend).generate([random_program(seed)])
     except CompileError as error:
         assert expected.fault or "the brick has 6100" in error.message
         return False
@@ -47,7 +48,7 @@ def test_one_loop_in_two_places_has_two_counts(target, monkeypatch):
     condition = ir.Compare(ir.Relation.LESS, ir.Load(i), ir.Const(2))
     loop = ir.Loop(ir.Label("loop"), condition, (ir.Do(Effect.PRINT, (ir.Load(i),), span),), (step,), span)
     body = (ir.Assign(i, ir.Const(2), span), loop, ir.Assign(i, ir.Const(0), span), loop)
-    (artifact,) = import_module(f"rcxc.backends.{target}").generate(
+    (artifact,) = import_module(Target(target).backend).generate(
         [ir.Program("twice", [ir.Task("main", span, body)], [])]
     )
     assert started(artifact).run_to_end() == [0, 1]
