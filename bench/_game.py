@@ -6,9 +6,9 @@ from typing import Any
 
 from rcxc.artifact import Artifact
 from rcxc.targets import Target
-from rcxhost.game.rig import build_robots
+from rcxhost.games.hammer.rig import build_robots
+from rcxhost.games.hammer.sim import Referee, SimulatedRig
 from rcxhost.roster import Protocol, Roster, load_roster
-from rcxhost.sim.match import Referee, SimulatedRig
 from rcxhost.stock import ROSTER_NAME, stock_folder
 
 MIXED = (Target.LEJOS, Target.DIRECT, Target.NQC, Target.LEJOS)

@@ -3,8 +3,8 @@
 from bench._game import at_hand, built
 from bench._table import print_table
 from rcxc.targets import Target
+from rcxhost.games.hammer.sim import Referee, SimulatedRig
 from rcxhost.roster import Mode, Protocol
-from rcxhost.sim.match import Referee, SimulatedRig
 
 SEEDS = range(1, 4)
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from bench._game import MIXED, at_hand, built
 from bench._table import print_table
 from rcxc.targets import Target
-from rcxhost.game.commands import Fault
-from rcxhost.game.flow import Stage
+from rcxhost.games.hammer.commands import Fault
+from rcxhost.games.hammer.flow import Stage
+from rcxhost.games.hammer.sim import Referee, SimulatedRig
 from rcxhost.roster import Protocol
-from rcxhost.sim.match import Referee, SimulatedRig
 
 SECONDS = 2 * 3600
 FAULT_SECONDS = (2.0, 15.0)

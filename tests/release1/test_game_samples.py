@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from rcxc.artifact import SourceMap
+from rcxhost.games.hammer.sim import Referee, SimulatedRig
 from rcxhost.roster import load_roster
-from rcxhost.sim.match import Referee, SimulatedRig
 from rcxhost.stock import stock_folder
-from tests.rcxhost.sim.match.mishaps import Mishaps, carry_over, stun_before_the_first_report
-from tests.rcxhost.sim.match.rigs import artifacts, roster_on
+from tests.rcxhost.games.hammer.sim.mishaps import Mishaps, carry_over, stun_before_the_first_report
+from tests.rcxhost.games.hammer.sim.rigs import artifacts, roster_on
 
 SAMPLES = Path(__file__).parent / "game"
 

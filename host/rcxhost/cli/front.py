@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from rcxhost.game.session import Session
+    from rcxhost.games.hammer.session import Session
 
 MOST_WAITING_LINES = 1000
 FLUSH_SECONDS = 0.3
@@ -17,7 +17,7 @@ FLUSH_SECONDS = 0.3
 
 def show(session: "Session", *, http_port: int | None, open_browser: bool, lan: bool) -> None:
     """Returns when the game should close."""
-    from rcxhost.web.game_site import GameSite
+    from rcxhost.games.hammer.page.site import GameSite
     from rcxhost.web.scores import scores_path
     from rcxhost.web.server import serve
 

@@ -19,8 +19,8 @@ from rcxhost.roster.settings import LONGEST_MATCH
 from rcxhost.signals import interrupt_on_signals
 
 if TYPE_CHECKING:
-    from rcxhost.game.rig import Rig
-    from rcxhost.sim.match import SimulatedRig
+    from rcxhost.games.hammer.rig import Rig
+    from rcxhost.games.hammer.sim import SimulatedRig
 
 MOST_TOWERS = 2
 
@@ -105,7 +105,7 @@ def command(
         return
 
     from rcxhost.cli.front import show
-    from rcxhost.game.session import Session
+    from rcxhost.games.hammer.session import Session
 
     rig: Rig
     if sim:
@@ -141,9 +141,9 @@ def _check_usage(
 def _simulated_rig(
     roster: Roster, seed: int, loss: float | None, ports: Sequence[str], trace: bool
 ) -> "SimulatedRig":
-    from rcxhost.game.game import check_mode
-    from rcxhost.game.rig import build_robots
-    from rcxhost.sim.match import SimulatedRig
+    from rcxhost.games.hammer.game import check_mode
+    from rcxhost.games.hammer.rig import build_robots
+    from rcxhost.games.hammer.sim import SimulatedRig
 
     check_mode(roster, roster.game.mode, has_box=True)
     artifacts = build_robots(roster)
@@ -155,8 +155,8 @@ def _simulated_rig(
 
 def _real_rig(roster: Roster, seed: int, ports: Sequence[str], dacta: str | None, trace: bool) -> "Rig":
     from rcxhost.dacta.port import open_box
-    from rcxhost.game.rig import Rig
-    from rcxhost.game.runner import Runner
+    from rcxhost.games.hammer.rig import Rig
+    from rcxhost.games.hammer.runner import Runner
     from rcxhost.wire import WallClock
 
     with ExitStack() as opened:
@@ -168,8 +168,8 @@ def _real_rig(roster: Roster, seed: int, ports: Sequence[str], dacta: str | None
 
 
 def _play_headless(rig: "SimulatedRig", seconds: float | None, as_json: bool) -> None:
-    from rcxhost.sim.match import Referee
-    from rcxhost.sim.match.headless import describe
+    from rcxhost.games.hammer.sim import Referee
+    from rcxhost.games.hammer.sim.headless import describe
 
     report = Referee(rig).play(seconds)
     for key, moment in (("unsynchronised", "before the start"), ("unreported", "at the end")):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from platformdirs import user_data_path
 
 from rcxc.errors import UserError
-from rcxhost.web.leagues import League
+from rcxhost.games.hammer.page.leagues import League
 
 FORMAT_VERSION = 2
 LONGEST_NAME = 32

@@ -8,10 +8,10 @@ import pytest
 from click.testing import CliRunner
 
 from rcxhost.cli import rcxpy as cli
-from rcxhost.sim.match.table import Table
+from rcxhost.games.hammer.sim.table import Table
 from rcxhost.sim.serve import HAS_PTYS, Server
 from rcxhost.stock import stock_folder
-from tests.rcxhost.sim.match.rigs import artifacts, roster_on
+from tests.rcxhost.games.hammer.sim.rigs import artifacts, roster_on
 
 TWO_ROBOTS = """
 version = 1
@@ -24,8 +24,8 @@ bug = { program = "bug.py", role = "bug", number = 2 }
 WITHOUT_A_PAGE = """
 import sys
 from rcxhost.cli import front, main
-from rcxhost.game import flow
-from rcxhost.game.commands import Control, Keys, Press
+from rcxhost.games.hammer import flow
+from rcxhost.games.hammer.commands import Control, Keys, Press
 
 def show(session, **_):
     session.subscribe(lambda event: print(event.text, flush=True))
@@ -67,14 +67,14 @@ def test_a_headless_match_reports_every_field_and_falls_back_without_a_jdk(folde
 
 
 def test_with_every_packet_lost_the_match_ends_and_names_the_robots(folder, monkeypatch):
-    monkeypatch.setattr("rcxhost.sim.match.headless.PATIENCE", 4)
+    monkeypatch.setattr("rcxhost.games.hammer.sim.headless.PATIENCE", 4)
     result = play("--sim", "--headless", "--seconds", "1", "--loss", "1", "--target", "direct")
     assert "Final score 0" in result.stdout
     assert "no answer before the start from hammer, bug" in result.stderr
 
 
 def test_a_robot_that_crashes_is_reported_with_its_line(folder, monkeypatch):
-    monkeypatch.setattr("rcxhost.sim.match.headless.PATIENCE", 4)
+    monkeypatch.setattr("rcxhost.games.hammer.sim.headless.PATIENCE", 4)
     source = (folder / "hammer.py").read_text(encoding="utf-8")
     crash = source.replace("    chassis.drive(", "    assert not link.playing\n    chassis.drive(")
     (folder / "hammer.py").write_text(crash, encoding="utf-8")

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from rcxhost.game.commands import parse_command
-from rcxhost.game.session import Session
-from rcxhost.sim.match import SimulatedRig
+from rcxhost.games.hammer.commands import parse_command
+from rcxhost.games.hammer.page.site import GameSite
+from rcxhost.games.hammer.session import Session
+from rcxhost.games.hammer.sim import SimulatedRig
 from rcxhost.sim.world import Pose
-from rcxhost.web.game_site import GameSite
 from rcxhost.web.server import Access, Server
-from tests.rcxhost.sim.match.rigs import artifacts, roster_on
+from tests.rcxhost.games.hammer.sim.rigs import artifacts, roster_on
 
 PATIENCE = 60
 RELEASE_1_SCORES = Path(__file__).parents[2] / "release1" / "scores.sqlite"
@@ -95,7 +95,7 @@ class LiveGame:
 @pytest.fixture
 def start_game(tmp_path, monkeypatch):
     """Ask for it ahead of `open_page`, so that pages close before their server."""
-    monkeypatch.setattr("rcxhost.game.flow.GET_READY_SECONDS", 0.5)
+    monkeypatch.setattr("rcxhost.games.hammer.flow.GET_READY_SECONDS", 0.5)
     with ExitStack() as stack:
 
         def start(roster=None, images=None, access=None, speed=2.0, **settings):

@@ -1,8 +1,8 @@
 from concurrent.futures import Future
 
 from rcxc.errors import UserError
-from rcxhost.game.commands import Keys, Press, Steer
-from rcxhost.web.controls import MOST_PENDING, Controls
+from rcxhost.games.hammer.commands import Keys, Press, Steer
+from rcxhost.games.hammer.page.controls import MOST_PENDING, Controls
 
 
 class Game:

@@ -6,10 +6,10 @@ from dataclasses import replace
 import aiohttp
 import pytest
 
+from rcxhost.games.hammer.page.leagues import League
 from rcxhost.roster.settings import Points
-from rcxhost.web.leagues import League
 from rcxhost.web.scores import HighScores
-from tests.rcxhost.sim.match.rigs import roster_on
+from tests.rcxhost.games.hammer.sim.rigs import roster_on
 from tests.rcxhost.web.browser import lan_on_loopback
 from tests.rcxhost.web.live import PATIENCE, RELEASE_1_SCORES, wait_for
 

@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from rcxhost.games.hammer.page.leagues import league_of
 from rcxhost.roster import Difficulty, Mode
 from rcxhost.roster.settings import GameSettings, Levels, Points, SimonSettings
-from rcxhost.web.leagues import league_of
-from tests.rcxhost.game.paper import stock_roster
+from tests.rcxhost.games.hammer.paper import stock_roster
 
 
 def league(mode="timed", steered=(), has_box=True, roster=None, **tables):

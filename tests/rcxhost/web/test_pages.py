@@ -8,15 +8,15 @@ import pytest
 from playwright.sync_api import expect
 
 from rcxc.targets import Target
-from rcxhost.game.rig import build_robots
+from rcxhost.games.hammer.page.leagues import League
+from rcxhost.games.hammer.page.site import GameSite
+from rcxhost.games.hammer.rig import build_robots
 from rcxhost.roster import load_roster
 from rcxhost.roster.settings import SimonSettings
 from rcxhost.stock import stock_folder
-from rcxhost.web.game_site import GameSite
-from rcxhost.web.leagues import League
 from rcxhost.web.scores import HighScores
 from rcxhost.web.server import Access, Server
-from tests.rcxhost.sim.match.rigs import roster_on
+from tests.rcxhost.games.hammer.sim.rigs import roster_on
 from tests.rcxhost.web.browser import PHONE, lan_on_loopback, reach
 from tests.rcxhost.web.live import wait_for
 

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 
 from rcxc.errors import UserError
+from rcxhost.games.hammer.page.leagues import League
 from rcxhost.web import scores
-from rcxhost.web.leagues import League
 from rcxhost.web.scores import Entry, HighScores, clean_name
 from tests.rcxhost.web.live import RELEASE_1_SCORES
 

@@ -1,0 +1,131 @@
+"""The game's pages: the display, the operator's view and the controller for phones."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from rcxc.errors import UserError
+from rcxhost.games.hammer import commands
+from rcxhost.games.hammer.events import Event
+from rcxhost.games.hammer.page.controls import Controls
+from rcxhost.games.hammer.page.scorekeeper import Scorekeeper
+from rcxhost.games.hammer.session import Session
+from rcxhost.roster import LinkTimings
+from rcxhost.web.scores import LONGEST_NAME
+from rcxhost.web.server import Client, Site
+from rcxhost.web.server.site import Message
+from rcxhost.web.sources import SourceWatcher
+
+TICK = 0.05
+# What players hear and see. The other events may name files and ports, so they are the operator's.
+PUBLIC_EVENTS = ("stage", "target", "stun", "bump", "life", "tone", "your_turn")
+
+
+class GameSite(Site):
+    files = Path(__file__).parent / "static"
+    players_page = "/pad"
+    operators_page = "/operator"
+
+    def __init__(self, session: Session, scores_path: Path, tell: Callable[[str], None]) -> None:
+        """`tell` is given the lines for the terminal."""
+        super().__init__()
+        self._session = session
+        self._controls = Controls(session.send)
+        self._scores = Scorekeeper(session, scores_path, tell)
+        self._sources = SourceWatcher((robot.program for robot in session.roster.robots), self._rebuild, tell)
+
+    async def run(self) -> None:
+        loop = asyncio.get_running_loop()
+
+        def relay(event: Event) -> None:
+            with suppress(RuntimeError):  # The server has closed before the game.
+                loop.call_soon_threadsafe(self._announce, event)
+
+        self._session.subscribe(relay)
+        with ExitStack() as stack:
+            stack.enter_context(closing(self._scores))
+            if self._session.is_simulated:
+                stack.enter_context(self._sources)
+            while self._session.is_running:
+                self._controls.catch_up(self._steerable)
+                self._scores.follow_settings()
+                await asyncio.sleep(TICK)
+
+    def greet(self, client: Client) -> Message:
+        roster = self._session.roster
+        greeting = {
+            "layout": self._session.layout,
+            "robots": [{"name": robot.name, "role": robot.role.value} for robot in roster.robots],
+            "targets": roster.game.targets,
+            "points": roster.points.model_dump(),
+            "longest_name": LONGEST_NAME,
+        }
+        if client.is_operator:
+            greeting["timings"] = LinkTimings.model_json_schema()["properties"]
+            greeting["time"] = self._session.snapshot()["time"]
+            greeting["log"] = [asdict(event) for event in self._session.log()]
+        return greeting
+
+    def snapshot(self, client: Client) -> Message:
+        state = self._session.snapshot()
+        snapshot = {"display": state["display"], "scores": self._scores.view | {"warning": None}}
+        if client.page != self.players_page:
+            snapshot["arena"] = state["arena"]
+        if client.is_operator:
+            steers_here = self._controls.is_steering(client, state["operator"]["steering"])
+            snapshot |= {
+                "operator": state["operator"] | {"steers_here": steers_here},
+                "scores": self._scores.view,
+                "build": self._sources.view,
+            }
+        return snapshot
+
+    def receive(self, client: Client, message: Message) -> None:
+        match message:
+            case {"type": "name", "id": str(entry_id), "name": str(name)}:
+                self._scores.name(entry_id, name)
+            case {"type": "remove_score", "id": str(entry_id)}:
+                client.require_operator()
+                self._scores.remove(entry_id)
+            case {"type": "name" | "remove_score"}:
+                raise UserError("a score's 'id' and 'name' must be text")
+            case _:
+                self._command(client, commands.parse_command(message))
+
+    def release(self, client: Client) -> None:
+        self._controls.release(client)
+
+    @property
+    def _steerable(self) -> list[str]:
+        names: list[str] = self._session.snapshot()["display"]["steerable"]
+        return names
+
+    def _command(self, client: Client, command: commands.Command) -> None:
+        if not isinstance(command, commands.PlayerCommand):
+            client.require_operator()
+        match command:
+            case commands.Press(robot=robot) if robot in self._steerable:
+                self._controls.press(client, command)
+            case commands.Press(robot=robot):
+                if command.keys != commands.Keys():
+                    raise UserError(f"{robot} is not a player's robot")
+            case commands.Steer():
+                client.follow(self._controls.steer(client, command))
+            case _:
+                client.follow(self._session.send(command))
+
+    def _announce(self, event: Event) -> None:
+        message = {"type": "event", **asdict(event)}
+        for client in self.clients:
+            if client.is_operator or event.kind in PUBLIC_EVENTS:
+                client.send(message)
+
+    def _rebuild(self) -> str:
+        changed = self._session.rebuild()
+        return (
+            f"rebuilt for the next match: {', '.join(changed)}"
+            if changed
+            else "rebuilt: no robot has changed"
+        )

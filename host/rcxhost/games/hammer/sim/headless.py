@@ -1,0 +1,108 @@
+"""Matches with nobody watching: the autopilot plays, and the meters report."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+from rcxhost.games.hammer.commands import Control
+from rcxhost.games.hammer.flow import Stage
+from rcxhost.games.hammer.sim.autopilot import Autopilot
+from rcxhost.games.hammer.sim.meters import Meters, summary
+from rcxhost.games.hammer.sim.rig import SimulatedRig
+from rcxhost.games.hammer.targets import Simon
+from rcxhost.roster import Mode
+
+PATIENCE = 60.0  # Seconds that the referee waits for the robots before it forces the game on.
+
+
+class Referee:
+    """Stands in for the operator, and gives each player's robot to an autopilot."""
+
+    def __init__(self, rig: SimulatedRig) -> None:
+        self.rig = rig
+        self.meters = Meters(rig)
+        self.unsynchronised: list[str] = []
+        for name in rig.game.hands:
+            Autopilot(rig, name, self.meters.note_move)
+
+    def play(self, seconds: float | None = None) -> dict[str, Any]:
+        """One whole match. One with no time limit is ended after `seconds`; free drive has a default."""
+        game = self.rig.game
+        self.start()
+        if game.mode is Mode.FREE or (game.mode is Mode.SIMON and seconds):
+            game.match.time_limit = seconds or game.roster.game.seconds
+        self.wait_until(lambda: game.stage is not Stage.PLAY)
+        self.finish()
+        return self.report()
+
+    def start(self) -> None:
+        game = self.rig.game
+        self.rig.runner.apply(Control(type="start"))
+        self.unsynchronised = []
+        if not self.wait_until(lambda: game.stage is Stage.PLAY, PATIENCE):
+            self.unsynchronised = [proxy.name for proxy in game.flow.missing]
+            self.rig.runner.apply(Control(type="force_start"))
+            self.wait_until(lambda: game.stage is Stage.PLAY)
+
+    def finish(self) -> None:
+        self.rig.runner.apply(Control(type="end"))
+        if not self.wait_until(lambda: self.rig.game.stage is Stage.FINAL, PATIENCE):
+            self.rig.runner.apply(Control(type="force_end"))
+
+    def wait_until(self, done: Callable[[], object], timeout: float = math.inf) -> bool:
+        deadline = self.rig.timeline.now() + timeout
+        while not done():
+            if self.rig.timeline.now() >= deadline:
+                return False
+            self.rig.step()
+        return True
+
+    def report(self) -> dict[str, Any]:
+        game, meters = self.rig.game, self.meters
+        match, targets = game.match, {robot.target.value for robot in game.roster.robots}
+        report: dict[str, Any] = {
+            "target": targets.pop() if len(targets) == 1 else "mixed",
+            "protocol": game.roster.game.protocol.value,
+            "mode": match.mode.value,
+            "seed": self.rig.timeline.seed,
+            "outcome": match.outcome,
+            "score": match.score,
+            "health": max((hammer.health for hammer in match.hammers), default=0),
+            "seconds": round(match.seconds, 2),
+            "target_hits": match.target_hits,
+            "bug_hits": sum(match.bug_hits.values()),
+            "bug_stuns": sum(map(len, meters.stuns.values())),
+            "bumps": match.bumps,
+            **summary("key_to_motor_ms", meters.key_to_motor),
+            **summary("hit_to_score_ms", meters.hit_to_score),
+            **summary("dark_to_turn_ms", meters.dark_to_turn),
+            "longest_stuck_seconds": round(meters.longest_stuck, 1),
+            "share_on_black": round(meters.black_share, 3),
+            "players": {p.name: {"score": p.score, "health": p.health} for p in match.players.values()},
+            "unsynchronised": self.unsynchronised,
+            "unreported": [proxy.name for proxy in game.flow.missing],
+        }
+        if isinstance(match.targets, Simon):
+            report |= {"sequence": match.targets.sequence, "won": match.outcome == "won"}
+        return report
+
+
+def describe(report: dict[str, Any]) -> str:
+    """A report for people."""
+    endings = {"time": "the time is up", "health": "out of health", "won": "the player has won"}
+    lines = [
+        f"GAME OVER after {report['seconds']:g} s: {endings.get(report['outcome'], report['outcome'])}",
+        f"Final score {report['score']}, health {report['health']}",
+        f"Targets hit: {report['target_hits']}",
+        f"Bugs stunned: {report['bug_hits']} by the PC's count, {report['bug_stuns']} by their bodies",
+    ]
+    if len(report["players"]) > 1:
+        lines.append("Players: " + ", ".join(f"{name} {p['score']}" for name, p in report["players"].items()))
+    if "sequence" in report:
+        lines.append(f"Sequence: {' '.join(map(str, report['sequence']))}")
+    lines.append(f"Reaction times on {report['target']} with the {report['protocol']} protocol:")
+    for key in ("key_to_motor_ms", "hit_to_score_ms", "dark_to_turn_ms"):
+        count, name = report[f"{key}_count"], key.removesuffix("_ms").replace("_", " ")
+        figures = f"mean {report[key]:.0f} ms, 95% within {report[f'{key}_p95']:.0f} ms, of {count}"
+        lines.append(f"  {name}: {figures if count else 'none'}")
+    return "\n".join(lines)
