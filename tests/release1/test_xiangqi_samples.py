@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from rcx.boardcodes import Heading
-from rcxhost.board import saved
-from rcxhost.board.grid import Stance
-from rcxhost.board.messenger import Messenger
-from rcxhost.board.notation import format_fen
-from rcxhost.board.session import Session
-from rcxhost.sim.board import Hall
-from tests.rcxhost.sim.board.floor_game import AT
+from rcxhost.games.xiangqi import saved
+from rcxhost.games.xiangqi.grid import Stance
+from rcxhost.games.xiangqi.messenger import Messenger
+from rcxhost.games.xiangqi.notation import format_fen
+from rcxhost.games.xiangqi.session import Session
+from rcxhost.games.xiangqi.sim import Hall
+from tests.rcxhost.games.xiangqi.sim.floor_game import AT
 
 SAMPLES = Path(__file__).parent / "xiangqi"
 CHARIOT = 3

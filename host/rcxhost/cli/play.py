@@ -13,7 +13,7 @@ import click
 from rcxc.targets import Target
 from rcxhost.cli.link_options import PORT_HELP, connect, is_sim, trace_option
 from rcxhost.cli.requests import show_warnings
-from rcxhost.cli.xiangqi import play_xiangqi, xiangqi_options
+from rcxhost.games.xiangqi.command import play_xiangqi, xiangqi_options
 from rcxhost.roster import Mode, Protocol, Roster, find_roster, load_roster
 from rcxhost.roster.settings import LONGEST_MATCH
 from rcxhost.signals import interrupt_on_signals

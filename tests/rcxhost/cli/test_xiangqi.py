@@ -8,14 +8,14 @@ from click.testing import CliRunner
 
 from bench.board import random_moves
 from rcxc.targets import Target
-from rcxhost.board import saved
-from rcxhost.board.game import Game
-from rcxhost.board.notation import format_fen
 from rcxhost.cli import rcxpy as cli
+from rcxhost.games.xiangqi import saved
+from rcxhost.games.xiangqi.game import Game
+from rcxhost.games.xiangqi.notation import format_fen
 from rcxhost.sim.serve import Server
 from rcxhost.stock import stock_folder
 from rcxhost.storage import sole_writer
-from tests.rcxhost.sim.board.floor_game import AT, FloorGame
+from tests.rcxhost.games.xiangqi.sim.floor_game import AT, FloorGame
 from tests.rcxhost.web.live import wait_for
 
 ENDING = str(stock_folder() / "ending.toml")

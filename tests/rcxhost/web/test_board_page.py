@@ -6,12 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from rcxc.targets import Target
-from rcxhost.board import saved
-from rcxhost.board.autosave import Autosave
-from rcxhost.board.live import LiveBoard
-from rcxhost.web.board import BoardSite
+from rcxhost.games.xiangqi import saved
+from rcxhost.games.xiangqi.autosave import Autosave
+from rcxhost.games.xiangqi.live import LiveBoard
+from rcxhost.games.xiangqi.page import BoardSite
 from rcxhost.web.server import Server
-from tests.rcxhost.sim.board.floor_game import AT, FloorGame
+from tests.rcxhost.games.xiangqi.sim.floor_game import AT, FloorGame
 from tests.rcxhost.web.browser import lan_on_loopback
 
 pytestmark = pytest.mark.needs("chromium")
