@@ -96,7 +96,8 @@ def test_sensor_modes(rig, mode, raws, values):
 
 
 def test_an_axle_that_the_world_moves_in_jumps_loses_no_step(rig):
-    assert readings(rig, 0xE0, rig.brick.sensors[0].set_rotation, [0] + [-9] * 16)[-1] == -9
+    rig.call(0x1946, 0x1000, seconds=0.004)
+    assert readings(rig, 0xE0, rig.brick.sensors[0].set_rotation, [-9] * 16)[-1] == -9
 
 
 def test_motors_and_sounds(rig):

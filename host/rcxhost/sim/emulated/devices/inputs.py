@@ -21,7 +21,7 @@ class Inputs:
         self._cpu, self._hardware, self._power = cpu, hardware, power
         self._powered = 0
         self._powered_until = [0] * PORTS
-        self._positions: list[int | None] = [None] * PORTS
+        self._positions = [0] * PORTS
         self._next_step = [0] * PORTS
         power.listeners.append(self._switch)
 
@@ -40,8 +40,8 @@ class Inputs:
         sensor.is_powered = now < self._powered_until[port]
         sensor.refresh(microseconds)
         position, target = self._positions[port], sensor.position
-        if position is None or target is None:
-            self._positions[port] = target
+        if target is None or not sensor.is_powered:
+            self._positions[port] = target or 0
             return sensor.raw
         if position != target and now >= self._next_step[port]:
             position = self._positions[port] = position + (1 if target > position else -1)
