@@ -12,12 +12,12 @@ from rcxhost.link.firmware_image import RELEASES, Firmware, FirmwareImage, Relea
 from rcxhost.link.packets import FAST, NORMAL
 from rcxhost.sim.air import Air, Position
 from rcxhost.sim.brick.devices.hardware import Hardware
+from rcxhost.sim.brick.emulated.system import EmulatedSystem
 from rcxhost.sim.brick.happenings import Happening
 from rcxhost.sim.brick.lego.firmware import LegoFirmware
 from rcxhost.sim.brick.lejos.firmware import LejosFirmware
 from rcxhost.sim.brick.rom.loader import Loader
 from rcxhost.sim.brick.rom.system import Switches, System, UnknownFirmware
-from rcxhost.sim.emulated.system import EmulatedSystem
 
 FIRMWARES: dict[Firmware, Callable[[Hardware, Switches, int], System]] = {
     Firmware.LEGO: LegoFirmware,

@@ -1,7 +1,7 @@
 """An emulated brick and a tower, with small images in hex."""
 
 from rcxhost.link.firmware_image import LOAD_ADDRESS, PASSWORD, FirmwareImage
-from rcxhost.sim.emulated.layout import SECOND
+from rcxhost.sim.brick.emulated.layout import SECOND
 from tests.rcxhost.sim.desk import Desk
 
 # Clear the standby bit, and sleep for ever.

@@ -7,8 +7,8 @@ import pytest
 from rcx._ports import MotorMode
 from rcxhost.link.packets import frame
 from rcxhost.sim import Brick
+from rcxhost.sim.brick.emulated.devices.ports import Button
 from rcxhost.sim.brick.happenings import BRAKING, COASTING, Faulted, MotorChanged, MotorState, Shown, Tone
-from rcxhost.sim.emulated.devices.ports import Button
 from tests.rcxhost.sim.desk import image_of
 from tests.rcxhost.sim.emulated.rig import Rig
 

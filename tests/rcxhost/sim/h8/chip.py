@@ -1,7 +1,7 @@
 """A processor with a little of each kind of memory, and programs in hex."""
 
-from rcxhost.sim.h8.cpu import Cpu
-from rcxhost.sim.h8.memory import Kind, Memory, Region
+from rcxhost.sim.brick.h8.cpu import Cpu
+from rcxhost.sim.brick.h8.memory import Kind, Memory, Region
 
 SLOW, FAST, STACK, DEVICE = 0x8000, 0xFD80, 0xFF7E, 0xFF90
 SLEEP = "0180"

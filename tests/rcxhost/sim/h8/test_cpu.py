@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from rcxhost.sim.h8.cpu import NEVER, NMI, Alarm
-from rcxhost.sim.h8.instructions import BRANCHES, Mode, decode
-from rcxhost.sim.h8.operations import OPERATIONS
-from rcxhost.sim.h8.profile import Profile
+from rcxhost.sim.brick.h8.cpu import NEVER, NMI, Alarm
+from rcxhost.sim.brick.h8.instructions import BRANCHES, Mode, decode
+from rcxhost.sim.brick.h8.operations import OPERATIONS
+from rcxhost.sim.brick.h8.profile import Profile
 from tests.rcxhost.sim.h8.chip import DEVICE, FAST, SLEEP, SLOW, STACK, chip, run
 
 HANDLER = 0xFE00

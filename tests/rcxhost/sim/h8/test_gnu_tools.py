@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from rcxhost.sim.h8.instructions import decode
+from rcxhost.sim.brick.h8.instructions import decode
 from tests.rcxhost.sim.h8.chip import DEVICE, SLOW, chip, run
 
 SAMPLE = Path(__file__).with_name("sample.c")

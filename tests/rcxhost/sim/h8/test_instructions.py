@@ -4,7 +4,7 @@ from itertools import product
 
 import pytest
 
-from rcxhost.sim.h8.errors import ProcessorError
+from rcxhost.sim.brick.h8.errors import ProcessorError
 from tests.rcxhost.sim.h8.chip import DEVICE, FAST, SLEEP, SLOW, STACK, chip, run, step
 
 H, N, Z, V, C = 0x20, 0x08, 0x04, 0x02, 0x01
