@@ -30,6 +30,7 @@ TICKING = (
     "7fc47270 79008024 6b80fda2 790001f3 6b80ff94 f802 3896 f801 3891 7f907030 0180 40fc"
     "7f917230 6b06fe00 8e60 6b86fe00 fe00 677e 3e80 6b06ffe4 fe22 3ee8 5470"
 )
+IMAGES = {"A busy loop": BUSY, "A tick of 1 ms, and sleep": TICKING, "A blank brick": ""}
 
 
 def start(image: FirmwareImage | None) -> tuple[Timeline, Air, Brick]:
@@ -70,7 +71,7 @@ def firmware_rows(folder: Path) -> Iterator[list[object]]:
 
 def main() -> None:
     rows: list[list[object]] = []
-    for name, code in {"A busy loop": BUSY, "A tick of 1 ms, and sleep": TICKING, "A blank brick": ""}.items():
+    for name, code in IMAGES.items():
         timeline, _, brick = start(FirmwareImage(bytes.fromhex(code)) if code else None)
         rows.append([name, *speeds(timeline, brick)])
     if folder := os.environ.get("FIRMWARE"):
