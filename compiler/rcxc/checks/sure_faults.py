@@ -144,7 +144,7 @@ class _Interpreter:
                 return state.setdefault(var, _Value(ANY_INT))
             case ir.Element(sequence, index):
                 place = self._place(sequence, self._value(index, state).range, expr.span)
-                if isinstance(sequence, ir.Table):
+                if isinstance(sequence, ir.LookupTable):
                     choices = sequence.values if place is None else (sequence.values[place],)
                     return _Value(Bounds(min(choices), max(choices)) if choices else ANY_INT)
                 if place is not None and sequence not in self._volatile:
@@ -190,7 +190,7 @@ class _Interpreter:
             self._fault(span, f"overflow: {Fault.OVERFLOW.value}", hint)
         return _Value(clamp(exact))
 
-    def _place(self, sequence: ir.Array | ir.Table, index: Bounds, span: Span) -> int | None:
+    def _place(self, sequence: ir.Array | ir.LookupTable, index: Bounds, span: Span) -> int | None:
         """The element that an index picks, if there is just one."""
         count, (low, high) = length(sequence), index
         if low >= count or high < -count:

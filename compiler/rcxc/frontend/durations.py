@@ -170,6 +170,6 @@ def _compute(expr: ir.Expr, operands: list[int]) -> int | None:
             return int(arithmetic.RELATIONS[relation](left, right))
         case ir.Logical(is_and), _:
             return int(all(operands) if is_and else any(operands))
-        case ir.Element(ir.Table(values=items)), [index] if -len(items) <= index < len(items):
+        case ir.Element(ir.LookupTable(values=items)), [index] if -len(items) <= index < len(items):
             return items[index]
     return None

@@ -98,11 +98,11 @@ def can_drop(expr: ir.Expr) -> bool:
 _POLL_FOR_PACKET = ir.Read(Reading.HEARD, 0)
 
 
-def length(sequence: ir.Array | ir.Table) -> int:
+def length(sequence: ir.Array | ir.LookupTable) -> int:
     return sequence.length if isinstance(sequence, ir.Array) else len(sequence.values)
 
 
-def is_valid_index(sequence: ir.Array | ir.Table, index: ir.Expr) -> bool:
+def is_valid_index(sequence: ir.Array | ir.LookupTable, index: ir.Expr) -> bool:
     low, high = bounds(index)
     return -length(sequence) <= low and high < length(sequence)
 

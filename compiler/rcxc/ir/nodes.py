@@ -77,7 +77,7 @@ Storage = Var | Array | Watch
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class LookupTable:
     """A constant tuple that is indexed at run time."""
 
     name: str = field(compare=False)
@@ -135,7 +135,7 @@ class Load:
 class Element:
     """`sequence[index]`. A negative index counts from the end."""
 
-    sequence: Array | Table
+    sequence: Array | LookupTable
     index: Expr
     span: Span = field(compare=False)
     bounds: Bounds = field(default=ANY_INT, compare=False)

@@ -142,7 +142,7 @@ class _Machine:
                 sequence, index = expr.sequence, self.value(expr.index, frame)
                 items = (
                     sequence.values
-                    if isinstance(sequence, ir.Table)
+                    if isinstance(sequence, ir.LookupTable)
                     else self.home(sequence, frame)[sequence]
                 )
                 value = items[_checked_index(items, index, expr.span)]

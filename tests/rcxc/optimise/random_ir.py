@@ -144,7 +144,7 @@ class _Maker:
                 return ir.Select(self.expression(depth - 1), inner, self.expression(depth - 1))
             case 4:
                 sequence = self.random.choice(
-                    (self.array, ir.Table("t", (5, -1, 2)), ir.Table("t", (1, 3, 5)))
+                    (self.array, ir.LookupTable("t", (5, -1, 2)), ir.LookupTable("t", (1, 3, 5)))
                 )
                 return ir.Element(sequence, self.index(depth - 1), self.span())
         op, right = self.random.choice(list(ir.BinaryOp)), self.expression(self.random.randrange(depth))

@@ -38,7 +38,7 @@ class Choices:
 
     def _derive(self, expr: ir.Expr, depth: int) -> set[int] | None:
         match expr:
-            case ir.Element(sequence=ir.Table(values=values)):
+            case ir.Element(sequence=ir.LookupTable(values=values)):
                 return set(values)
             case ir.Select():
                 return self._union([expr.then, expr.otherwise], depth)

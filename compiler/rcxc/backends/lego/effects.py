@@ -190,7 +190,7 @@ class Effects:
         return self._shown[task]
 
     def _loose_global(self) -> Reg:
-        if not self._out.style.is_lavish or len(self._survey.program.tasks) > 1:
+        if not self._out.style.for_speed or len(self._survey.program.tasks) > 1:
             return self._display_reg()
         reg = self._out.reg()
         reg.needs_global = True

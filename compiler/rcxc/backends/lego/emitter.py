@@ -20,7 +20,7 @@ SHRINK_HINT = "use loops in place of repeated code, shorter tables, and fewer ca
 @dataclass(frozen=True)
 class Style:
     is_structured: bool  # The code must be expressible as NQC.
-    is_lavish: bool = True  # Spend slots and bytes on speed.
+    for_speed: bool = True  # Spend slots and bytes on speed.
     shares_subs: bool = True  # Several tasks may run one sub, whose values must then all be task-local.
 
 

@@ -23,7 +23,7 @@ class Group:
         return bool(self.members) and self.runners.bit_count() > 1
 
 
-def form_groups(routines: list[Routine], is_lavish: bool) -> dict[Reg, Group]:
+def form_groups(routines: list[Routine], for_speed: bool) -> dict[Reg, Group]:
     """Merge registers, rewrite the code, and give the groups by their leaders, in order of appearance."""
     groups: dict[Reg, Group] = {}
     for routine in routines:
@@ -42,7 +42,7 @@ def form_groups(routines: list[Routine], is_lavish: bool) -> dict[Reg, Group]:
 
     for first, second in _copies(routines):
         kept, gone = sorted((groups[leader(first)], groups[leader(second)]), key=_rank)
-        if kept is not gone and _can_merge(kept, gone, is_lavish):
+        if kept is not gone and _can_merge(kept, gone, for_speed):
             kept.members |= gone.members
             kept.rivals |= gone.rivals
             kept.runners |= gone.runners
@@ -105,9 +105,9 @@ def _is_placed_with_row(group: Group) -> bool:
     return group.leader.row is not None and group.leader.row.is_indexed
 
 
-def _can_merge(kept: Group, gone: Group, is_lavish: bool) -> bool:
+def _can_merge(kept: Group, gone: Group, for_speed: bool) -> bool:
     if kept.conflicts(gone) or _is_placed_with_row(gone):
         return False
     if kept.runners == gone.runners:
         return True
-    return is_lavish and not (kept.needs_global or gone.needs_global or _is_placed_with_row(kept))
+    return for_speed and not (kept.needs_global or gone.needs_global or _is_placed_with_row(kept))

@@ -43,7 +43,7 @@ class Plan:
     name: str
     routines: list[Routine]  # The tasks in their order, and then the subs.
     prints: float  # At most so many, perhaps infinite.
-    is_lavish: bool
+    for_speed: bool
 
 
 class Placed(NamedTuple):
@@ -68,7 +68,7 @@ def build(program: Program, target: Target, write: Callable[[Plan], Output]) -> 
         routines = _lower(survey, style)
         try:
             output = _fit(
-                Plan(program.name, routines, survey.counting.extent.prints, style.is_lavish), style, write
+                Plan(program.name, routines, survey.counting.extent.prints, style.for_speed), style, write
             )
         except _HopelessError:
             raise
@@ -101,18 +101,18 @@ def _attempts(original: Program, is_structured: bool) -> Iterator[tuple[Survey, 
         if costs is FOR_SPEED:
             yield survey, Style(is_structured), dump
         elif any(len(runners) > 1 for runners in survey.sharing.runners.values()):
-            yield survey, Style(is_structured, is_lavish=False, shares_subs=False), dump
-        yield survey, Style(is_structured, is_lavish=False), dump
+            yield survey, Style(is_structured, for_speed=False, shares_subs=False), dump
+        yield survey, Style(is_structured, for_speed=False), dump
 
 
 def _fit(plan: Plan, style: Style, write: Callable[[Plan], Output]) -> Output:
     routines = plan.routines
-    groups = form_groups(routines, style.is_lavish)
+    groups = form_groups(routines, style.for_speed)
     watch_printed_variable(routines, groups)
     rough = [(i, 1 + operand_count(i.op)) for routine in routines for i in routine.code if i.op]
     if (total := sum(size for _, size in rough)) > HOPELESS * limits.MEMORY:
         raise _HopelessError(_too_large(f"about {total}", rough))
-    assign_slots(routines, groups, use_counters=style.is_lavish and not style.is_structured)
+    assign_slots(routines, groups, use_counters=style.for_speed and not style.is_structured)
     for routine in routines:
         routine.code = tidy_jumps([i for i in routine.code if not _does_nothing(i)], style.is_structured)
         routine.code = merge_prints(routine.code)
@@ -133,7 +133,7 @@ def _lower(survey: Survey, style: Style) -> list[Routine]:
         routine.code = tidy_jumps(routine.code, style.is_structured)
     drop_unread_fixed(routines)
     _tidy(routines, style)
-    if not style.is_lavish:
+    if not style.for_speed:
         hand_over_globals(routines)
     owners = motor_owners(routines)  # What is added next runs before or after all of them.
     start = Lifecycle(survey, lowering.storage, lowering.out, routines).add()

@@ -5,7 +5,7 @@ from itertools import groupby
 from rcxc.backends.lego.code import Address, Instr, Item, Operand, Probe, Reg, Row
 from rcxc.backends.lego.emitter import Emitter, Ranged, is_steady
 from rcxc.formats.opcodes import Op
-from rcxc.ir.nodes import Relation, Table
+from rcxc.ir.nodes import LookupTable, Relation
 
 LONGEST_UNROLLED_FILL = 6
 LONG_TABLE = 32  # From here on, small code matters more than quick code.
@@ -48,7 +48,7 @@ def fill(out: Emitter, row: Row, value: Operand, use_loop: bool) -> None:
     out.branch(pointer, Relation.GREATER_EQUAL, 0 if row.is_first else Address(row), top)
 
 
-def look_up(out: Emitter, table: Table, index: Ranged) -> Operand:
+def look_up(out: Emitter, table: LookupTable, index: Ranged) -> Operand:
     length = len(table.values)
     where = out.copy(index.operand)
     if index.low < 0:

@@ -111,7 +111,7 @@ class Lowering:
                 place = sequences.element(out, self.storage.row(stmt.array), stmt.array.length, ranged)
                 out.emit(Op.SET if type(place) is Reg else Op.STORE, place, value)
             case ir.Fill():
-                use_loop = out.style.is_lavish and not self._loop_depth
+                use_loop = out.style.for_speed and not self._loop_depth
                 sequences.fill(out, self.storage.row(stmt.array), expressions.value(stmt.value), use_loop)
             case ir.Call():
                 self._call(stmt)

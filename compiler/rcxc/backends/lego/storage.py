@@ -15,25 +15,25 @@ from rcxc.optimise.analysis.sharing import Access
 LAVISH_GLOBALS = 24  # Speed takes globals only up to here, which leaves some for a user's additions.
 
 
-def tables_in_slots(survey: Survey, style: Style) -> list[ir.Table]:
+def tables_in_slots(survey: Survey, style: Style) -> list[ir.LookupTable]:
     """A table needs no slots, but one that a loop reads is several times faster in those that are spare."""
     spare = LAVISH_GLOBALS - sum(s.length if isinstance(s, ir.Array) else 1 for s in survey.users)
     chosen = []
-    for table, heat in survey.heat.most_common() if style.is_lavish else ():
-        if isinstance(table, ir.Table) and heat >= LOOP_WEIGHT and 2 < len(table.values) <= spare:
+    for table, heat in survey.heat.most_common() if style.for_speed else ():
+        if isinstance(table, ir.LookupTable) and heat >= LOOP_WEIGHT and 2 < len(table.values) <= spare:
             chosen.append(table)
             spare -= len(table.values)
     return chosen
 
 
 class Storage:
-    def __init__(self, survey: Survey, out: Emitter, tables: list[ir.Table]) -> None:
+    def __init__(self, survey: Survey, out: Emitter, tables: list[ir.LookupTable]) -> None:
         self._survey = survey
         self._out = out
         self._globals: dict[Hashable, list[Reg]] = {}
         self._locals: dict[Hashable, list[Reg]] = {}
         indexed = [s for s, _ in survey.heat.most_common() if s in tables or self._could_be_first(s)]
-        self._first = indexed[0] if indexed and out.style.is_lavish else None
+        self._first = indexed[0] if indexed and out.style.for_speed else None
         self.tables = {
             table: self._row(
                 table, [Reg(f"{table.name}[{i}]", out.span, 0) for i in range(len(table.values))]
@@ -80,7 +80,7 @@ class Storage:
         reg.outlives_subs = storage.is_global
         return reg
 
-    def _row(self, sequence: ir.Array | ir.Table, regs: list[Reg]) -> Row:
+    def _row(self, sequence: ir.Array | ir.LookupTable, regs: list[Reg]) -> Row:
         row = Row(sequence.name, regs[0].span, regs, sum(reg.bit for reg in regs), sequence == self._first)
         if row.is_first:
             self._first = None  # A function that is inlined twice has two such rows.
@@ -88,6 +88,6 @@ class Storage:
             reg.row = row
         return row
 
-    def _could_be_first(self, sequence: ir.Array | ir.Table) -> bool:
+    def _could_be_first(self, sequence: ir.Array | ir.LookupTable) -> bool:
         is_array = isinstance(sequence, ir.Array) and self._survey.has_one_copy(sequence)
         return is_array and length(sequence) <= LAVISH_GLOBALS

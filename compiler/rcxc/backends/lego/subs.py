@@ -16,7 +16,7 @@ PASSING_BYTES = 2  # Of the five that a copy takes: inlined code needs some of t
 WORTH_TWO_BYTECODES = 16  # Bytes that a sub must save, to make up for its call and its return.
 
 
-def choose_subs(survey: Survey, style: Style, in_slots: Collection[ir.Table]) -> set[Hashable]:
+def choose_subs(survey: Survey, style: Style, in_slots: Collection[ir.LookupTable]) -> set[Hashable]:
     """Greedily, by the bytes saved."""
     program = survey.program
     sizes = Counter(survey.sizes)
@@ -24,7 +24,7 @@ def choose_subs(survey: Survey, style: Style, in_slots: Collection[ir.Table]) ->
         key: None for calls in survey.calls.values() for key in calls if not isinstance(key, ir.Function)
     }
     for key in helpers:
-        if isinstance(key, ir.Table):
+        if isinstance(key, ir.LookupTable):
             sizes[key] = 0 if key in in_slots else TABLE_ENTRY_BYTES * len(key.values)
     sizes[Effect.TONE] = TONE_BYTES
     callees_first: list[Hashable] = [*helpers, *program.functions]
@@ -47,7 +47,7 @@ def choose_subs(survey: Survey, style: Style, in_slots: Collection[ir.Table]) ->
         now = inlined_sizes(chosen)
         savings = {key: copies[key] * (now[key] - _call_size(key)) - as_sub[key] for key in candidates}
         best = max(savings, key=savings.__getitem__)
-        if savings[best] <= (WORTH_TWO_BYTECODES if style.is_lavish else 0):
+        if savings[best] <= (WORTH_TWO_BYTECODES if style.for_speed else 0):
             break
         chosen.add(best)
         candidates.remove(best)

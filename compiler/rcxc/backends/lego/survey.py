@@ -23,7 +23,7 @@ class Survey:
         self.counting = Counting(program, self.sharing)
         self.sizes: Counter[Hashable] = Counter()  # Rough bytes of each routine, without what it calls.
         self.calls: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)  # Functions, tables and TONE.
-        self.heat: Counter[ir.Array | ir.Table] = Counter()  # How often each is indexed at run time, roughly.
+        self.heat: Counter[ir.Array | ir.LookupTable] = Counter()  # Run-time indexings of each, roughly.
         self.homes: dict[ir.Array | ir.Watch, Routine] = {}  # A routine that uses it.
         self.thresholds: dict[ir.Watch, set[int | None]] = defaultdict(set)  # None stands for any other use.
         self.readings: set[ir.Read] = set()
@@ -83,9 +83,9 @@ class Survey:
                 self.thresholds[part.watch].add(None)
 
     def _note_index(
-        self, routine: Routine, sequence: ir.Array | ir.Table, index: ir.Expr, weight: int
+        self, routine: Routine, sequence: ir.Array | ir.LookupTable, index: ir.Expr, weight: int
     ) -> None:
-        if isinstance(sequence, ir.Table):
+        if isinstance(sequence, ir.LookupTable):
             self.calls[routine][sequence] += 1
         else:
             self.homes[sequence] = routine

@@ -91,7 +91,7 @@ def table_lookup(values: tuple[Value, ...], index: ir.Expr, name: str, span: Spa
     codes = tuple(number.expr.value for number in numbers if isinstance(number.expr, ir.Const))
     if len(codes) < len(values) or common_hole(values) is None:
         return None
-    return Number(ir.Element(ir.Table(name, codes), index, span), join_kinds([n.kind for n in numbers]))
+    return Number(ir.Element(ir.LookupTable(name, codes), index, span), join_kinds([n.kind for n in numbers]))
 
 
 def fork(cx: Context, actions: Sequence[Action]) -> list[Arm]:

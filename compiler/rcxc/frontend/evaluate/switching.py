@@ -73,7 +73,7 @@ def read(tag: Tag, shape: Value, span: Span) -> Value:
     selector: ir.Expr = ir.Load(tag.var)
     if codes[-1] >= len(codes):
         places = tuple(sum(code < other for code in codes) for other in range(codes[-1] + 1))
-        selector = ir.Element(ir.Table("choice", places), selector, span)
+        selector = ir.Element(ir.LookupTable("choice", places), selector, span)
     return Choice(Number(selector), shape.options)
 
 
@@ -91,6 +91,6 @@ def without_none(cx: Context, choice: Choice, span: Span) -> Value:
         return others[0]
     if len(gaps) > 1:
         places = tuple(accumulate((int(option != NONE) for option in choice.options[:-1]), initial=0))
-        return Choice(Number(ir.Element(ir.Table("choice", places), selector, span)), others)
+        return Choice(Number(ir.Element(ir.LookupTable("choice", places), selector, span)), others)
     gap = ir.Compare(ir.Relation.GREATER, selector, ir.Const(gaps[0])) if gaps[0] else ir.Const(1)
     return Choice(Number(ir.Binary(ir.BinaryOp.SUBTRACT, selector, gap, span)), others)

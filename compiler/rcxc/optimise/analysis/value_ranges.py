@@ -87,7 +87,7 @@ class RangeAnalysis(ForwardDataflow[Bounds]):
         known = None if var in self.volatile else self.facts.get(var)
         return known or (self._summary(var) if var.is_global else ANY_INT)
 
-    def element(self, sequence: ir.Array | ir.Table, index: Bounds) -> Bounds:
+    def element(self, sequence: ir.Array | ir.LookupTable, index: Bounds) -> Bounds:
         if isinstance(sequence, ir.Array):
             return self._summary(sequence)
         values = sequence.values[index.low : index.high + 1] if index.low >= 0 else sequence.values

@@ -23,11 +23,11 @@ class _Uses:
 
 def replace_arrays(manager: PassManager) -> None:
     program = manager.program
-    tables: dict[ir.Array, ir.Table] = {}
+    tables: dict[ir.Array, ir.LookupTable] = {}
     scalars: dict[ir.Array, dict[int, ir.Var]] = {}
     for array, uses in _find_uses(program).items():
         if (values := _constant_values(array, uses.writes, program.tasks[0].body)) is not None:
-            tables[array] = ir.Table(array.name, values)
+            tables[array] = ir.LookupTable(array.name, values)
         elif not uses.has_variable_index and (
             len(uses.read) <= MAX_FILLED or not any(isinstance(write, ir.Fill) for write in uses.writes)
         ):

@@ -62,7 +62,7 @@ def substitute(expr: ir.Expr, var: ir.Var, value: ir.Expr) -> ir.Expr:
     return expr if changed is expr else simplify(changed)
 
 
-def plain_index(sequence: ir.Array | ir.Table, index: ir.Expr) -> ir.Expr:
+def plain_index(sequence: ir.Array | ir.LookupTable, index: ir.Expr) -> ir.Expr:
     """The index, with a negative constant counted from the front."""
     if isinstance(index, ir.Const) and -length(sequence) <= index.value < 0:
         return ir.Const(index.value + length(sequence))
@@ -71,7 +71,7 @@ def plain_index(sequence: ir.Array | ir.Table, index: ir.Expr) -> ir.Expr:
 
 def _element(expr: ir.Element) -> ir.Expr:
     sequence, index = expr.sequence, plain_index(expr.sequence, expr.index)
-    if isinstance(sequence, ir.Table) and is_valid_index(sequence, index):
+    if isinstance(sequence, ir.LookupTable) and is_valid_index(sequence, index):
         if isinstance(index, ir.Const):
             return ir.Const(sequence.values[index.value])
         if (line := _as_linear_function(sequence, index, expr.span)) is not None:
@@ -79,7 +79,7 @@ def _element(expr: ir.Element) -> ir.Expr:
     return expr if index is expr.index else ir.Element(sequence, index, expr.span, expr.bounds)
 
 
-def _as_linear_function(table: ir.Table, index: ir.Expr, span: Span) -> ir.Expr | None:
+def _as_linear_function(table: ir.LookupTable, index: ir.Expr, span: Span) -> ir.Expr | None:
     """Evenly spaced values need no table."""
     low, high = bounds(index)
     if low < 0 or low == high:

@@ -18,10 +18,10 @@ TINY = frozenset({Op.START_TASK, Op.MOTOR_MODE, Op.CLEAR_MESSAGE, Op.CALL})  # N
 LONGEST_COPY = 16  # Bytes that are spent to save a jump in every round of a busy loop.
 
 
-def improve_layout(code: Code, is_lavish: bool) -> Code:
+def improve_layout(code: Code, for_speed: bool) -> Code:
     for change in (_expand_strict_tests, _share_tails, _share_tails, _set_before_test, _rotate, _count_down):
         code = tidy_jumps(change(code), is_structured=False)
-    if is_lavish:
+    if for_speed:
         code = tidy_jumps(_copy_loop_ends(code), is_structured=False)
     code = tidy_jumps(_copy_short_targets(code), is_structured=False)
     return [_shortest(instr) for instr in code]

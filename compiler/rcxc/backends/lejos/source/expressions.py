@@ -109,7 +109,7 @@ class ExpressionWriter:
         java = self.value(expr)
         return (java, java) if isinstance(expr, ir.Const | ir.Load) else self._through_temporary(java)
 
-    def element(self, source: ir.Array | ir.Table, index: ir.Expr, span: Span) -> Java:
+    def element(self, source: ir.Array | ir.LookupTable, index: ir.Expr, span: Span) -> Java:
         layout, first, again, site = self._locate(source, index, span)
         result = self._subscript(layout.planes[0], layout, first, again, site)
         for plane in layout.planes[1:]:
@@ -135,7 +135,7 @@ class ExpressionWriter:
         return f"{self._scope.temporary(0)} = {shift};"
 
     def _locate(
-        self, source: ir.Array | ir.Table, index: ir.Expr, span: Span
+        self, source: ir.Array | ir.LookupTable, index: ir.Expr, span: Span
     ) -> tuple[Sequence, Java, Java, Site | None]:
         """The layout, the index for a first and for any further use, and the guard."""
         outer = self._scope.outer

@@ -37,7 +37,7 @@ class Fields:
         self._names = names
         self.declarations: list[str] = []
         self.heap: list[HeapUse] = []
-        self._tables: dict[ir.Table, Sequence] = {}
+        self._tables: dict[ir.LookupTable, Sequence] = {}
 
     def add_int(self, name: str) -> str:
         self.declarations.append(f"static int {name};")
@@ -51,12 +51,12 @@ class Fields:
         self.heap.append(HeapUse(array.name, array.span, _heap_bytes(lengths, is_paged, 0)))
         return Sequence((name,), is_paged)
 
-    def table(self, table: ir.Table, span: Span) -> Sequence:
+    def table(self, table: ir.LookupTable, span: Span) -> Sequence:
         if table not in self._tables:
             self._tables[table] = self._add_table(table, span)
         return self._tables[table]
 
-    def _add_table(self, table: ir.Table, span: Span) -> Sequence:
+    def _add_table(self, table: ir.LookupTable, span: Span) -> Sequence:
         """A string costs one byte for each element, and an array literal about six."""
         values, name = table.values, self._names.user(table.name or "table")
         low, high = min(values, default=0), max(values, default=0)
