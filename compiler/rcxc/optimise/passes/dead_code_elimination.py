@@ -7,7 +7,7 @@ from dataclasses import replace
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import can_drop, is_valid_index
 from rcxc.ir.rewrite import map_statements
-from rcxc.ir.walk import expressions, routines, statements
+from rcxc.ir.walk import expressions, routines, statements, written_by
 from rcxc.optimise.analysis.sharing import Access
 from rcxc.optimise.manager import PassManager
 
@@ -67,14 +67,8 @@ def _flows(stmt: ir.Stmt, routine: ir.Routine) -> Iterator[tuple[Hashable, ir.Ex
 
 
 def _target(stmt: ir.Stmt) -> Hashable:
-    match stmt:
-        case ir.Assign():
-            return stmt.var
-        case ir.Store() | ir.Fill():
-            return stmt.array
-        case ir.Restart():
-            return stmt.watch
-    return None
+    """The storage whose write is all that the statement does, or None."""
+    return None if isinstance(stmt, ir.Call) else next(iter(written_by(stmt)), None)
 
 
 def _without_unneeded(routine: ir.Routine, needed: set[Hashable]) -> ir.Body:
