@@ -15,10 +15,12 @@ from rcxc.targets import find_tool
 from rcxhost.flash import Reporter, flash_program, load_firmware
 from rcxhost.link.downloads.dialogue import Dialogue
 from rcxhost.link.downloads.firmware import install_firmware
-from rcxhost.link.downloads.queries import find_brick, identify
-from rcxhost.link.firmware_image import LOAD_ADDRESS, PASSWORD, RELEASES, Firmware, FirmwareImage
+from rcxhost.link.downloads.identify import identify
+from rcxhost.link.downloads.queries import find_brick
+from rcxhost.link.firmware_image import LOAD_ADDRESS, PASSWORD, RELEASES, FirmwareImage
 from rcxhost.link.runner import run
 from rcxhost.link.towers import Tower
+from rcxhost.platforms import Firmware
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.serve import Server
 

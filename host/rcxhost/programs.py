@@ -6,12 +6,11 @@ from rcxc.artifact import Artifact, SourceMap
 from rcxc.build import Defines, build
 from rcxc.errors import UserError
 from rcxc.files import read_bounded
-from rcxc.formats.lego_image import read_image
-from rcxc.formats.lejos_image import check_image
 from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target
+from rcxhost.platforms import DEFAULT, FIRMWARES, PLATFORMS, load
 
-IMAGE_TARGETS = {target.image_suffix: target for target in (Target.LEJOS, Target.DIRECT)}
+IMAGE_TARGETS = {row.target.image_suffix: row.target for row in FIRMWARES.values()}
 LARGEST_IMAGE = 1 << 20  # Far more than fits a brick, even with an `.rcx` file's table of names.
 
 
@@ -25,12 +24,12 @@ def open_program(
     defines: Defines | None = None,
     options: Options = DEFAULT_OPTIONS,
 ) -> Artifact:
-    """Read an image, or build a program: by default for `direct`."""
+    """Read an image, or build a program: for the default target if none is given."""
     if path.suffix.lower() == ".toml":
         raise UserError(f"{path} is a roster, not one program", f"to run its robots: rcxpy play --sim {path}")
     usual_target = IMAGE_TARGETS.get(path.suffix.lower())
     if usual_target is None:
-        return build(path, target or Target.DIRECT, defines, options)
+        return build(path, target or DEFAULT.target, defines, options)
     target = target or usual_target
     if target.image_suffix != usual_target.image_suffix:
         raise UserError(
@@ -41,7 +40,7 @@ def open_program(
         what = "constants" if defines else "passes"
         raise UserError(f"{path} is already built, so its {what} cannot change", "name the program's source")
     image = _read(path)
-    (check_image if target is Target.LEJOS else read_image)(image, str(path))
+    load(PLATFORMS[target].image_check)(image, str(path))
     return Artifact(path.stem, target, image, {}, SourceMap(), ())
 
 

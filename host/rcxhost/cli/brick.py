@@ -15,8 +15,9 @@ import click
 
 from rcxhost.cli.console import has_terminal
 from rcxhost.cli.sensor_options import Reading, sensor_option
+from rcxhost.platforms import DEFAULT, FIRMWARES, Firmware
 from rcxhost.signals import call_on_signals
-from rcxhost.sim import Air, Brick, Firmware, Timeline, VirtualTower
+from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW
 from rcxhost.sim.brick.happenings import Ended, Faulted, Happening, Notice, Printed, Started
 from rcxhost.sim.serve import HAS_PTYS, Server
@@ -117,15 +118,20 @@ class Attendant:
         timeline.every(OFF_SECONDS, self._revive)
 
     def run_or_stop(self) -> None:
-        if self._brick.is_running and self._brick.firmware is Firmware.LEJOS:
+        if self._brick.is_running and self._needs_on_off:
             self._brick.switch_off()
             self._brick.switch_on()
         else:
             self._brick.press_run()
 
+    @property
+    def _needs_on_off(self) -> bool:
+        firmware = self._brick.firmware
+        return firmware in FIRMWARES and not firmware.platform.is_interruptible
+
     def _notice_crash(self, happening: Happening) -> None:
         if isinstance(happening, Faulted | Started):
-            self._has_crashed = isinstance(happening, Faulted) and self._brick.firmware is Firmware.LEJOS
+            self._has_crashed = isinstance(happening, Faulted) and self._needs_on_off
 
     def _revive(self) -> None:
         if self._has_crashed:
@@ -140,7 +146,7 @@ class Attendant:
 @click.option(
     "--firmware",
     type=click.Choice([firmware.value for firmware in Firmware], case_sensitive=False),
-    default=Firmware.LEGO.value,
+    default=DEFAULT.firmware.value,
     show_default=True,
     help="What the brick starts with.",
 )

@@ -4,6 +4,7 @@ import click
 
 from rcxc.errors import UserError
 from rcxc.targets import Target
+from rcxhost.platforms import DEFAULT
 
 
 def _parse_defines(
@@ -37,7 +38,7 @@ target_option = click.option(
     "--target",
     type=click.Choice([target.value for target in Target], case_sensitive=False),
     callback=lambda _context, _option, name: Target(name) if name else None,
-    help="The way to the brick. By default a roster's own, and for a lone program direct.",
+    help=f"The way to the brick. By default a roster's own, and for a lone program {DEFAULT.target}.",
 )
 define_option = click.option(
     "-D",

@@ -7,10 +7,12 @@ from rcxc.formats.datalog import FALLBACK_SIZES, entries_in
 from rcxc.formats.limits import DATALOG_ENTRY
 from rcxhost.cli.console import Console
 from rcxhost.cli.link_options import connect_or_simulate, port_option, trace_option
-from rcxhost.flash import Flasher, problems
+from rcxhost.flash import problems
 from rcxhost.flash.datalogs import as_csv
-from rcxhost.link.downloads.queries import identify, read_datalog, read_memory_map
-from rcxhost.link.firmware_image import Firmware
+from rcxhost.flash.visit import Visit
+from rcxhost.link.downloads.identify import identify
+from rcxhost.link.downloads.queries import read_datalog, read_memory_map
+from rcxhost.platforms import DEFAULT, Firmware
 
 
 @click.command("datalog")
@@ -18,20 +20,20 @@ from rcxhost.link.firmware_image import Firmware
 @trace_option
 def command(port: str | None, trace: bool) -> None:
     """Fetch a brick's datalog as CSV. On LEGO's firmware, `print` adds to it."""
-    with connect_or_simulate(port, trace, Firmware.LEGO) as tower:
+    with connect_or_simulate(port, trace, DEFAULT.firmware) as tower:
         console = Console(tower.clock)
-        with Flasher(tower, console).visit() as flasher:
-            flasher.find()
-            release = flasher.query(identify)
+        with Visit(tower, console) as visit:
+            visit.find()
+            release = visit.query(identify)
             if release.firmware is Firmware.NONE:
-                raise problems.unusable_firmware(release, Firmware.LEGO, "the datalog")
-            if release.firmware is Firmware.LEJOS:
+                raise problems.unusable_firmware(release, DEFAULT.firmware, "the datalog")
+            if not release.firmware.platform.has_datalog:
                 raise UserError(
-                    problems.describe_misfit(release, Firmware.LEGO, "the datalog"),
-                    "on leJOS, print only shows its number on the display",
+                    problems.describe_misfit(release, DEFAULT.firmware, "the datalog"),
+                    f"on {release.firmware.label}, print only shows its number on the display",
                 )
-            entries = flasher.query(read_datalog)
-            memory = flasher.query(read_memory_map)
+            entries = visit.query(read_datalog)
+            memory = visit.query(read_memory_map)
     click.echo(as_csv(entries), nl=False)
     if not entries:
         console.note("the datalog is empty")

@@ -9,11 +9,13 @@ from rcxc.errors import UserError
 from rcxc.targets import INSTALL_HINTS, Target, find_tool
 from rcxhost.cli.console import Console
 from rcxhost.cli.link_options import connect_or_simulate, port_option, trace_option
-from rcxhost.flash import Flasher, problems
-from rcxhost.link.downloads.queries import identify, read_battery
-from rcxhost.link.firmware_image import Firmware
+from rcxhost.flash import problems
+from rcxhost.flash.visit import Visit
+from rcxhost.link.downloads.identify import identify
+from rcxhost.link.downloads.queries import read_battery
 from rcxhost.link.towers import Tower, TowerKind
 from rcxhost.link.towers.ports import configured_port
+from rcxhost.platforms import DEFAULT, Firmware
 
 
 @click.command("doctor")
@@ -23,19 +25,19 @@ def command(port: str | None, trace: bool) -> None:
     """Check the tools, port, tower, brick, firmware and battery. The brick keeps all that it holds."""
     _check_tools()
     with _check("port"):
-        tower = connect_or_simulate(port, trace, Firmware.LEGO)
-    with tower, Flasher(tower, Console(tower.clock)).visit() as flasher:
+        tower = connect_or_simulate(port, trace, DEFAULT.firmware)
+    with tower, Visit(tower, Console(tower.clock)) as visit:
         setting = configured_port(port)
         _report("ok", "port", f"{tower.name}, {f'from {setting.origin}' if setting else 'found by looking'}")
-        _check_link(tower, flasher)
+        _check_link(tower, visit)
         with _check("firmware"):
-            release = flasher.query(identify)
-            if release.firmware is Firmware.NONE or not release.runs(release.firmware):
+            release = visit.query(identify)
+            if not release.is_usable:
                 needed = None if release.firmware is Firmware.NONE else release.firmware
                 raise problems.unusable_firmware(release, needed, "rcxpy")
         _report("ok", "firmware", str(release))
         with _check("battery"):
-            millivolts = flasher.query(read_battery) if release.firmware is Firmware.LEGO else None
+            millivolts = visit.query(read_battery) if release.firmware.platform.reports_battery else None
             if millivolts is None:
                 _report("skipped", "battery", f"{release} does not report it")
             elif weak := problems.weak_battery(millivolts):
@@ -55,10 +57,10 @@ def _check_tools() -> None:
             )
 
 
-def _check_link(tower: Tower, flasher: Flasher) -> None:
+def _check_link(tower: Tower, visit: Visit) -> None:
     """One round of pings tests both the tower, by its echo, and the brick."""
     try:
-        flasher.find()
+        visit.find()
     except UserError:
         tower_works = tower.has_echoed or tower.kind is not TowerKind.SERIAL
         if tower_works:
@@ -66,7 +68,7 @@ def _check_link(tower: Tower, flasher: Flasher) -> None:
         _report("FAILED", "brick" if tower_works else "tower", "")
         raise
     _report_tower(tower)
-    fast = ", but only in fast mode; switch it off and on to end that" if flasher.is_in_fast_mode else ""
+    fast = ", but only in fast mode; switch it off and on to end that" if visit.is_in_fast_mode else ""
     _report("ok", "brick", f"it answers{fast}")
 
 

@@ -14,7 +14,7 @@ from rcxhost.cli.link_options import (
     yes_option,
 )
 from rcxhost.flash import flash_firmware, load_firmware
-from rcxhost.link.firmware_image import Firmware
+from rcxhost.platforms import Firmware
 
 
 @click.command("firmware")

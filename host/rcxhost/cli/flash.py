@@ -27,8 +27,8 @@ from rcxhost.flash import Flasher, Options, Program, load_firmware
 from rcxhost.flash.remembered import remembered_kinds
 from rcxhost.flash.rosters import Checklist, flash_roster
 from rcxhost.flash.settings import flashed_robots
-from rcxhost.link.firmware_image import Firmware
 from rcxhost.link.towers import Tower
+from rcxhost.platforms import DEFAULT, Firmware
 from rcxhost.programs import is_image, open_program
 
 FIRMWARE_SUFFIXES = (".lgo", ".srec", ".s19", ".zip")
@@ -106,7 +106,7 @@ def command(
         artifact = open_program(file, target, defines)
         show_warnings([artifact])
         program = Program.from_artifact(replace(artifact, name=file.name) if is_image(file) else artifact)
-        options.check(program)
+        program.check(options)
         _flash_one(job, program.needs, lambda flasher: flasher.flash(program))
     else:
         _flash_to_suit(job, file)
@@ -120,7 +120,7 @@ def _flash_one(job: _Job, simulated: Firmware, flash: Callable[[Flasher], str]) 
     with (
         connect_or_simulate(job.port, job.trace, simulated, ask=not job.yes) as tower,
         job.console(tower) as console,
-        Flasher(tower, console, job.options).visit() as flasher,
+        Flasher(tower, console, job.options) as flasher,
     ):
         click.echo(flash(flasher))
 
@@ -128,12 +128,12 @@ def _flash_one(job: _Job, simulated: Firmware, flash: Callable[[Flasher], str]) 
 def _flash_to_suit(job: _Job, file: Path) -> None:
     @cache
     def program_for(firmware: Firmware) -> Program:
-        target = Target.LEJOS if firmware is Firmware.LEJOS else Target.DIRECT
+        target = firmware.platform.target
         click.echo(f"building {file} for the {target} target", err=True)
         return _build([build.Request(file, target, job.defines)])[0]
 
     build.check(file, defines=job.defines)  # Most faults show without a brick.
-    _flash_one(job, Firmware.LEGO, lambda flasher: flasher.flash_to_suit(program_for))
+    _flash_one(job, DEFAULT.firmware, lambda flasher: flasher.flash_to_suit(program_for))
 
 
 def _flash_roster(job: _Job, file: Path | None, only: Sequence[str], resume: bool) -> None:
@@ -145,7 +145,7 @@ def _flash_roster(job: _Job, file: Path | None, only: Sequence[str], resume: boo
         click.echo(note, err=True)
     programs = _build(roster_requests(roster, job.defines, only))
     for program in programs:
-        job.options.check(program)
+        program.check(job.options)
     is_alone = len(programs) == 1
 
     if simulated:

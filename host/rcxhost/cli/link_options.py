@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import click
 
 from rcxhost.cli.console import has_terminal
-from rcxhost.link.firmware_image import Firmware
 from rcxhost.link.towers import Tower, open_tower
 from rcxhost.link.towers.ports import SIM, configured_port
+from rcxhost.platforms import Firmware
 from rcxhost.signals import interrupt_on_signals
 
 PORT_HELP = (

@@ -11,6 +11,7 @@ from rcxc.artifact import Artifact
 from rcxc.build import Request, build_all
 from rcxc.errors import UserError
 from rcxc.targets import Target
+from rcxhost.platforms import DEFAULT
 
 if TYPE_CHECKING:
     from rcxhost.roster import Roster
@@ -28,7 +29,7 @@ def requests_for(
     if not is_roster(path):
         if robot is not None:
             raise click.UsageError(f"--robot needs a roster, and {path} is not one")
-        return [Request(path, target or Target.DIRECT, defines)]
+        return [Request(path, target or DEFAULT.target, defines)]
     from rcxhost.roster import find_roster, load_roster
 
     return roster_requests(load_roster(find_roster(path)).choose(target), defines, [robot] if robot else [])

@@ -1,8 +1,8 @@
 """What `--port sim` stands for: a virtual tower, with one virtual brick at a time in front of it."""
 
-from rcxhost.link.firmware_image import Firmware
 from rcxhost.link.towers import Tower
 from rcxhost.link.towers.ports import SIM
+from rcxhost.platforms import Firmware
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 
 

@@ -36,7 +36,7 @@ def flash_program(
     """
     checked = Program.from_image(program) if isinstance(program, bytes) else Program.from_artifact(program)
     options = Options(slot, firmware, is_rehearsal=is_rehearsal)
-    with Flasher(tower, reporter or Reporter(), options).visit() as flasher:
+    with Flasher(tower, reporter or Reporter(), options) as flasher:
         return flasher.flash(checked)
 
 
@@ -44,5 +44,5 @@ def flash_firmware(
     tower: Tower, file: FirmwareFile, reporter: Reporter, *, fast: bool = False, is_rehearsal: bool = False
 ) -> str:
     """Install firmware. The reporter must agree before anything on the brick is erased."""
-    with Flasher(tower, reporter, Options(fast=fast, is_rehearsal=is_rehearsal)).visit() as flasher:
+    with Flasher(tower, reporter, Options(fast=fast, is_rehearsal=is_rehearsal)) as flasher:
         return flasher.replace_firmware(file)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from rcxc.errors import UserError
 from rcxhost.flash.srecords import FETCH_AGAIN, looks_like_srecords, read_srecords
-from rcxhost.link.firmware_image import Firmware, FirmwareImage
+from rcxhost.link.firmware_image import FirmwareImage
 
 LARGEST_TEXT = 1 << 20  # The largest firmware takes a twelfth of this as it is published.
 LARGEST_ZIP = 64 << 20
@@ -19,12 +19,6 @@ MOST_LISTED = 20
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError)
 # Python inflates the other methods without a limit on the output.
 BOUNDED_METHODS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-
-PUBLISHED = {
-    Firmware.LEGO: "firm0332.lgo or firm0328.lgo, from the Robotics Invention System 2.0 CD or the firmware "
-    "folder of github.com/jverne/nqc",
-    Firmware.LEJOS: "lejos.srec, from the bin folder of github.com/BrickBot/leJOS-RCX at the tag v3.0-RC2",
-}
 
 
 class FirmwareFile(NamedTuple):

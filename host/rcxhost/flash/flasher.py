@@ -1,84 +1,38 @@
 """Flashing one brick: see what it has, install firmware if need be, download, and say what it holds."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
-from typing import TypeVar
+from collections.abc import Callable
 
 from rcxc.errors import UserError
-from rcxc.formats.datalog import datalog_sizes, entries_in, fit_datalog
 from rcxhost.flash import problems, remembered
 from rcxhost.flash.firmware_files import FirmwareFile
 from rcxhost.flash.options import Options
 from rcxhost.flash.programs import Program
-from rcxhost.flash.room import make_room
-from rcxhost.link.downloads import lego as stock
-from rcxhost.link.downloads import lejos, queries, swapping
-from rcxhost.link.downloads.dialogue import LINK_HINT, UNCHANGED, BrickLostError, Dialogue, Setback, Steps
+from rcxhost.flash.visit import Visit
+from rcxhost.link.downloads.dialogue import LINK_HINT, UNCHANGED, BlankBrickError
 from rcxhost.link.downloads.firmware import install_firmware
-from rcxhost.link.firmware_image import PASSWORD, Firmware, Release
-from rcxhost.link.packets import NORMAL
-from rcxhost.link.runner import Reporter, run
+from rcxhost.link.downloads.identify import identify
+from rcxhost.link.firmware_image import BLANK, PASSWORD, Release
+from rcxhost.link.runner import Reporter
 from rcxhost.link.towers import Tower
-from rcxhost.wire import UnpluggedError
-
-QUERY_ATTEMPTS = 3
-LINK_FAILURES = (Setback, BrickLostError, UnpluggedError)
-T = TypeVar("T")
+from rcxhost.platforms import DEFAULT, FIRMWARES, Firmware
 
 
-class Flasher:
-    """One visit to one brick. Work inside `visit()`, so that a failure says what state the brick is in."""
-
+class Flasher(Visit):
     def __init__(self, tower: Tower, reporter: Reporter, options: Options | None = None) -> None:
-        self._tower = tower
-        self._reporter = reporter
+        super().__init__(tower, reporter)
         self._options = options or Options()
-        self._dialogue = Dialogue(tower.fast_line)
-
-    @contextmanager
-    def visit(self) -> Iterator["Flasher"]:
-        try:
-            yield self
-        except KeyboardInterrupt:
-            raise UserError(f"interrupted; {self._dialogue.state}", "run the same command again") from None
-        except UserError as error:
-            if self._dialogue.state == UNCHANGED and not isinstance(error, LINK_FAILURES):
-                raise
-            raise UserError(f"{error.message}; {self._dialogue.state}", error.hint) from error
-        finally:
-            with suppress(UserError):
-                self._tower.set_line(NORMAL)
-
-    @property
-    def is_in_fast_mode(self) -> bool:
-        return self._dialogue.line != NORMAL
-
-    def has_gone(self) -> bool:
-        """Whether the brick of this visit has stopped answering."""
-        return self._run(swapping.has_gone(self._dialogue))
-
-    def find(self, needed: Firmware | None = None) -> None:
-        self._tower.forget_what_was_heard()
-        if not self._run(queries.find_brick(self._dialogue)):
-            raise problems.no_answer(self._tower, needed)
-
-    def query(self, question: Callable[[Dialogue], Steps[T]]) -> T:
-        return self._run(self._dialogue.persist(lambda: question(self._dialogue), QUERY_ATTEMPTS))
 
     def flash(self, program: Program) -> str:
         """The result says what the brick now holds."""
-        self._options.check(program)
+        program.check(self._options)
         self.find(program.needs)
-        # Starting the download tells leJOS from the ROM too, and spares it the beeps.
-        release = self.query(queries.read_version if program.needs is Firmware.LEJOS else queries.identify)
-        return self._flash(release, lambda _: program)
+        return self._flash(program.identify(self), lambda _: program)
 
     def flash_to_suit(self, program_for: Callable[[Firmware], Program]) -> str:
         """Flash a program that can be built for whichever firmware the brick has, or gets."""
         self.find()
         return self._flash(
-            self.query(queries.identify),
+            self.query(identify),
             lambda firmware: program_for(
                 self._likeliest_firmware() if firmware is Firmware.NONE else firmware
             ),
@@ -86,16 +40,20 @@ class Flasher:
 
     def replace_firmware(self, file: FirmwareFile) -> str:
         self.find()
-        release = self.query(queries.identify)
-        self._reporter.note(f"the brick has {release}")
+        release = self.query(identify)
+        self.reporter.note(f"the brick has {release}")
         self._warn_of(file)
         must_ask = PASSWORD not in file.image.data or release.firmware is not Firmware.NONE
-        if must_ask and not self._reporter.confirm(f"Erase the brick and install {file.image.name}?"):
+        if must_ask and not self.reporter.confirm(f"Erase the brick and install {file.image.name}?"):
             raise UserError(f"the firmware was not installed; {UNCHANGED}", "answer yes, or give --yes")
         installed = self._install(file)
         size = f"{file.image.name}, {len(file.image.data)} bytes"
         if file.image.release is None:
-            answer = f"as {installed}" if installed else "neither as LEGO's firmware nor as leJOS"
+            answer = (
+                f"as {installed}"
+                if installed
+                else f"neither as {' nor as '.join(each.label for each in FIRMWARES)}"
+            )
             return f"the brick has accepted {file.image.label} ({size}); it answers {answer}"
         if installed is None:
             return (
@@ -103,24 +61,21 @@ class Flasher:
             )
         return f"the brick now has {installed} ({size}) and no programs"
 
-    def _run(self, steps: Steps[T]) -> T:
-        return run(self._tower, steps, self._reporter)
-
     def _flash(self, release: Release, program_for: Callable[[Firmware], Program]) -> str:
         program = program_for(release.firmware)
-        self._options.check(program)
+        program.check(self._options)
         if given := self._options.firmware:  # This brick may not need it until its batteries are changed.
             self._remember(given)
         if release.runs(program.needs):
             try:
                 outcome = self._download(program, release)
-            except lejos.NoLejosError:
-                release = Release(Firmware.NONE, 0)
+            except BlankBrickError:
+                release = BLANK
                 program = program_for(release.firmware)
             else:
                 if given or self._options.fast:
                     unused = given.path if given else "--fast"
-                    self._reporter.note(f"{unused} was passed over: the brick keeps {release}")
+                    self.reporter.note(f"{unused} was passed over: the brick keeps {release}")
                 return outcome
         file = self._agreed_file(release, program)
         installed = self._install(file)
@@ -132,50 +87,20 @@ class Flasher:
                 problems.where_to_get(program.needs),
             )
         program = program_for(installed.firmware)
-        self._options.check(program)
+        program.check(self._options)
         if not installed.runs(program.needs):
             raise problems.unusable_firmware(installed, program.needs, program.name)
         return self._download(program, installed)
 
     def _download(self, program: Program, release: Release) -> str:
-        if program.needs is Firmware.LEJOS:
-            self._run(lejos.download_program(self._dialogue, program.image, program.name))
-            place = f"on {release}"
-        else:
-            self._check_battery(release)
-            place = f"in slot {self._options.slot} on {release}{self._fill_slot(program)}"
+        place = program.download(self, release, self._options)
         return f"the brick now holds {program.name} ({program.size} bytes) {place}; press Run to start it"
-
-    def _check_battery(self, release: Release) -> None:
-        millivolts = self.query(queries.read_battery)
-        if millivolts is not None:
-            self._reporter.note(f"the brick has {release}, and its battery gives {millivolts / 1000:.1f} V")
-            if weak := problems.weak_battery(millivolts):
-                self._reporter.warn(f"{weak.message}; {weak.hint}")
-
-    def _fill_slot(self, program: Program) -> str:
-        """The result says what room is left, if that is known."""
-        image, options, room = program.chunks, self._options, ""
-        free = make_room(self.query, program, options, self._reporter)
-        if free is not None:
-            room = f", with {free} bytes free"
-            if max(datalog_sizes(image), default=0) > (entries := entries_in(free)):
-                image = fit_datalog(image, entries)
-                self._reporter.note(f"beside the other programs, the datalog has room for {entries} entries")
-        if options.stamp is not None:
-            self.query(stock.stop_program)
-            self.query(partial(swapping.stamp, value=options.stamp))
-        self._run(
-            stock.download_program(
-                self._dialogue, image, program.name, options.slot, has_map=free is not None
-            )
-        )
-        return room
 
     def _likeliest_firmware(self) -> Firmware:
         if given := self._options.firmware:
-            return given.image.release.firmware if given.image.release else Firmware.LEGO
-        return Firmware.LEJOS if remembered.remembered_kinds() == {Firmware.LEJOS} else Firmware.LEGO
+            return (given.image.release or DEFAULT).firmware
+        known = remembered.remembered_kinds()
+        return known.pop() if len(known) == 1 else DEFAULT.firmware
 
     def _agreed_file(self, release: Release, program: Program) -> FirmwareFile:
         misfit = problems.describe_misfit(release, program.needs, program.name)
@@ -184,13 +109,12 @@ class Flasher:
         except UserError as error:
             hint = f"give the file with --firmware FILE: {problems.where_to_get(program.needs)}"
             if release.firmware not in (program.needs, Firmware.NONE):
-                other = "lejos" if release.firmware is Firmware.LEJOS else "direct"
-                hint = f"build with --target {other}, or {hint}"
+                hint = f"build with --target {release.firmware.platform.target}, or {hint}"
             raise UserError(f"{misfit}; {error.message}", hint) from error
-        self._reporter.note(misfit)
+        self.reporter.note(misfit)
         self._warn_of(file)
         erasing = "" if release.firmware is Firmware.NONE else ", which erases the brick's programs"
-        if not self._reporter.confirm(f"Install {file.path}{erasing}?"):
+        if not self.reporter.confirm(f"Install {file.path}{erasing}?"):
             raise UserError(
                 f"{misfit}; nothing was installed", f"agree to install {file.path}, or give --yes"
             )
@@ -208,15 +132,15 @@ class Flasher:
             file = remembered.recall(needed)
         except UserError as error:
             raise UserError(misfit) from error
-        self._reporter.warn(f"{misfit}, so it is passed over for {file.path}")
+        self.reporter.warn(f"{misfit}, so it is passed over for {file.path}")
         return file
 
     def _warn_of(self, file: FirmwareFile) -> None:
         for doubt in problems.doubts_about(file.image):
-            self._reporter.warn(doubt)
+            self.reporter.warn(doubt)
 
     def _install(self, file: FirmwareFile) -> Release | None:
-        release = self._run(install_firmware(self._dialogue, file.image, self._options.fast))
+        release = self.run(install_firmware(self.dialogue, file.image, self._options.fast))
         self._remember(file)
         return release
 
@@ -225,4 +149,4 @@ class Flasher:
             try:
                 remembered.remember(file)
             except UserError as error:
-                self._reporter.warn(f"the file will not be remembered: {error.message}")
+                self.reporter.warn(f"the file will not be remembered: {error.message}")

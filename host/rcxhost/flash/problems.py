@@ -4,15 +4,17 @@ from collections.abc import Iterator
 
 from rcxc.errors import UserError
 from rcxc.formats.limits import LOW_BATTERY_MV
-from rcxhost.flash.firmware_files import PUBLISHED
-from rcxhost.link.firmware_image import OLDEST_LEGO_VERSION, PASSWORD, Firmware, FirmwareImage, Release
+from rcxhost.link.firmware_image import PASSWORD, FirmwareImage, Release
 from rcxhost.link.towers import Tower, TowerKind
+from rcxhost.platforms import FIRMWARES, Firmware
 
 WEAK_BATTERY_MV = 6800  # At rest. Under load it then sags to where the firmware cuts the motors.
 STRAY_BYTES = 12
-OLDEST_LEGO = Release(Firmware.LEGO, OLDEST_LEGO_VERSION)
 AIM = "switch the brick on, put it 10-30 cm from the tower, facing it, and shade both from bright light"
-STOP_LEJOS = "a brick is silent while a leJOS program is running, so stop that: switch it off and on again"
+SILENT = " or ".join(row.label for row in FIRMWARES.values() if not row.is_interruptible)
+STOP_PROGRAM = (
+    f"a brick is silent while a {SILENT} program is running, so stop that: switch it off and on again"
+)
 LEAVE_BRICKOS = "brickOS never answers: hold Prgm and press On-Off to remove it"
 
 
@@ -21,12 +23,14 @@ def no_answer(tower: Tower, needed: Firmware | None) -> UserError:
         return UserError(
             f"silence on {tower.name}: no brick answers, and there is not even an echo from a tower",
             "check the port, the tower's cable and its 9 V battery; "
-            f"if your tower never echoes, {AIM}, and stop any leJOS program that is running; {LEAVE_BRICKOS}",
+            f"if your tower never echoes, {AIM}, and stop any {SILENT} program that is running; "
+            f"{LEAVE_BRICKOS}",
         )
     if tower.stray_bytes >= STRAY_BYTES:
         return UserError(
             f"the tower on {tower.name} hears infrared, but no brick answers",
-            f"{STOP_LEJOS}; switch other bricks off, and shade the tower from bright light; {LEAVE_BRICKOS}",
+            f"{STOP_PROGRAM}; switch other bricks off, and shade the tower from bright light; "
+            f"{LEAVE_BRICKOS}",
         )
     if tower.kind is TowerKind.SERIAL and not tower.has_echoed:
         return UserError(
@@ -35,12 +39,12 @@ def no_answer(tower: Tower, needed: Firmware | None) -> UserError:
         )
     echo = "echoes" if tower.has_echoed else "is there"
     message = f"the tower on {tower.name} {echo}, but no brick answers"
-    if needed is Firmware.LEJOS:
+    if needed and not needed.platform.is_interruptible:
         return UserError(
-            f"{message}; a leJOS program may still be running",
-            f"{STOP_LEJOS}; otherwise {AIM}; {LEAVE_BRICKOS}",
+            f"{message}; a {needed.label} program may still be running",
+            f"{STOP_PROGRAM}; otherwise {AIM}; {LEAVE_BRICKOS}",
         )
-    return UserError(message, f"{AIM}; {STOP_LEJOS}; {LEAVE_BRICKOS}")
+    return UserError(message, f"{AIM}; {STOP_PROGRAM}; {LEAVE_BRICKOS}")
 
 
 def describe_misfit(release: Release, needed: Firmware | None, user: str) -> str:
@@ -48,7 +52,9 @@ def describe_misfit(release: Release, needed: Firmware | None, user: str) -> str
     if release.firmware is Firmware.NONE:
         return "the brick has no firmware, as happens after a battery change"
     if release.firmware is needed or needed is None:
-        return f"the brick's firmware is too old: it has {release}, and {user} needs {OLDEST_LEGO} or newer"
+        return (
+            f"the brick's firmware is too old: it has {release}, and {user} needs {_oldest(release)} or newer"
+        )
     return f"the brick has the wrong kind of firmware: {user} needs {needed.label}, and it has {release}"
 
 
@@ -59,15 +65,20 @@ def doubts_about(image: FirmwareImage) -> Iterator[str]:
             f"{image.name} is {image.label}, which may run no programs of ours. If the brick then answers "
             f"nothing, take its batteries out to erase it; {LEAVE_BRICKOS}"
         )
-    elif not image.release.runs(image.release.firmware):
-        yield f"{image.name} is {image.label}, which is too old: our programs need {OLDEST_LEGO} or newer"
+    elif not image.release.is_usable:
+        oldest = _oldest(image.release)
+        yield f"{image.name} is {image.label}, which is too old: our programs need {oldest} or newer"
     if PASSWORD not in image.data:
         yield f"{image.name} lacks the text '{PASSWORD.decode()}', so a real brick will not start it"
 
 
+def _oldest(release: Release) -> Release:
+    return release._replace(version=release.firmware.platform.oldest_version)
+
+
 def where_to_get(needed: Firmware | None) -> str:
-    kinds = PUBLISHED if needed is None else [needed]
-    return "; ".join(f"{kind.label} is {PUBLISHED[kind]}" for kind in kinds)
+    kinds = FIRMWARES if needed is None else [needed]
+    return "; ".join(f"{kind.label} is {kind.platform.published_at}" for kind in kinds)
 
 
 def unusable_firmware(release: Release, needed: Firmware | None, user: str) -> UserError:

@@ -1,17 +1,19 @@
-"""A program that is ready for a brick."""
+"""A checked program, ready for a brick. Each firmware's subclass knows how to download it."""
 
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
 from rcxc.artifact import Artifact
 from rcxc.errors import UserError
-from rcxc.formats import lego_image as stock_image
-from rcxc.formats import limits
-from rcxc.formats.lejos_image import check_image
-from rcxhost.link.firmware_image import Firmware
+from rcxhost.flash.options import Options
+from rcxhost.flash.visit import Visit
+from rcxhost.link.downloads.identify import identify
+from rcxhost.link.firmware_image import Release
+from rcxhost.platforms import DEFAULT, PLATFORMS, Firmware, Platform, load, platform_of_image
 
 
 @dataclass(frozen=True)
-class Program:
+class Program(ABC):
     """Making one checks the whole image, so a bad one never costs a brick its old program."""
 
     name: str
@@ -19,26 +21,44 @@ class Program:
     needs: Firmware
 
     def __post_init__(self) -> None:
-        if self.needs is Firmware.LEJOS:
-            check_image(self.image, self.name)
-        elif self.size > limits.MEMORY:
-            raise UserError(
-                f"{self.name} needs {self.size} bytes, and a brick's memory has only {limits.MEMORY}",
-                "shorten the program",
-            )
+        load(self.needs.platform.image_check)(self.image, self.name)
 
-    @property
-    def chunks(self) -> stock_image.Image:
-        return stock_image.read_image(self.image, self.name)
+    @staticmethod
+    def from_artifact(artifact: Artifact) -> "Program":
+        return _program(PLATFORMS[artifact.target], artifact.name, artifact.image)
+
+    @staticmethod
+    def from_image(image: bytes, name: str = "the program") -> "Program":
+        return _program(platform_of_image(image), name, image)
 
     @property
     def size(self) -> int:
-        return len(self.image) if self.needs is Firmware.LEJOS else self.chunks.size
+        """The bytes that it takes on the brick."""
+        return len(self.image)
 
-    @classmethod
-    def from_artifact(cls, artifact: Artifact) -> "Program":
-        return cls(artifact.name, artifact.image, Firmware.needed_by(artifact.target))
+    def check(self, options: Options) -> None:
+        """Refuse an option that would be ignored."""
+        platform = self.needs.platform
+        for option, is_ignored in (
+            ("--clear", options.clear and platform.slots == 1),
+            (f"--slot {options.slot}", options.slot > platform.slots),
+        ):
+            if is_ignored:
+                raise UserError(
+                    f"{option} needs {DEFAULT.label}, and {self.name} is for {platform.label}, "
+                    "which holds one program and no datalog",
+                    f"leave {option} out: the new program replaces the old one",
+                )
 
-    @classmethod
-    def from_image(cls, image: bytes, name: str = "the program") -> "Program":
-        return cls(name, image, Firmware.for_image(image))
+    def identify(self, visit: Visit) -> Release:
+        """What the brick has. If this mistakes a blank brick, `download` must raise `BlankBrickError`."""
+        return visit.query(identify)
+
+    @abstractmethod
+    def download(self, visit: Visit, release: Release, options: Options) -> str:
+        """The result says where the program then is, as in "on leJOS 3.0"."""
+
+
+def _program(platform: Platform, name: str, image: bytes) -> Program:
+    subclass: type[Program] = load(platform.download)
+    return subclass(name, image, platform.firmware)

@@ -74,7 +74,7 @@ def flash_roster(
         options = replace(options, stamp=stamp)
     for index, program in enumerate(programs):
         try:
-            with Flasher(tower, reporter, options).visit() as flasher:
+            with Flasher(tower, reporter, options) as flasher:
                 if present:
                     present(program)
                 elif last:

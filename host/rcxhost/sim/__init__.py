@@ -1,6 +1,6 @@
 """Virtual bricks and towers, which run real images on simulated time."""
 
-from rcxhost.link.firmware_image import Firmware
+from rcxhost.platforms import Firmware
 from rcxhost.sim.air import Air, Transmission
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.brick.happenings import MotorState

@@ -18,7 +18,7 @@ from rcxhost.flash import (
     load_firmware,
 )
 from rcxhost.flash.settings import firmware_paths
-from rcxhost.link.downloads.queries import identify
+from rcxhost.link.downloads.identify import identify
 from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.link.packets import FAST, NORMAL, frame
 from rcxhost.sim import VirtualTower
@@ -132,7 +132,7 @@ def test_out_of_memory_names_the_users_and_clear_mends_it():
     assert "1100 are free (slot 5 takes 5000); what the brick holds is unchanged" in message
     assert "--slot 5" in message
     assert desk.holds(old)
-    with Flasher(desk.tower, desk.log, Options(clear=True)).visit() as flasher:
+    with Flasher(desk.tower, desk.log, Options(clear=True)) as flasher:
         flasher.flash(Program.from_image(image))
     assert desk.holds(image)
     assert desk.brick.stored_program(4) is None

@@ -5,7 +5,7 @@ import pytest
 from rcxc.errors import UserError
 from rcxc.formats.opcodes import TOGGLE, Op
 from rcxhost.flash import Flasher, flash_firmware, flash_program
-from rcxhost.link.downloads.queries import identify
+from rcxhost.link.downloads.identify import identify
 from rcxhost.link.formats import MEMORY_MAP
 from rcxhost.link.packets import frame
 from tests.rcxhost.link.desk import Desk, body

@@ -57,6 +57,10 @@ class BrickLostError(UserError):
         super().__init__("the brick has stopped answering", f"check that it is still on; {LINK_HINT}")
 
 
+class BlankBrickError(UserError):
+    """A brick that was thought to have firmware answers as the bare ROM does."""
+
+
 class Dialogue:
     """All that is said to one brick."""
 

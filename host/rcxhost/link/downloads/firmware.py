@@ -8,11 +8,11 @@ from rcxhost.link.downloads.block_size import BlockSizer
 from rcxhost.link.downloads.blocks import Transfer, send_blocks
 from rcxhost.link.downloads.dialogue import BrickLostError, Dialogue, Notice, Pause, Progress, Setback, Steps
 from rcxhost.link.downloads.fast_stub import TRIAL_SECONDS, fast_stub
-from rcxhost.link.downloads.lejos import is_lejos
-from rcxhost.link.downloads.queries import is_bare_rom, read_version
-from rcxhost.link.firmware_image import CHECKED_BYTES, UNKNOWN, Firmware, FirmwareImage, Release
+from rcxhost.link.downloads.identify import identify_installed
+from rcxhost.link.firmware_image import CHECKED_BYTES, UNKNOWN, FirmwareImage, Release
 from rcxhost.link.formats import begin_firmware_body
 from rcxhost.link.packets import NORMAL, UNLOCK_TEXT, Line
+from rcxhost.platforms import Firmware
 
 ATTEMPTS, FAST_ATTEMPTS, STUB_ATTEMPTS = 8, 2, 4
 UNLOCK_ROUNDS, UNLOCK_TRIES = 4, 3
@@ -53,7 +53,7 @@ def _install(dialogue: Dialogue, sizer: BlockSizer, image: FirmwareImage) -> Ste
             dialogue.state = f"the brick has accepted {image.name}"
         yield from dialogue.switch(NORMAL)
         yield Pause(START_UP)
-        release = yield from _what_runs(dialogue, image, accepted)
+        release = yield from identify_installed(dialogue, image, accepted)
         if release is not None and release.firmware is not Firmware.NONE:
             dialogue.state = f"the brick has {release if image.release else UNKNOWN} and no programs"
             return release
@@ -72,20 +72,6 @@ def _install(dialogue: Dialogue, sizer: BlockSizer, image: FirmwareImage) -> Ste
         "check that the file is firmware for the RCX, and try again in dimmer light",
         cost=ATTEMPTS // 2,
     )
-
-
-def _what_runs(dialogue: Dialogue, image: FirmwareImage, accepted: bool) -> Steps[Release | None]:
-    is_published_lejos = image.release is not None and image.release.firmware is Firmware.LEJOS
-    try:
-        yield from dialogue.require_brick()
-        release = yield from read_version(dialogue)
-        if release.firmware is Firmware.LEGO or (accepted and is_published_lejos):
-            return release
-        if (yield from is_lejos(dialogue)):
-            return release
-        return Release(Firmware.NONE, 0) if (yield from is_bare_rom(dialogue)) else None
-    except (Setback, BrickLostError):
-        return None
 
 
 def _transfer(dialogue: Dialogue, sizer: BlockSizer, image: FirmwareImage) -> Steps[None]:

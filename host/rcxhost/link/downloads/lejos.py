@@ -2,11 +2,10 @@
 
 from functools import partial
 
-from rcxc.errors import UserError
 from rcxc.formats.lejos_image import MAGIC
 from rcxhost.link.downloads.block_size import BlockSizer
 from rcxhost.link.downloads.blocks import Transfer, send_blocks
-from rcxhost.link.downloads.dialogue import UNCHANGED, Dialogue, Progress, Setback, Steps
+from rcxhost.link.downloads.dialogue import UNCHANGED, BlankBrickError, Dialogue, Progress, Setback, Steps
 from rcxhost.link.downloads.queries import is_bare_rom
 from rcxhost.link.formats import LEJOS_BEGIN
 
@@ -14,10 +13,6 @@ from rcxhost.link.formats import LEJOS_BEGIN
 ATTEMPTS = 16
 BEGIN_TRIES = 10  # A lost reply costs two, since the repeat only ends the download that has begun.
 BEGIN = bytes([LEJOS_BEGIN]) + MAGIC.to_bytes(2, "big")
-
-
-class NoLejosError(UserError):
-    """The brick answers as the bare ROM does."""
 
 
 def download_program(dialogue: Dialogue, image: bytes, name: str) -> Steps[None]:
@@ -48,7 +43,9 @@ def _attempt(dialogue: Dialogue, sizer: BlockSizer, image: bytes, name: str) -> 
         if before == begun or not (yield from is_bare_rom(dialogue)):  # No reason to replace its firmware.
             raise Setback("the brick answers only some requests", cost=ATTEMPTS // 4)
         dialogue.state = UNCHANGED if before == doubtful else before
-        raise NoLejosError("the brick does not start a leJOS download", "install leJOS with 'rcxpy firmware'")
+        raise BlankBrickError(
+            "the brick does not start a leJOS download", "install leJOS with 'rcxpy firmware'"
+        )
     dialogue.state = begun
     # leJOS does not install an image that comes in a single block.
     transfer = Transfer(image, lambda done: Progress(name, done, len(image)), at_least_two=True)

@@ -5,9 +5,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from rcxc.formats.lego_image import Kind
-from rcxc.formats.opcodes import KEY, LOG_TYPES, Op, Source
+from rcxc.formats.opcodes import LOG_TYPES, Op, Source
 from rcxhost.link.downloads.dialogue import PATIENCE, PROBE_TRIES, TRIES, Dialogue, Pause, Setback, Steps
-from rcxhost.link.firmware_image import Firmware, FirmwareImage, Release
+from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.link.formats import LOG_COUNT_TYPE, LOG_ENTRY, MAP_ORDER, MEMORY_MAP, begin_firmware_body
 from rcxhost.link.packets import NORMAL
 
@@ -29,29 +29,6 @@ def find_brick(dialogue: Dialogue) -> Steps[bool]:
                     return True
     yield from dialogue.switch(NORMAL)
     return False
-
-
-def read_version(dialogue: Dialogue) -> Steps[Release]:
-    """LEGO's firmware gives its version. Both the bare ROM and leJOS give 0, which comes back as leJOS."""
-    if dialogue.line != NORMAL:
-        return Release(Firmware.NONE, 0)
-    reply = yield from dialogue.probe(bytes([Op.VERSIONS]) + KEY, 9)
-    if reply is None:  # A download may work all the same. Only LEGO's kind tells its battery.
-        if (yield from read_battery(dialogue)) is not None:
-            return Release(Firmware.LEGO, 0)
-        if dialogue.has_lost_packets:
-            raise Setback("the brick answers only some requests")
-        return Release(Firmware.LEJOS, 0)
-    major, tens, units = struct.unpack(">HBB", reply[5:])
-    version = major * 100 + tens * 10 + units
-    return Release(Firmware.LEGO if version else Firmware.LEJOS, version)
-
-
-def identify(dialogue: Dialogue) -> Steps[Release]:
-    release = yield from read_version(dialogue)
-    if release.firmware is Firmware.LEJOS and (yield from is_bare_rom(dialogue)):
-        return Release(Firmware.NONE, 0)
-    return release
 
 
 def is_bare_rom(dialogue: Dialogue) -> Steps[bool]:

@@ -6,11 +6,13 @@ import struct
 from rcxc.formats import limits
 from rcxc.formats.opcodes import Op, Source
 from rcxhost.link.downloads.dialogue import Dialogue, Pause, Steps
-from rcxhost.link.downloads.queries import SEARCH_PATIENCE, poll, read_version
-from rcxhost.link.firmware_image import Firmware
+from rcxhost.link.downloads.identify import read_version
+from rcxhost.link.downloads.queries import SEARCH_PATIENCE, poll
+from rcxhost.platforms import FIRMWARES
 
-# Globals outlast switching off, and programs take the first ones first. leJOS has nothing of the kind.
+# Globals outlast switching off, and programs take the first ones first.
 STAMP_SLOT = limits.GLOBALS - 1
+STAMPED = {firmware for firmware, platform in FIRMWARES.items() if platform.has_variables}
 FEWEST_SILENT_PINGS = 8
 FALSE_ABSENCE = 1e-7  # The chance that lost packets alone make a brick seem gone.
 PING_INTERVAL = 0.1
@@ -21,7 +23,7 @@ def stamp(dialogue: Dialogue, value: int) -> Steps[None]:
 
 
 def has_stamp(dialogue: Dialogue, value: int) -> Steps[bool]:
-    if (yield from read_version(dialogue)).firmware is not Firmware.LEGO:
+    if (yield from read_version(dialogue)).firmware not in STAMPED:
         return False
     return (yield from poll(dialogue, Source.VARIABLE, STAMP_SLOT)) == value
 

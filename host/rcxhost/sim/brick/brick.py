@@ -8,8 +8,9 @@ from rcxc.artifact import Artifact, SourceMap
 from rcxc.errors import UserError
 from rcxc.formats import lego_image as stock_image
 from rcxhost.link.downloads.fast_stub import TRIAL_SECONDS, stub_line
-from rcxhost.link.firmware_image import RELEASES, Firmware, FirmwareImage, Release
+from rcxhost.link.firmware_image import RELEASES, FirmwareImage, Release
 from rcxhost.link.packets import FAST, NORMAL
+from rcxhost.platforms import Firmware, platform_of_image
 from rcxhost.sim.air import Air, Position
 from rcxhost.sim.brick.devices.hardware import Hardware
 from rcxhost.sim.brick.emulated.system import EmulatedSystem
@@ -131,7 +132,7 @@ class Brick:
     def load(self, program: Artifact | bytes, slot: int = 0, name: str = "the image") -> None:
         """Put a program in without a download, and the firmware that it needs."""
         image = program.image if isinstance(program, Artifact) else program
-        if self.firmware is not (needed := Firmware.for_image(image)):
+        if self.firmware is not (needed := platform_of_image(image).firmware):
             self.install(needed)
         self._hardware.interrupt()
         self._system.load(image, slot, name)

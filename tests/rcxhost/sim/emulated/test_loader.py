@@ -8,11 +8,12 @@ from rcxhost.flash import load_firmware
 from rcxhost.link.downloads.dialogue import Dialogue
 from rcxhost.link.downloads.fast_stub import TRIAL_SECONDS, fast_stub
 from rcxhost.link.downloads.firmware import install_firmware
-from rcxhost.link.firmware_image import Firmware, FirmwareImage
+from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.link.formats import begin_firmware_body
 from rcxhost.link.packets import FAST, FAST_WITH_PARITY, NORMAL
 from rcxhost.link.runner import Reporter, run
 from rcxhost.link.towers import Tower
+from rcxhost.platforms import Firmware
 from rcxhost.sim import VirtualTower
 from rcxhost.sim.brick.happenings import BRAKING, Tone
 from tests.rcxhost.sim.desk import block

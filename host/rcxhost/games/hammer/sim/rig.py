@@ -17,8 +17,8 @@ from rcxhost.games.hammer.runner import TICK, Runner
 from rcxhost.games.hammer.sim.faults import Faults
 from rcxhost.games.hammer.sim.stuns import StunWatcher
 from rcxhost.games.hammer.sim.table import Table
-from rcxhost.link.firmware_image import Firmware
 from rcxhost.link.towers import Tower
+from rcxhost.platforms import PLATFORMS
 from rcxhost.roster import Robot, Role, Roster
 from rcxhost.sim.brick.happenings import Faulted, Started
 
@@ -122,7 +122,7 @@ class SimulatedRig(Rig):
         self.arena.send_home()
         brick = self.table.bricks[robot.name]
         brick.switch_on()
-        if brick.firmware is not (needed := Firmware.needed_by(artifact.target)):
+        if brick.firmware is not (needed := PLATFORMS[artifact.target].firmware):
             brick.install(needed)
         holds = flash_program(self._working_tower(), artifact, reporter, is_rehearsal=True)
         self.adopt(artifact)

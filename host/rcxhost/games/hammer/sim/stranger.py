@@ -4,8 +4,8 @@ import math
 from functools import partial
 
 from rcxc.formats.opcodes import KEY, Op
-from rcxhost.link.firmware_image import Firmware
 from rcxhost.link.packets import frame
+from rcxhost.platforms import Firmware
 from rcxhost.sim.air import LONG_REACH, Air, Station, Transmission
 from rcxhost.sim.brick.brick import Brick
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from rcxc.errors import UserError
 from rcxc.kodu import is_kodu
-from rcxhost.link.firmware_image import Firmware
+from rcxhost.platforms import PLATFORMS
 from rcxhost.roster import Role, Roster
 from rcxhost.sim.air import Air
 from rcxhost.sim.box import VirtualBox
@@ -43,7 +43,7 @@ class Table:
                 raise UserError(
                     f"{robot.name} is a chess piece, with no place in this game", "use --mode xiangqi"
                 )
-            firmware, uptime = Firmware.needed_by(robot.target), chance.uniform(0, LONGEST_UPTIME)
+            firmware, uptime = PLATFORMS[robot.target].firmware, chance.uniform(0, LONGEST_UPTIME)
             self.bricks[robot.name] = brick = Brick(self.air, robot.name, firmware, uptime=uptime)
             if robot.role is Role.HAMMER:
                 self.arena.add_hammer(robot.name, brick)

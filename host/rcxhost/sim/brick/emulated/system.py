@@ -7,7 +7,8 @@ from functools import partial
 from rcxc.artifact import SourceMap
 from rcxc.errors import UserError
 from rcxc.formats.lego_image import Image
-from rcxhost.link.firmware_image import Firmware, FirmwareImage, Release
+from rcxhost.link.firmware_image import FirmwareImage, Release
+from rcxhost.platforms import Firmware
 from rcxhost.sim.air import Transmission
 from rcxhost.sim.brick.devices.hardware import Hardware
 from rcxhost.sim.brick.emulated.board import Board

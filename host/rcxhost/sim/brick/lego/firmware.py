@@ -6,8 +6,8 @@ from rcxc.formats import limits
 from rcxc.formats.lego_image import Image, Kind, read_image
 from rcxc.formats.opcodes import ALL_MOTORS, KEY, PROGRAM_ONLY, TOGGLE, Drive, Op, Turn
 from rcxc.ir.nodes import INT_MIN
-from rcxhost.link.firmware_image import OLDEST_LEGO_VERSION
 from rcxhost.link.formats import Block, Status
+from rcxhost.platforms import Firmware
 from rcxhost.sim.brick.devices.hardware import Hardware, SystemSound
 from rcxhost.sim.brick.happenings import COASTING
 from rcxhost.sim.brick.lego.actions import action, log, word
@@ -118,7 +118,9 @@ class LegoFirmware(System):
                 self.hardware.infrared.reply(self._last_reply)
         else:
             self._last_opcode, self._last_reply = body[0], None
-            if opcode in COMMANDS and (opcode != Op.STORE or machine.version >= OLDEST_LEGO_VERSION):
+            if opcode in COMMANDS and (
+                opcode != Op.STORE or machine.version >= Firmware.LEGO.platform.oldest_version
+            ):
                 machine.interrupt()
                 data = self._obey(opcode, body[1:])
                 if data is not None:

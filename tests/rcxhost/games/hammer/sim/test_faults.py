@@ -5,7 +5,7 @@ from rcx import codes
 from rcxc.errors import UserError
 from rcxhost.games.hammer.commands import Control
 from rcxhost.games.hammer.sim.stranger import Stranger
-from rcxhost.link.firmware_image import Firmware
+from rcxhost.platforms import Firmware
 from tests.rcxhost.games.hammer.sim.rigs import Game, roster_on
 
 
