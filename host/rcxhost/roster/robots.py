@@ -13,6 +13,7 @@ from rcxc.build import Request
 from rcxc.errors import UserError
 from rcxc.kodu import is_kodu, reading_defines
 from rcxc.targets import Target
+from rcxhost.platforms import DEFAULT, PLATFORMS
 from rcxhost.roster.settings import (
     AnyCase,
     Flag,
@@ -163,7 +164,7 @@ class Roster:
         # Only leJOS can play `classic`, so there the missing tool is the better message.
         if fall_back and target is None and game.protocol is not Protocol.CLASSIC:
             missing = [t for t in Target if any(r.target is t for r in robots) and not t.is_at_hand]
-            robots = tuple(replace(r, target=Target.DIRECT) if r.target in missing else r for r in robots)
+            robots = tuple(replace(r, target=DEFAULT.target) if r.target in missing else r for r in robots)
             if missing:
                 tools = " or ".join(str(t.tool) for t in missing)
                 notes += (f"There is no {tools} here, so the simulator uses the direct target instead.",)
@@ -204,7 +205,7 @@ class Roster:
         if self.game.protocol is not Protocol.CLASSIC:
             return
         for robot in self.robots:
-            if robot.target is not Target.LEJOS:
+            if not PLATFORMS[robot.target].plays_classic:
                 raise UserError(
                     f"{self.path}: the classic protocol needs leJOS on every robot, but {robot.name} is "
                     f"built for {robot.target}: LEGO's firmware would execute each packet and answer it",

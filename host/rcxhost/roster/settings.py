@@ -7,6 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from rcx import codes
 from rcxc.targets import Target
+from rcxhost.platforms import ROSTER_DEFAULT
 
 MOST_TARGETS = 8  # The control box has so many inputs and outputs.
 LONGEST_MATCH = 86400  # Seconds.
@@ -77,7 +78,7 @@ class Difficulty(StrEnum):
 class GameSettings(Table):
     mode: Annotated[Mode, AnyCase] = Mode.TIMED
     protocol: Annotated[Protocol, AnyCase] = Protocol.COMPACT
-    target: Annotated[Target, AnyCase] = Target.LEJOS
+    target: Annotated[Target, AnyCase] = ROSTER_DEFAULT.target
     difficulty: Annotated[Difficulty, AnyCase] = Difficulty.NORMAL
     seconds: Seconds = Field(default=240, gt=0, le=LONGEST_MATCH)
     health: Whole = Field(default=100, ge=1, le=100_000)

@@ -3,8 +3,8 @@
 import math
 
 from rcx.codes import Condition
-from rcxc.targets import Target
 from rcxhost.games.hammer.reports import Report
+from rcxhost.platforms import PLATFORMS
 from rcxhost.roster import Robot
 
 QUALITY_WEIGHT = 0.15  # Of the newest request, in the running share that is answered.
@@ -17,7 +17,7 @@ class Proxy:
         self.robot = robot
         self.name = robot.name
         self.number = robot.number
-        self.is_slow = robot.target is not Target.LEJOS  # LEGO's firmware takes 5 ms for each step.
+        self.is_slow = PLATFORMS[robot.target].is_slow
         self.report: Report | None = None
         self.heard_at = -math.inf
         self.condition_since = -math.inf

@@ -6,24 +6,18 @@ from functools import partial
 
 from rcxc.artifact import Artifact, SourceMap
 from rcxc.errors import UserError
-from rcxc.formats import lego_image as stock_image
+from rcxc.formats import lego_image
 from rcxhost.link.downloads.fast_stub import TRIAL_SECONDS, stub_line
 from rcxhost.link.firmware_image import RELEASES, FirmwareImage, Release
 from rcxhost.link.packets import FAST, NORMAL
-from rcxhost.platforms import Firmware, platform_of_image
+from rcxhost.platforms import DEFAULT, FIRMWARES, Firmware, load, platform_of_image
 from rcxhost.sim.air import Air, Position
 from rcxhost.sim.brick.devices.hardware import Hardware
 from rcxhost.sim.brick.emulated.system import EmulatedSystem
 from rcxhost.sim.brick.happenings import Happening
-from rcxhost.sim.brick.lego.firmware import LegoFirmware
-from rcxhost.sim.brick.lejos.firmware import LejosFirmware
 from rcxhost.sim.brick.rom.loader import Loader
 from rcxhost.sim.brick.rom.system import Switches, System, UnknownFirmware
 
-FIRMWARES: dict[Firmware, Callable[[Hardware, Switches, int], System]] = {
-    Firmware.LEGO: LegoFirmware,
-    Firmware.LEJOS: LejosFirmware,
-}
 # The length and checksum of the fast-mode stub that nqc and firmdl3 send. Unlike ours, it never gives up.
 COMMON_STUB = (88, 0x2431)
 
@@ -35,7 +29,7 @@ class Brick:
         self,
         air: Air,
         name: str = "brick",
-        firmware: Firmware | str = Firmware.LEGO,
+        firmware: Firmware | str = DEFAULT.firmware,
         position: Position | None = None,
         uptime: float = 0.0,
     ) -> None:
@@ -100,7 +94,7 @@ class Brick:
     def watch(self, watcher: Callable[[Happening], object]) -> None:
         self._hardware.watchers.append(watcher)
 
-    def stored_program(self, slot: int = 0) -> stock_image.Image | bytes | None:
+    def stored_program(self, slot: int = 0) -> lego_image.Image | bytes | None:
         return self._system.stored_program(slot)
 
     def install(self, firmware: Firmware | str, version: int | None = None) -> None:
@@ -112,7 +106,7 @@ class Brick:
         self.release = Release(firmware, version or max(versions))
         self._stop_system(self._system.close)
         hardware.processor = None
-        system = FIRMWARES.get(firmware)
+        system = load(firmware.platform.virtual_machine) if firmware in FIRMWARES else None
         self._system = (
             system(hardware, self._switches, self.release.version)
             if system
@@ -198,7 +192,7 @@ class Brick:
         line = FAST if is_common_stub else stub_line(image.checksum)
         self.install(*(image.release or Release(Firmware.NONE, 0)))
         self.firmware_image = image.data
-        self._is_starting_up = self.firmware is Firmware.LEGO
+        self._is_starting_up = bool(image.release and image.release.firmware.platform.misses_first_packet)
         what = f"got {len(image.data)} bytes of firmware with checksum {image.checksum:04X}"
         if line:
             self.infrared.line = line

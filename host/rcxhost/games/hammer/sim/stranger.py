@@ -36,8 +36,8 @@ class Stranger(Station):
         if victim.firmware is Firmware.NONE:
             self.leave()
             return
-        if victim.firmware is Firmware.LEJOS and victim.is_running:
-            # leJOS leaves every packet to a running program, so only a stopped brick can be erased.
+        if victim.is_running and victim.firmware and not victim.firmware.platform.is_interruptible:
+            # This firmware leaves every packet to a running program, so only a stopped brick can be erased.
             victim.switch_off()
             victim.switch_on()
         transmission = self._aim(frame(bytes([Op.DELETE_FIRMWARE]) + KEY))
