@@ -39,7 +39,7 @@ def read_bounded(path: Path, limit: int, what: str, if_missing: str = "") -> byt
         raise UserError(f"{str(path)!a} cannot be a file's name here", "rename the file") from None
 
 
-def decode_text(data: bytes, name: str, *, coding_line: bool = False) -> str:
+def decode_text(data: bytes, name: str, *, coding_line: bool = False, errors: str = "strict") -> str:
     """A file's text, with bare newlines. It is UTF-8, unless a BOM or (in a program) a coding line says else.
 
     Raises `CompileError`, a `UserError`, which shows the first bad byte in the file `name`.
@@ -48,7 +48,7 @@ def decode_text(data: bytes, name: str, *, coding_line: bool = False) -> str:
     marked = next((encoding for mark, encoding in BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
     encoding = marked or (_declared_encoding(data, name) if coding_line else "utf-8")
     try:
-        return _normalise(data.decode(encoding))
+        return _normalise(data.decode(encoding, errors))
     except UnicodeDecodeError as error:
         before = _normalise(data[: error.start].decode(encoding, "replace")).split("\n")
         source = Source(name, _normalise(data.decode(encoding, "replace")))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from rcxc.artifact import Artifact
 from rcxc.errors import UserError
-from rcxc.files import require_replaceable
+from rcxc.files import decode_text, require_replaceable
 
 COMMENT_MARKS = {".py": "#", ".ir": "#", ".lst": ";", ".nqc": "//", ".java": "//"}
 IMAGE_SIGNATURES = {".rcx": b"RCXI", ".bin": b"\xca\xf6"}
@@ -49,7 +49,7 @@ def _files(artifact: Artifact, folder: Path | None) -> Iterator[tuple[Path, byte
 def _is_generated(suffix: str, content: bytes) -> bool:
     if suffix in IMAGE_SIGNATURES:
         return content.startswith(IMAGE_SIGNATURES[suffix])
-    text = content.decode("utf-8-sig", "replace").replace("\r\n", "\n")
+    text = decode_text(content, suffix, errors="replace")
     body = text[: -len(_seal("", suffix))]
     return text == body + _seal(body, suffix) or UNSEALED_OPENING.match(text) is not None
 

@@ -10,7 +10,7 @@ from rcxc.errors import UserError
 from rcxhost.flash.flasher import Flasher
 from rcxhost.flash.options import Options
 from rcxhost.flash.programs import Program
-from rcxhost.flash.settings import Table
+from rcxhost.flash.settings import StoredSection
 from rcxhost.link.downloads.dialogue import BrickLostError, Dialogue, Setback
 from rcxhost.link.downloads.queries import find_brick
 from rcxhost.link.downloads.swapping import has_stamp
@@ -24,7 +24,9 @@ STAMPS = range(10_000, 32_000)  # Programs seldom leave such a number in a varia
 class Checklist:
     """The robots that have been flashed. One counts only while its program and its slot are the same."""
 
-    def __init__(self, table: Table, names: Sequence[str], options: Options, reporter: Reporter) -> None:
+    def __init__(
+        self, table: StoredSection, names: Sequence[str], options: Options, reporter: Reporter
+    ) -> None:
         self._table = None if options.is_rehearsal else table
         self._names = names
         self._slot = options.slot

@@ -1,19 +1,19 @@
 """What flashing remembers between runs: the firmware files, and the robots done in an unfinished roster."""
 
 import json
-import os
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
 from rcxc.errors import UserError
+from rcxc.files import write_atomically
 
 VERSION = 1
 LARGEST_FILE = 1 << 20
 
 
-class Table:
+class StoredSection:
     """Text by name, in one section of a JSON file. One that is not understood is left alone."""
 
     def __init__(self, path: Path, section: str) -> None:
@@ -28,11 +28,9 @@ class Table:
         document = {**self._load(), self._section: table}
         if not table:
             del document[self._section]
-        draft = self.path.with_name(f"{self.path.name}.{os.getpid()}")
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_text(json.dumps(document, indent=2) + "\n", encoding="utf-8")
-            draft.replace(self.path)
+            write_atomically(self.path, f"{json.dumps(document, indent=2)}\n".encode())
         except OSError as error:
             raise UserError(f"cannot write {self.path}: {error.strerror}") from error
 
@@ -58,14 +56,16 @@ class Table:
         raise UserError(f"{self.path} is damaged", "delete that file")
 
 
-def firmware_paths() -> Table:
+def firmware_paths() -> StoredSection:
     """The path of the last published file used, by kind of firmware."""
-    return Table(platformdirs.user_config_path("rcxpy", appauthor=False) / "settings.json", "firmware")
+    return StoredSection(
+        platformdirs.user_config_path("rcxpy", appauthor=False) / "settings.json", "firmware"
+    )
 
 
-def flashed_robots(roster: Path) -> Table:
+def flashed_robots(roster: Path) -> StoredSection:
     """A digest of what each robot was given, by its name."""
-    return Table(state_folder() / "flashed.json", str(roster.resolve()))
+    return StoredSection(state_folder() / "flashed.json", str(roster.resolve()))
 
 
 def state_folder() -> Path:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from rcxc.errors import UserError
+from rcxc.files import decode_text
 from rcxhost.link.firmware_image import LARGEST_FIRMWARE, LOAD_ADDRESS, FirmwareImage
 
 ADDRESS_BYTES = {0: 2, 1: 2, 2: 3, 3: 4, 5: 2, 6: 3, 7: 4, 8: 3, 9: 2}  # By the record's type.
@@ -53,7 +54,7 @@ def read_srecords(data: bytes, name: str) -> FirmwareImage:
 
 
 def _decode(data: bytes) -> str:
-    return data.decode("utf-8-sig", "replace").rstrip("\x1a\0 \t\r\n")  # Old transfer programs pad the end.
+    return decode_text(data, "", errors="replace").rstrip("\x1a\0 \t\n")  # Old transfer programs pad the end.
 
 
 def _parse(text: str, name: str) -> list[_Record]:

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 
 from rcxc.diagnostics import CompileError, Diagnostic, Source, Span
 from rcxc.errors import UserError
-from rcxc.files import read_bounded
+from rcxc.files import decode_text, read_bounded
 from rcxhost.roster.messages import explain
 from rcxhost.roster.robots import VERSION, Roster, RosterTable
 from rcxhost.roster.settings import plain_key
@@ -59,8 +59,8 @@ def _read(path: Path) -> str:
     data = read_bounded(path, LARGEST_FILE, "a roster", "`rcxpy new DIR` makes a roster")
     if len(data) > LARGEST_FILE:
         raise UserError(f"{path} is too large for a roster, which holds at most {LARGEST_FILE} bytes")
-    text = data.decode("utf-8-sig", errors="replace")  # A stray byte in a comment does no harm.
-    return re.sub(r"\r\n?", "\n", text).replace("\N{NO-BREAK SPACE}", " ").rstrip("\x1a")
+    text = decode_text(data, str(path), errors="replace")  # A stray byte in a comment does no harm.
+    return text.replace("\N{NO-BREAK SPACE}", " ")
 
 
 def _parse(source: Source) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import pytest
 from rcxc.errors import UserError
 from rcxhost.flash import Options, Program
 from rcxhost.flash.rosters import Checklist, flash_roster
-from rcxhost.flash.settings import Table
+from rcxhost.flash.settings import StoredSection
 from rcxhost.sim import Brick
 from rcxhost.sim.tower import Echo
 from tests.rcxhost.link.desk import Desk
@@ -16,7 +16,7 @@ IMAGES = {"lego": stock_image, "lejos": lejos_image}
 
 def flashing(desk, folder):
     programs = [Program.from_image(IMAGES[desk.brick.firmware](seed=n), f"robot{n}") for n in range(3)]
-    checklist = Checklist(Table(folder / "flashed.json", "roster"), [], Options(), desk.log)
+    checklist = Checklist(StoredSection(folder / "flashed.json", "roster"), [], Options(), desk.log)
     return flash_roster(desk.tower, programs, None, checklist, desk.log, Options())
 
 

@@ -43,19 +43,20 @@ def test_the_stock_roster_shows_the_defaults(load):
     [
         STOCK.replace("\n", "\r\n").encode("utf-8-sig"),
         STOCK.replace("\n", "\r").encode(),
+        STOCK.encode("utf-16"),
         ("# Käfer\n" + STOCK).encode("cp1252"),
         STOCK.replace(" = ", "\t=\N{NO-BREAK SPACE}").rstrip().encode(),
         STOCK.replace("[game]", "[Game]").replace("bump_damage", "Bump-Damage").replace('"lejos"', '"leJOS"'),
         STOCK.replace("health = 100", "health = 100.0").replace('"bug.py"', "'.\\bug.py'"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_file_as_people_save_it_means_the_same(load, saved):
     assert load(saved) == load(STOCK)
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_another_encoding_is_refused_where_it_matters(load, encoding):
+@pytest.mark.parametrize("encoding", ["utf-16-le", "cp1252"])
+def test_an_unmarked_encoding_is_refused_where_it_matters(load, encoding):
     with pytest.raises(UserError, match=r"(?s)not UTF-8 text.*save the file as UTF-8"):
         load(STOCK.replace("[robots.bug1]", '[robots."Käfer"]').encode(encoding))
 

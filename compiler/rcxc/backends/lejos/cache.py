@@ -2,7 +2,6 @@
 
 import io
 import os
-import tempfile
 import zipfile
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,6 +9,8 @@ from functools import cached_property
 from pathlib import Path
 
 from platformdirs import user_cache_path
+
+from rcxc.files import write_atomically
 
 FORMAT_VERSION = 1
 MAX_ENTRIES = 500
@@ -44,15 +45,10 @@ class Cache:
         with suppress(OSError, RuntimeError):
             self._folder.mkdir(parents=True, exist_ok=True)
             for key, files in entries.items():
-                self._save_whole(self._folder / f"{key}.zip", _zipped(key, files))
+                # Another build may be reading the same entry.
+                write_atomically(self._folder / f"{key}.zip", _zipped(key, files))
             for path in sorted(self._folder.iterdir(), key=os.path.getmtime)[:-MAX_ENTRIES]:
                 path.unlink()
-
-    def _save_whole(self, path: Path, data: bytes) -> None:
-        """Another build may be reading the same entry."""
-        with tempfile.NamedTemporaryFile(dir=self._folder, delete=False) as file:
-            file.write(data)
-        os.replace(file.name, path)
 
 
 def _label(key: str, files: ClassFiles) -> bytes:

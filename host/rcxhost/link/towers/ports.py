@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rcxc.errors import UserError
+from rcxc.files import decode_text
 
 SIM = "sim"
 VARIABLES = ("RCX_PORT", "RCXTTY")
@@ -122,9 +123,10 @@ def _read_config(path: Path) -> str:
         return ""
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}", "mend that file, or give --port") from error
-    if b"\0" in data:
+    text = decode_text(data, str(path), errors="replace")
+    if "\0" in text:
         raise UserError(f"{path} is not plain text", "save it as UTF-8, or give --port")
-    lines = data.decode("utf-8-sig", "replace").splitlines()
+    lines = text.splitlines()
     return next(filter(None, (_unquote(re.split(r"(?:^|\s)#", line)[0]) for line in lines)), "")
 
 
