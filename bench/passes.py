@@ -31,12 +31,15 @@ GENERATED = 25  # Of each kind.
 
 # The rewrites of LEGO's back end have no switch, so each is replaced by a function that finds nothing.
 REWRITES: dict[str, dict[str, Callable[..., object]]] = {
-    "`bits.py`": {"sums.shorten_mask": lambda expr: expr, "expressions.shorten_test": lambda test: test},
-    "`as_range`": {"expressions.as_range": lambda _: None},
-    "`as_choice`": {"expressions.as_choice": lambda *_: None},
-    "`as_saturating_step`": {"expressions.as_saturating_step": lambda _: None},
-    "`sign_of`": {"expressions.sign_of": lambda _: None, "idioms.sign_of": lambda _: None},
-    "`shorten_sums`": {"sums._shortened": lambda expr: expr},
+    "`bits.py`": {
+        "lowering.reassociation.shorten_mask": lambda expr: expr,
+        "lowering.expressions.shorten_test": lambda test: test,
+    },
+    "`as_range`": {"lowering.expressions.as_range": lambda _: None},
+    "`as_choice`": {"lowering.expressions.as_choice": lambda *_: None},
+    "`as_saturating_step`": {"lowering.expressions.as_saturating_step": lambda _: None},
+    "`sign_of`": {"lowering.expressions.sign_of": lambda _: None, "lowering.idioms.sign_of": lambda _: None},
+    "`shorten_sums`": {"lowering.reassociation._shortened": lambda expr: expr},
     "`step_with_counters`": {"plan.step_with_counters": lambda body: body},
 }
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from rcxc.backends.lego.code import Routine
+from rcxc.backends.lego.instructions import Routine
 from rcxc.diagnostics import Diagnostic
 from rcxc.formats import limits
 from rcxc.formats.datalog import CREATE_INSTRUCTION, FALLBACK_SIZES, entries_in

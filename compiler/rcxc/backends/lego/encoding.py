@@ -1,6 +1,6 @@
 """From an instruction whose registers have slots to its bytes."""
 
-from rcxc.backends.lego.code import ARITHMETIC, Address, Input, Instr, Item, Operand, Probe, Reg
+from rcxc.backends.lego.instructions import ARITHMETIC, Address, Input, Instr, Item, Operand, Probe, Reg
 from rcxc.formats.opcodes import Op, Source, Test
 from rcxc.ir.arithmetic import MIRRORED
 from rcxc.ir.nodes import Relation

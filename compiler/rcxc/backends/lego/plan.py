@@ -6,24 +6,24 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rcxc.artifact import Artifact, Mark, SourceMap, Usage
-from rcxc.backends.lego.code import Instr, Item, Probe, Routine
+from rcxc.backends.lego.allocation.coalescing import form_groups
+from rcxc.backends.lego.allocation.global_localisation import hand_over_globals
+from rcxc.backends.lego.allocation.slot_assignment import assign_slots
+from rcxc.backends.lego.analysis.program_facts import Survey
 from rcxc.backends.lego.datalog import datalog_warnings
-from rcxc.backends.lego.display import watch_printed_variable
-from rcxc.backends.lego.emitter import SHRINK_HINT, Style
 from rcxc.backends.lego.encoding import locate
-from rcxc.backends.lego.flow import Liveness, named_registers
-from rcxc.backends.lego.groups import form_groups
-from rcxc.backends.lego.handover import hand_over_globals
-from rcxc.backends.lego.induction import step_with_counters
-from rcxc.backends.lego.jumps import tidy_jumps
-from rcxc.backends.lego.lifecycle import Lifecycle
-from rcxc.backends.lego.motors import motor_owners, tidy_motors
-from rcxc.backends.lego.slots import assign_slots
-from rcxc.backends.lego.statements import Lowering
-from rcxc.backends.lego.sums import shorten_sums
-from rcxc.backends.lego.survey import Survey
-from rcxc.backends.lego.tails import merge_prints
-from rcxc.backends.lego.values import drop_unread_fixed, tidy_values
+from rcxc.backends.lego.instructions import Instr, Item, Probe, Routine
+from rcxc.backends.lego.liveness import Liveness, named_registers
+from rcxc.backends.lego.lowering.emitter import SHRINK_HINT, Style
+from rcxc.backends.lego.lowering.prologue_epilogue import Lifecycle
+from rcxc.backends.lego.lowering.reassociation import shorten_sums
+from rcxc.backends.lego.lowering.statements import Lowering
+from rcxc.backends.lego.lowering.strength_reduction import step_with_counters
+from rcxc.backends.lego.peepholes.copy_propagation import drop_unread_fixed, tidy_values
+from rcxc.backends.lego.peepholes.display import watch_printed_variable
+from rcxc.backends.lego.peepholes.jump_threading import tidy_jumps
+from rcxc.backends.lego.peepholes.motors import motor_owners, tidy_motors
+from rcxc.backends.lego.peepholes.tail_merging import merge_prints
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.formats import limits
 from rcxc.formats.lego_image import Image, write_image

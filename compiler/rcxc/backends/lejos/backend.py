@@ -9,12 +9,12 @@ from rcxc.backends.lejos.javac import Classes, RejectedError, compile_sources
 from rcxc.backends.lejos.linker import firmware
 from rcxc.backends.lejos.linker.assemble import TooLargeError
 from rcxc.backends.lejos.linker.classfile import damaged
-from rcxc.backends.lejos.linker.code import LimitError, LinkError
-from rcxc.backends.lejos.linker.reach import reachable
+from rcxc.backends.lejos.linker.instructions import LimitError, LinkError
+from rcxc.backends.lejos.linker.reachability import reachable
 from rcxc.backends.lejos.linker.write import ByteOrder, write_image
-from rcxc.backends.lejos.marks import with_marks
 from rcxc.backends.lejos.shrink import shrink
 from rcxc.backends.lejos.source.program import JavaProgram, write_program
+from rcxc.backends.lejos.source_map import with_marks
 from rcxc.diagnostics import CompileError, Span, error_at
 from rcxc.formats.lejos_image import MEMORY_BYTES
 from rcxc.ir import nodes as ir

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from rcxc.backends.lejos.cache import Cache, ClassFiles
 from rcxc.backends.lejos.linker.classfile import read_class
-from rcxc.backends.lejos.linker.code import JavaClass
+from rcxc.backends.lejos.linker.instructions import JavaClass
 from rcxc.errors import MissingToolError, UserError
 from rcxc.targets import INSTALL_HINTS, require_tool
 

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from rcxc.artifact import Mark
-from rcxc.backends.lejos.linker.code import Method
+from rcxc.backends.lejos.linker.instructions import Method
 from rcxc.backends.lejos.source import library
 from rcxc.backends.lejos.source.storage import HeapUse
 from rcxc.diagnostics import CompileError, Span, error_at

@@ -1,7 +1,7 @@
 """Images from Java test sources, linked method for method, for tests of the linker and the virtual brick."""
 
 from rcxc.backends.lejos.javac import compile_sources
-from rcxc.backends.lejos.linker.reach import reachable
+from rcxc.backends.lejos.linker.reachability import reachable
 from rcxc.backends.lejos.linker.write import write_image
 
 

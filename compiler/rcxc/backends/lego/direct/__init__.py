@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rcxc.artifact import Artifact
 from rcxc.backends.lego.datalog import size_datalog
 from rcxc.backends.lego.direct.assembler import assemble
-from rcxc.backends.lego.direct.layout import improve_layout
+from rcxc.backends.lego.direct.block_layout import improve_layout
 from rcxc.backends.lego.direct.listing import write_listing
 from rcxc.backends.lego.plan import Output, Plan, build
 from rcxc.formats.lego_image import Image, Symbol

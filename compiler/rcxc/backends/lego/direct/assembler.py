@@ -2,9 +2,9 @@
 
 from itertools import accumulate
 
-from rcxc.backends.lego.code import Instr, Routine
 from rcxc.backends.lego.encoding import operand_bytes, word
-from rcxc.backends.lego.flow import label_positions
+from rcxc.backends.lego.instructions import Instr, Routine
+from rcxc.backends.lego.liveness import label_positions
 from rcxc.backends.lego.plan import Placed
 from rcxc.formats.lego_image import Chunk
 from rcxc.formats.opcodes import FAR_JUMPS, Op

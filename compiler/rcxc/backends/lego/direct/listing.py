@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from rcxc.backends.lego.code import Address, Input, Instr, Item, Operand, Probe, Reg, Routine
-from rcxc.backends.lego.comments import one_line, quote
 from rcxc.backends.lego.direct.assembler import Assembled
 from rcxc.backends.lego.encoding import locate
-from rcxc.backends.lego.flow import named_registers
-from rcxc.backends.lego.motors import motors_of
+from rcxc.backends.lego.instructions import Address, Input, Instr, Item, Operand, Probe, Reg, Routine
+from rcxc.backends.lego.liveness import named_registers
+from rcxc.backends.lego.peepholes.motors import motors_of
 from rcxc.backends.lego.plan import Plan
+from rcxc.backends.lego.source_quotes import one_line, quote
 from rcxc.formats import limits
 from rcxc.formats.opcodes import ALL_MOTORS, Drive, Op, Turn
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from rcxc.artifact import Artifact
 from rcxc.backends.lego.datalog import size_datalog
-from rcxc.backends.lego.flow import named_registers
+from rcxc.backends.lego.liveness import named_registers
 from rcxc.backends.lego.nqc.source import Source
 from rcxc.backends.lego.nqc.tool import align, run_nqc
 from rcxc.backends.lego.plan import Output, Plan, build

@@ -9,8 +9,8 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from rcxc.backends.lego.code import Address, Item, Reg, Routine, Row
-from rcxc.backends.lego.flow import named_registers
+from rcxc.backends.lego.instructions import Address, Item, Reg, Routine, Row
+from rcxc.backends.lego.liveness import named_registers
 from rcxc.backends.lego.nqc.names import Names
 from rcxc.formats import limits
 from rcxc.formats.opcodes import Source

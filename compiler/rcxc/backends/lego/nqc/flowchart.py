@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from rcxc.backends.lego.code import Instr
-from rcxc.backends.lego.nqc.phrases import Phrases
-from rcxc.backends.lego.nqc.trees import Step
+from rcxc.backends.lego.instructions import Instr
+from rcxc.backends.lego.nqc.expression_trees import Step
+from rcxc.backends.lego.nqc.syntax import Phrases
 from rcxc.diagnostics import Span
 from rcxc.formats.opcodes import Op
 from rcxc.ir.arithmetic import OPPOSITE

@@ -5,15 +5,15 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
-from rcxc.backends.lego.code import Code, Instr
-from rcxc.backends.lego.comments import one_line, quote
+from rcxc.backends.lego.instructions import Code, Instr
 from rcxc.backends.lego.nqc.declarations import Declarations, Scope
+from rcxc.backends.lego.nqc.expression_trees import Gatherer, Step
 from rcxc.backends.lego.nqc.flowchart import flowchart
 from rcxc.backends.lego.nqc.names import Names
-from rcxc.backends.lego.nqc.phrases import Phrases
-from rcxc.backends.lego.nqc.structure import Statement, structure
-from rcxc.backends.lego.nqc.trees import Gatherer, Step
+from rcxc.backends.lego.nqc.structuring import Statement, structure
+from rcxc.backends.lego.nqc.syntax import Phrases
 from rcxc.backends.lego.plan import Plan
+from rcxc.backends.lego.source_quotes import one_line, quote
 from rcxc.formats.lego_image import Kind
 from rcxc.formats.opcodes import Op
 

@@ -6,7 +6,7 @@ import tempfile
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from rcxc.backends.lego.code import Code
+from rcxc.backends.lego.instructions import Code
 from rcxc.backends.lego.plan import Placed
 from rcxc.errors import UserError
 from rcxc.formats.lego_image import Chunk, Image, read_image

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from rcxc.artifact import Mark
-from rcxc.backends.lejos.linker.code import (
+from rcxc.backends.lejos.linker.instructions import (
     CLASS_OPS,
     JUMPS,
     LOADS,

@@ -4,7 +4,7 @@ import math
 import struct
 from typing import Any
 
-from rcxc.backends.lejos.linker.code import (
+from rcxc.backends.lejos.linker.instructions import (
     CLASS_OPS,
     JUMPS,
     LOADS,

@@ -1,6 +1,6 @@
 """What the leJOS firmware has built in: some classes, and the numbers of its native methods."""
 
-from rcxc.backends.lejos.linker.code import JavaClass, Member
+from rcxc.backends.lejos.linker.instructions import JavaClass, Member
 from rcxc.formats.lejos_image import FIXED_CLASSES, MAIN_SIGNATURE
 
 OBJECT, THREAD, STRING, THROWABLE, ERROR = FIXED_CLASSES[:5]

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from rcxc.artifact import Mark
 from rcxc.backends.lejos.linker import firmware
 from rcxc.backends.lejos.linker.assemble import SWITCH_OPERAND_WORDS, Assembled, TooLargeError, assemble
-from rcxc.backends.lejos.linker.code import (
+from rcxc.backends.lejos.linker.instructions import (
     CLASS_OPS,
     LOADS,
     STORES,
@@ -21,7 +21,7 @@ from rcxc.backends.lejos.linker.code import (
     Op,
     Type,
 )
-from rcxc.backends.lejos.linker.reach import ancestry
+from rcxc.backends.lejos.linker.reachability import ancestry
 from rcxc.formats import lejos_image as records
 
 ByteOrder = Literal["big", "little"]  # A brick is big-endian; leJOS's emulator on a PC is not.

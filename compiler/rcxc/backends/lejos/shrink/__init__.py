@@ -11,17 +11,17 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from rcxc.backends.lejos.linker import firmware
-from rcxc.backends.lejos.linker.code import JavaClass
+from rcxc.backends.lejos.linker.instructions import JavaClass
 from rcxc.backends.lejos.linker.write import MAX_COUNT
-from rcxc.backends.lejos.shrink.graph import build_routines
-from rcxc.backends.lejos.shrink.inline import inline_calls
-from rcxc.backends.lejos.shrink.layout import join_routines, lay_out
+from rcxc.backends.lejos.shrink.block_layout import join_routines, lay_out
+from rcxc.backends.lejos.shrink.code_sharing import merge_tails, outline_repeats, pool_constants
+from rcxc.backends.lejos.shrink.flow_graph import build_routines
+from rcxc.backends.lejos.shrink.inlining import inline_calls
 from rcxc.backends.lejos.shrink.natives import adopt_natives, shorten_rom_calls
-from rcxc.backends.lejos.shrink.share import merge_tails, outline_repeats, pool_constants
-from rcxc.backends.lejos.shrink.simplify import simplify_all
-from rcxc.backends.lejos.shrink.slots import allocate_slots, rank_slots
-from rcxc.backends.lejos.shrink.stack import MAX_STACK_WORDS, operand_words
-from rcxc.backends.lejos.shrink.states import prune_cases, states_to_addresses
+from rcxc.backends.lejos.shrink.peepholes import simplify_all
+from rcxc.backends.lejos.shrink.slot_allocation import allocate_slots, rank_slots
+from rcxc.backends.lejos.shrink.stack_depth import MAX_STACK_WORDS, operand_words
+from rcxc.backends.lejos.shrink.switch_threading import prune_cases, states_to_addresses
 from rcxc.formats.lejos_image import FIXED_CLASSES
 
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from rcxc.backends.lejos.linker.code import Instruction, Op
-from rcxc.backends.lejos.shrink.graph import Block, Variable, predecessors_of
+from rcxc.backends.lejos.linker.instructions import Instruction, Op
+from rcxc.backends.lejos.shrink.flow_graph import Block, Variable, predecessors_of
 
 
 def live_after_blocks(blocks: list[Block]) -> dict[Block, set[Variable]]:

@@ -3,10 +3,10 @@
 from collections import Counter
 from itertools import pairwise
 
-from rcxc.backends.lejos.linker.code import Instruction, JavaClass, Member, Method, Op
 from rcxc.backends.lejos.linker.firmware import ROM_CALL
-from rcxc.backends.lejos.shrink.graph import Routine
-from rcxc.backends.lejos.shrink.simplify import SIMPLE_PUSHES
+from rcxc.backends.lejos.linker.instructions import Instruction, JavaClass, Member, Method, Op
+from rcxc.backends.lejos.shrink.flow_graph import Routine
+from rcxc.backends.lejos.shrink.peepholes import SIMPLE_PUSHES
 from rcxc.formats.lejos_image import METHOD_RECORD, record_size
 
 

@@ -11,10 +11,10 @@ import jinja2
 
 from rcxc.backends.lejos.source import library
 from rcxc.backends.lejos.source.expressions import fold
-from rcxc.backends.lejos.source.machine import MachineWriter
 from rcxc.backends.lejos.source.names import class_name, comment
 from rcxc.backends.lejos.source.polls import without_repeated_polls
 from rcxc.backends.lejos.source.scope import ClassScope, MethodScope
+from rcxc.backends.lejos.source.state_machine import MachineWriter
 from rcxc.backends.lejos.source.statements import FIRST_STATE, StatementWriter, where
 from rcxc.backends.lejos.source.storage import HeapUse
 from rcxc.backends.lejos.source.tasks import TaskPlan, needs_state_machines

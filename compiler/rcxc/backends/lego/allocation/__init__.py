@@ -1,0 +1,1 @@
+"""Register allocation: from any number of registers to the brick's slots."""

@@ -1,0 +1,155 @@
+"""A slot for every register: 32 globals, and 16 for each task. Values that are never live together share."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, count
+
+from rcxc.backends.lego.allocation.coalescing import Group
+from rcxc.backends.lego.instructions import Instr, Reg, Routine, Row
+from rcxc.backends.lego.liveness import named_registers
+from rcxc.backends.lego.lowering.storage import LAVISH_GLOBALS
+from rcxc.diagnostics import CompileError, error_at
+from rcxc.formats import limits
+from rcxc.formats.opcodes import Op
+
+GLOBAL_SLOTS = range(limits.GLOBALS)
+LOCAL_SLOTS = range(limits.GLOBALS, limits.SLOTS)
+COUNTER_STEPS = {(Op.SET, 0): Op.CLEAR_COUNTER}
+COUNTER_STEPS |= dict.fromkeys([(Op.ADD, 1), (Op.SUBTRACT, -1)], Op.INCREMENT_COUNTER)
+COUNTER_STEPS |= dict.fromkeys([(Op.ADD, -1), (Op.SUBTRACT, 1)], Op.DECREMENT_COUNTER)
+HINT = "use fewer variables or shorter lists (a constant tuple takes no slots), or the lejos target"
+
+
+def counter_step(instr: Instr) -> Op | None:
+    """The two-byte instruction that does the same, if its register is in one of the counters' slots."""
+    if instr.op and instr.result and type(instr.args[-1]) is int:
+        return COUNTER_STEPS.get((instr.op, instr.args[-1]))
+    return None
+
+
+def assign_slots(routines: list[Routine], groups: dict[Reg, Group], use_counters: bool) -> None:
+    planner = _Planner(routines)
+    used = dict.fromkeys(reg for routine in routines for reg in named_registers(routine.code))
+    rows = dict.fromkeys(reg.row for reg in used if reg.row and reg.row.is_indexed)
+    for row in rows:
+        runners = 0
+        for reg in row.regs:
+            runners |= groups[reg].runners
+        for reg in row.regs:
+            groups[reg].runners = runners
+        groups[row.regs[0]].needs_global = any(groups[reg].needs_global for reg in row.regs)
+    singles = [groups[reg] for reg in used if reg.row not in rows]
+
+    for row in rows:
+        if row.is_first:
+            planner.place([groups[reg] for reg in row.regs], [0])
+    claimed = sum(not reg.bit or reg.row in rows for reg in used)
+    if use_counters and claimed < LAVISH_GLOBALS:
+        for reg in _counting_registers(routines):
+            if reg.row not in rows and not groups[reg].needs_local:
+                planner.place([groups[reg]], range(limits.COUNTERS))
+
+    units = [[groups[reg] for reg in row.regs] for row in rows] + [[group] for group in singles]
+    for unit in sorted(units, key=_urgency):
+        if unit[0].leader.slot < 0:
+            planner.place(unit, planner.candidates(unit))
+    planner.check()
+
+
+def _counting_registers(routines: list[Routine]) -> list[Reg]:
+    code = (instr for routine in routines for instr in routine.code)
+    steps = Counter(instr.result for instr in code if instr.result and counter_step(instr))
+    return [reg for reg, _ in steps.most_common()]
+
+
+def _needs_global(group: Group) -> bool:
+    return group.needs_global or (not group.members and group.runners.bit_count() > 1)
+
+
+def _urgency(unit: list[Group]) -> tuple[bool, int, bool]:
+    """Those with no choice come first, and long rows before they could be fenced in."""
+    return not (_needs_global(unit[0]) or unit[0].needs_local), -len(unit), bool(unit[0].members)
+
+
+class _Planner:
+    """It goes on past the last slot, so that an error can say how many are needed."""
+
+    def __init__(self, routines: list[Routine]) -> None:
+        self._tasks = [routine for routine in routines if not routine.is_sub]
+        self._in_subs = {
+            reg for routine in routines if routine.is_sub for reg in named_registers(routine.code)
+        }
+        # For each slot, one sum of groups for each set of runners.
+        self._tenants: dict[int, list[Group]] = {}
+        self._homeless: list[Group] = []
+
+    def candidates(self, unit: list[Group]) -> Iterator[int]:
+        first, last = unit[0], len(unit) - 1
+        # nqc gives subs their slots from the bottom and tasks theirs from the top.
+        local = range(limits.GLOBALS, limits.SLOTS - last)
+        local = local if first.leader in self._in_subs else local[::-1]
+        shared = sorted(range(limits.GLOBALS - last), key=lambda slot: slot not in self._tenants)
+        beyond = count(limits.SLOTS)
+        if _needs_global(first):
+            return chain(shared, beyond)
+        if first.needs_local:
+            return chain(local, beyond)
+        straddling = range(max(limits.GLOBALS - last, 0), min(limits.GLOBALS, limits.SLOTS - last))
+        return chain(local, shared, straddling[::-1], beyond)
+
+    def place(self, unit: list[Group], bases: Iterable[int]) -> None:
+        base = next((b for b in bases if all(self._fits(g, b + i) for i, g in enumerate(unit))), None)
+        if base is None:
+            return
+        for slot, group in enumerate(unit, base):
+            group.leader.slot = slot
+            tenants = self._tenants.setdefault(slot, [])
+            total = next((tenant for tenant in tenants if tenant.runners == group.runners), None)
+            if total is None:
+                tenants.append(total := Group(group.leader, 0, runners=group.runners))
+            total.members |= group.members
+            total.rivals |= group.rivals
+            if slot >= limits.SLOTS:
+                self._homeless.append(group)
+
+    def _fits(self, group: Group, slot: int) -> bool:
+        is_local = slot in LOCAL_SLOTS or (slot >= limits.SLOTS and group.needs_local)
+        for tenant in self._tenants.get(slot, ()):
+            if is_local and not tenant.runners & group.runners:
+                continue
+            if not (tenant.members and group.members) or tenant.conflicts(group):
+                return False
+            if not is_local and tenant.runners != group.runners:
+                return False
+        return True
+
+    def check(self) -> None:
+        if self._homeless:
+            raise self._shortage(self._homeless[0])
+
+    def _shortage(self, group: Group) -> CompileError:
+        reg = group.leader
+        owner: Reg | Row = reg.row or reg
+        what = f"'{owner.name}'" if owner.name else "a value on this line"
+        if reg.needs_global:
+            what = "the number to show"
+        if _needs_global(group):
+            needed = limits.GLOBALS + len({g.leader.slot for g in self._homeless if _needs_global(g)})
+            shortage = f"the program needs {needed} globals, and the brick has {limits.GLOBALS}"
+        else:
+            task = next(task for task in self._tasks if task.runners & group.runners)
+            own = [slot for slot, tenants in self._tenants.items() if _holds(tenants, task)]
+            taken = sum(
+                not _holds(self._tenants[slot], task) for slot in GLOBAL_SLOTS if slot in self._tenants
+            )
+            name = f"the task '{task.name}'" if task.number else "the top-level code"
+            room = f"{limits.LOCALS} of its own and {limits.GLOBALS - taken} globals"
+            total = limits.SLOTS - taken
+            shortage = f"{name} needs {len(own)} slots, and the brick has {total} for it ({room})"
+            if len(own) <= total:
+                shortage += ", but not enough side by side"
+        return error_at(owner.span, f"there is no slot left for {what}: {shortage}", HINT)
+
+
+def _holds(tenants: list[Group], task: Routine) -> bool:
+    return any(tenant.runners & task.runners for tenant in tenants)

@@ -1,0 +1,1 @@
+"""Instruction selection: from the IR to instructions over any number of registers."""

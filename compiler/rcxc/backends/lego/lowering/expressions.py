@@ -1,0 +1,263 @@
+"""Expressions, as operands and as jumps."""
+
+from collections.abc import Callable
+
+from rcxc.backends.lego.analysis.program_facts import watch_test
+from rcxc.backends.lego.instructions import STRICT, Input, Instr, Item, Operand, Reg
+from rcxc.backends.lego.lowering import arithmetic, sequences
+from rcxc.backends.lego.lowering.bit_fields import shorten_test
+from rcxc.backends.lego.lowering.emitter import Emitter, Ranged, is_steady
+from rcxc.backends.lego.lowering.idioms import Range, as_choice, as_range, as_saturating_step, sign_of
+from rcxc.backends.lego.lowering.stopwatches import Watches
+from rcxc.backends.lego.lowering.storage import Storage
+from rcxc.diagnostics import error_at
+from rcxc.formats.opcodes import Op, Source
+from rcxc.ir import nodes as ir
+from rcxc.ir.arithmetic import OPPOSITE
+from rcxc.ir.bounds import TRUTH, bounds, contains, length, may_overflow
+from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
+from rcxc.ir.primitives import Reading
+from rcxc.ir.walk import subexpressions
+from rcxc.optimise.simplify.comparisons import ONE, ZERO
+
+SOURCES = {
+    Reading.SENSOR_RAW: Source.SENSOR_RAW,
+    Reading.SENSOR_BOOLEAN: Source.SENSOR_BOOLEAN,
+    Reading.SENSOR_VALUE: Source.SENSOR_VALUE,
+    Reading.BATTERY: Source.BATTERY,
+    Reading.TICKS: Source.FAST_TIMER,
+    Reading.RANDOM: Source.RANDOM,
+    Reading.MESSAGE: Source.MESSAGE,
+}
+NEUTRAL = {Op.ADD: ZERO, Op.SUBTRACT: ZERO, Op.OR: ZERO, Op.MULTIPLY: ONE, Op.AND: ir.Const(-1)}
+
+
+class Expressions:
+    """An operand is read only where it is used, so use each one at once, and once."""
+
+    def __init__(self, out: Emitter, storage: Storage, watches: Watches) -> None:
+        self._out = out
+        self._storage = storage
+        self._watches = watches
+
+    def value(self, expr: ir.Expr) -> Operand:
+        match expr:
+            case ir.Const():
+                return expr.value
+            case ir.Load():
+                return self._storage.var(expr.var)
+            case ir.Read():
+                return self._read(expr)
+            case ir.Elapsed():
+                return (self._watches.seconds if expr.in_seconds else self._watches.milliseconds)(expr.watch)
+            case ir.Select():
+                return self._select(expr)
+            case ir.Compare() | ir.Logical() | ir.Unary(op=UnaryOp.NOT):
+                return self._truth(expr)
+        outer, self._out.span = self._out.span, expr.span
+        result = self._operation(expr)
+        self._out.span = outer
+        return result
+
+    def assign(self, reg: Reg, expr: ir.Expr) -> None:
+        """A fixed register cannot stand in for a temporary, so each path of a choice sets it directly."""
+        if not reg.bit and isinstance(expr, ir.Compare | ir.Logical) and not _is_arithmetic_test(expr):
+            expr = ir.Select(expr, ONE, ZERO)
+        if not reg.bit and isinstance(expr, ir.Select) and not sign_of(expr):
+            self._either(expr, jumps_best_when_true(expr.condition), lambda side: self.assign(reg, side))
+        else:
+            self._out.set(reg, self.value(expr))
+
+    def ranged(self, expr: ir.Expr) -> Ranged:
+        return Ranged(self.value(expr), *bounds(expr))
+
+    def in_order(self, exprs: tuple[ir.Expr, ...]) -> list[Operand]:
+        """Several operands. What another task can change is read before any later one is computed."""
+        operands: list[Operand] = []
+        for expr in exprs:
+            if not isinstance(expr, ir.Const | ir.Load | ir.Read):
+                earlier = zip(exprs, operands, strict=False)
+                operands = [self._out.copy(o) if self._races(e, o, expr) else o for e, o in earlier]
+            operands.append(self.value(expr))
+        return operands
+
+    def branch(self, expr: ir.Expr, when: bool, target: Instr) -> None:
+        """Jump if the expression's truth is `when`."""
+        out = self._out
+        match expr:
+            case ir.Unary(op=UnaryOp.NOT):
+                self.branch(expr.operand, not when, target)
+            case ir.Logical():
+                skip = out.label()
+                self.branch(expr.left, not expr.is_and, skip if when == expr.is_and else target)
+                self.branch(expr.right, when, target)
+                out.place(skip)
+            case ir.Select():
+                self._either(expr, False, lambda side: self.branch(side, when, target))
+            case ir.Compare():
+                self._compare(expr, when, target)
+            case _:
+                self._compare(ir.Compare(Relation.NOT_EQUAL, expr, ZERO), when, target)
+
+    def _races(self, first: ir.Expr, operand: Operand, later: ir.Expr) -> bool:
+        """Whether it could matter that an operand is read after a later expression, and not before."""
+        if type(operand) is Input:
+            return first in subexpressions(later)
+        return not is_steady(operand) and self._storage.reads_shared(later)
+
+    def _compare(self, expr: ir.Compare, when: bool, target: Instr) -> None:
+        if test := watch_test(expr):
+            self._watches.branch(test[0], test[1], test[2] == when, target)
+            return
+        expr = shorten_test(expr)
+        relation = expr.relation if when else OPPOSITE[expr.relation]
+        match expr:
+            case ir.Compare(Relation.EQUAL | Relation.NOT_EQUAL, ir.Binary() as rest, ir.Const(0)) if (
+                rest.op is BinaryOp.MODULO and not arithmetic.is_power_of_two(_constant(rest.right))
+            ):
+                self._divides(rest, relation, target)
+            case _ if span := as_range(expr):
+                self._in_range(span, when == span.is_inside, target)
+            case _:
+                left, right = self.in_order((expr.left, expr.right))
+                self._out.branch(left, relation, right, target)
+
+    def _in_range(self, span: Range, when: bool, target: Instr) -> None:
+        out = self._out
+        (least, most), skip = bounds(span.number), out.label()
+        number = out.steady(self.value(span.number))
+        if least < span.low:
+            out.branch(number, Relation.LESS, span.low, skip if when else target)
+        if span.high < most:
+            out.branch(number, Relation.LESS_EQUAL if when else Relation.GREATER, span.high, target)
+        elif when:
+            out.jump(target)
+        out.place(skip)
+
+    def _divides(self, rest: ir.Binary, relation: Relation, target: Instr) -> None:
+        out = self._out
+        dividend, divisor = map(out.steady, self.in_order((rest.left, rest.right)))
+        outer, out.span = out.span, rest.span
+        out.branch(arithmetic.multiple(out, dividend, divisor), relation, dividend, target)
+        out.span = outer
+
+    def _read(self, expr: ir.Read) -> Input:
+        if expr.reading not in SOURCES:
+            raise error_at(
+                self._out.span,
+                "LEGO's firmware cannot listen to the classic protocol: it runs each packet as a command",
+                "use the compact protocol, or the lejos target",
+            )
+        return Input(SOURCES[expr.reading], expr.argument)
+
+    def _operation(self, expr: ir.Element | ir.Unary | ir.Binary) -> Operand:
+        out = self._out
+        match expr:
+            case ir.Element():
+                return self._element(expr)
+            case ir.Unary():
+                return arithmetic.unary(out, expr.op, self.ranged(expr.operand))
+            case ir.Binary() if number := sign_of(expr):
+                return out.apply(Op.SIGN, self.value(number))
+            case ir.Binary(op) if op in arithmetic.NATIVE and (choice := as_choice(op, expr.right)):
+                result = out.copy(self.value(expr.left))
+                self._update_by_choice(arithmetic.NATIVE[op], result, choice, may_overflow(expr))
+                return result
+            case ir.Binary() if step := as_saturating_step(expr):
+                result = out.copy(self.value(step.start))
+                out.unless(result, step.is_full, step.limit, (arithmetic.NATIVE[step.op], result, 1))
+                return result
+        left, right = self.in_order((expr.left, expr.right))
+        return arithmetic.binary(
+            out, expr.op, Ranged(left, *bounds(expr.left)), Ranged(right, *bounds(expr.right))
+        )
+
+    def _update_by_choice(self, op: Op, result: Reg, choice: ir.Expr, may_overflow: bool) -> None:
+        out = self._out
+        if isinstance(choice, ir.Select):
+            is_swapped = jumps_best_when_true(choice.condition)
+            if NEUTRAL[op] in (choice.then, choice.otherwise):
+                is_swapped = choice.then == NEUTRAL[op]
+            self._either(
+                choice, is_swapped, lambda side: self._update_by_choice(op, result, side, may_overflow)
+            )
+        elif choice != NEUTRAL[op]:
+            out.emit(op, result, self.value(choice), may_overflow=may_overflow)
+
+    def _either(self, choice: ir.Select, is_swapped: bool, use: Callable[[ir.Expr], None]) -> None:
+        out = self._out
+        second, done = out.label(), out.label()
+        self.branch(choice.condition, is_swapped, second)
+        use(choice.otherwise if is_swapped else choice.then)
+        out.jump(done)
+        out.place(second)
+        use(choice.then if is_swapped else choice.otherwise)
+        out.place(done)
+
+    def _element(self, expr: ir.Element) -> Operand:
+        index = self.ranged(expr.index)
+        if isinstance(expr.sequence, ir.Array):
+            row = self._storage.row(expr.sequence)
+        elif expr.sequence in self._storage.tables:
+            row = self._storage.tables[expr.sequence]
+        else:
+            return sequences.look_up(self._out, expr.sequence, index)
+        item = sequences.element(self._out, row, length(expr.sequence), index)
+        if type(item) is Item and item.may_miss:
+            return self._out.copy(item)  # Under this line's mark. It is folded into a use on the same line.
+        return item
+
+    def _select(self, expr: ir.Select) -> Reg:
+        out = self._out
+        if number := sign_of(expr):
+            return out.apply(Op.SIGN, self.value(number))
+        result = out.reg()
+        self._either(
+            expr, jumps_best_when_true(expr.condition), lambda side: out.set(result, self.value(side))
+        )
+        return result
+
+    def _truth(self, expr: ir.Expr) -> Reg:
+        out = self._out
+        match expr:
+            case ir.Unary(operand=flag) | ir.Compare(Relation.EQUAL, flag, ir.Const(0)) if _is_flag(flag):
+                return out.compute(1, (Op.SUBTRACT, self.value(flag)))
+            case ir.Compare(Relation.NOT_EQUAL | Relation.GREATER, number, ir.Const(0)) if (
+                bounds(number).low >= 0
+            ):
+                return out.apply(Op.SIGN, self.value(number))
+        when = jumps_best_when_true(expr)
+        result, done = out.copy(int(when)), out.label()
+        self.branch(expr, when, done)
+        out.set(result, int(not when))
+        out.place(done)
+        return result
+
+
+def jumps_best_when_true(condition: ir.Expr) -> bool:
+    """Whether jumping when it is false would take a test and a jump."""
+    if isinstance(condition, ir.Unary) and condition.op is UnaryOp.NOT:
+        return is_strict(condition.operand)
+    return isinstance(condition, ir.Compare) and _takes_two(condition, OPPOSITE[condition.relation])
+
+
+def is_strict(condition: ir.Expr) -> bool:
+    """Whether jumping when it is true would take a test and a jump."""
+    return isinstance(condition, ir.Compare) and _takes_two(condition, condition.relation)
+
+
+def _takes_two(compare: ir.Compare, relation: Relation) -> bool:
+    return relation in STRICT and _constant(compare.left) is None and _constant(compare.right) is None
+
+
+def _constant(expr: ir.Expr) -> int | None:
+    return expr.value if isinstance(expr, ir.Const) else None
+
+
+def _is_arithmetic_test(test: ir.Expr) -> bool:
+    """Whether its truth value may come without a jump."""
+    return isinstance(test, ir.Compare) and test.right == ZERO and bounds(test.left).low >= 0
+
+
+def _is_flag(expr: ir.Expr) -> bool:
+    return not isinstance(expr, ir.Compare | ir.Logical) and contains(TRUTH, bounds(expr))

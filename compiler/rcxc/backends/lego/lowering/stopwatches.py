@@ -1,0 +1,155 @@
+"""Stopwatches, any number of them, from one fast timer and the brick's clock.
+
+A fast timer wraps after 327 s, and a slow one after 54.6 minutes, so a watch also notes the minute from
+which its ticks can no longer be trusted. Timer 0 runs free. Each of the others serves one watch that is only
+ever compared with one constant, and makes that a single test.
+"""
+
+import math
+from collections import defaultdict
+
+from rcxc.backends.lego.analysis.program_facts import Survey
+from rcxc.backends.lego.instructions import DEAD_ENDS, Input, Instr, Operand, Reg, Routine
+from rcxc.backends.lego.lowering.emitter import Emitter
+from rcxc.backends.lego.lowering.storage import Storage
+from rcxc.formats import limits
+from rcxc.formats.opcodes import Op, Source
+from rcxc.ir.nodes import INT_MAX, Relation, Watch
+
+TICKS = Input(Source.FAST_TIMER, 0)
+MINUTES = Input(Source.WATCH)
+TRUSTED_MINUTES = 3  # Two to three, in fact: more than 32767 ms, and less than the timer's period.
+SAFE_MS = 280_000
+TICK_MASK = limits.TIMER_PERIOD - 1
+TICKS_PER_SECOND = 1000 // limits.TICK_MS
+MARGIN_SECONDS = 100  # More than whole minutes can be off by.
+LONGEST_SEARCH = 200
+
+
+class Watches:
+    def __init__(self, survey: Survey, storage: Storage, out: Emitter) -> None:
+        self._storage = storage
+        self._out = out
+        self._is_brief = survey.counting.extent.milliseconds < SAFE_MS
+        self._age_tests: dict[Instr, Reg] = {}
+        # The edges (an instruction, and whether it jumped) on which a watch is at most 32767 ms old.
+        self._young: dict[tuple[Instr, bool], Reg] = {}
+        self._timers: dict[Watch, tuple[int, int]] = {}  # Its timer, and the ticks that it is compared with.
+        for watch, uses in sorted(survey.thresholds.items(), key=lambda item: not survey.is_fixed(item[0])):
+            only = next(iter(uses)) if len(uses) == 1 else None
+            if only and len(self._timers) + 1 < limits.TIMERS and survey.has_one_copy(watch):
+                self._timers[watch] = (len(self._timers) + 1, _in_ticks(only))
+
+    def restart(self, watch: Watch) -> None:
+        out = self._out
+        mark, expiry = self._state(watch)
+        minute = out.compute(MINUTES, (Op.ADD, TRUSTED_MINUTES))
+        now: Operand = TICKS
+        if watch in self._timers:
+            timer, ticks = self._timers[watch]
+            out.emit(Op.CLEAR_TIMER, timer)  # It keeps its phase, and may read up to 10 now.
+            now = out.compute(Input(Source.FAST_TIMER, timer), (Op.ADD, ticks))
+        out.set(mark, now)
+        self._young[out.emit(Op.SET, expiry, minute), False] = expiry
+
+    def branch(self, watch: Watch, milliseconds: int, has_reached: bool, target: Instr) -> None:
+        out = self._out
+        mark, expiry = self._state(watch)
+        skip = out.label()
+        self._test_age(expiry, target if has_reached else skip)
+        relation = Relation.GREATER_EQUAL if has_reached else Relation.LESS
+        if watch in self._timers:
+            test = out.branch(Input(Source.FAST_TIMER, self._timers[watch][0]), relation, mark, target)
+        else:
+            test = out.branch(self._ticks(mark), relation, _in_ticks(milliseconds), target)
+        self._young[test, not has_reached] = expiry
+        out.place(skip)
+
+    def milliseconds(self, watch: Watch) -> Reg:
+        out = self._out
+        mark, expiry = self._state(watch)
+        full, done = out.label(), out.label()
+        self._test_age(expiry, full)
+        result = self._ticks(mark)
+        self._young[out.branch(result, Relation.GREATER, INT_MAX // limits.TICK_MS, full), False] = expiry
+        out.emit(Op.MULTIPLY, result, limits.TICK_MS)
+        out.jump(done)
+        out.place(full)
+        out.set(result, INT_MAX)
+        out.place(done)
+        return result
+
+    def seconds(self, watch: Watch) -> Reg:
+        out = self._out
+        mark, expiry = self._state(watch)
+        if self._is_brief:
+            return out.compute(self._ticks(mark), (Op.DIVIDE, TICKS_PER_SECOND))
+        # Tasks take turns by the bytecode, so reading the pair in the order of writing never splits it.
+        start, end = out.steady(mark), out.steady(expiry)
+        minutes = out.compute(MINUTES, (Op.SUBTRACT, end), (Op.ADD, TRUSTED_MINUTES))
+        # Whole minutes give the time roughly, and the ticks, which wrap, say how far off that is.
+        correction = out.compute(
+            minutes,
+            (Op.MULTIPLY, -60 * TICKS_PER_SECOND),
+            (Op.ADD, TICKS),
+            (Op.SUBTRACT, start),
+            (Op.ADD, MARGIN_SECONDS * TICKS_PER_SECOND),
+            (Op.AND, TICK_MASK),
+            (Op.DIVIDE, TICKS_PER_SECOND),
+        )
+        result = out.compute(minutes, (Op.MULTIPLY, 60), (Op.SUBTRACT, MARGIN_SECONDS), (Op.ADD, correction))
+        full, done = out.label(), out.label()
+        out.branch(minutes, Relation.GREATER, (INT_MAX + MARGIN_SECONDS) // 60 + 1, full)
+        out.branch(result, Relation.GREATER_EQUAL, 0, done)
+        out.place(full)
+        out.set(result, INT_MAX)
+        out.place(done)
+        return result
+
+    def drop_needless_age_tests(self, routine: Routine) -> None:
+        """A loop that polls a watch until it runs out never sees it grow old."""
+        if self._age_tests.keys().isdisjoint(routine.code):
+            return
+        sources: dict[Instr, list[tuple[Instr, bool]]] = defaultdict(list)
+        for instr, following in zip(routine.code, routine.code[1:], strict=False):
+            if instr.op not in DEAD_ENDS:
+                sources[following].append((instr, False))
+            if instr.target:
+                sources[instr.target].append((instr, True))
+
+        def age(instr: Instr, expiry: Reg, known: dict[Instr, float]) -> float:
+            if instr not in known:
+                known[instr] = math.inf  # If the search comes back here, it has found a loop.
+                if instr is not routine.code[0] and len(known) < LONGEST_SEARCH:
+                    edges = [edge for edge in sources[instr] if self._young.get(edge) is not expiry]
+                    known[instr] = max((age(i, expiry, known) + _duration(i) for i, _ in edges), default=0)
+            return known[instr]
+
+        routine.code = [
+            instr
+            for instr in routine.code
+            if instr not in self._age_tests or age(instr, self._age_tests[instr], {}) > SAFE_MS
+        ]
+
+    def _state(self, watch: Watch) -> list[Reg]:
+        mark = "deadline" if watch in self._timers else "start"
+        return self._storage.regs(watch, [f"{watch.name}.{mark}", f"{watch.name}.minute"])
+
+    def _test_age(self, expiry: Reg, if_old: Instr) -> None:
+        if not self._is_brief:
+            self._age_tests[self._out.branch(MINUTES, Relation.GREATER_EQUAL, expiry, if_old)] = expiry
+
+    def _ticks(self, mark: Reg) -> Reg:
+        start = self._out.steady(mark)  # Read first: a later start would be in the future.
+        return self._out.compute(TICKS, (Op.SUBTRACT, start), (Op.AND, TICK_MASK))
+
+
+def _in_ticks(milliseconds: int) -> int:
+    return -(-milliseconds // limits.TICK_MS)
+
+
+def _duration(instr: Instr) -> float:
+    if instr.op is Op.WAIT:
+        ticks = instr.args[0]
+        return ticks * limits.TICK_MS if type(ticks) is int else INT_MAX
+    return math.inf if instr.op is Op.CALL else limits.TICK_MS

@@ -1,0 +1,1 @@
+"""Local rewrites of instructions, which make the code shorter or quicker."""
