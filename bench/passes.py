@@ -40,7 +40,7 @@ REWRITES: dict[str, dict[str, Callable[..., object]]] = {
     "`as_saturating_step`": {"lowering.expressions.as_saturating_step": lambda _: None},
     "`sign_of`": {"lowering.expressions.sign_of": lambda _: None, "lowering.idioms.sign_of": lambda _: None},
     "`shorten_sums`": {"lowering.reassociation._shortened": lambda expr: expr},
-    "`step_with_counters`": {"plan.step_with_counters": lambda body: body},
+    "`step_with_counters`": {"plan.reduce_strength": lambda body: body},
 }
 
 

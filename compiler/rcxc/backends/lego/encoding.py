@@ -36,7 +36,7 @@ def locate(operand: Operand) -> Input:
         case Item() | Probe():
             return Input(Source.INDIRECT, operand.pointer.slot)
         case Address():
-            return Input(Source.CONSTANT, operand.row.regs[0].slot + operand.offset)
+            return Input(Source.CONSTANT, operand.array.regs[0].slot + operand.offset)
     return Input(Source.CONSTANT, operand)
 
 

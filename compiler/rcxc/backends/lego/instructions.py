@@ -24,12 +24,12 @@ class Reg:
     is_atomic: bool = False  # A half-computed value in it could be seen.
     outlives_subs: bool = False  # It is a global of the program's, though only one task uses it.
     needs_global: bool = False
-    row: Row | None = field(default=None, repr=False)
+    array: SlotArray | None = field(default=None, repr=False)
     slot: int = -1
 
 
 @dataclass(eq=False, slots=True)
-class Row:
+class SlotArray:
     """A list: registers in neighbouring slots."""
 
     name: str
@@ -50,17 +50,17 @@ class Input(NamedTuple):
 
 
 class Item(NamedTuple):
-    """The register of a row whose slot's number is in `pointer`."""
+    """The register of an array whose slot's number is in `pointer`."""
 
     pointer: Reg
-    row: Row
+    array: SlotArray
     may_miss: bool
 
 
 class Address(NamedTuple):
     """A constant that is known once slots are planned."""
 
-    row: Row
+    array: SlotArray
     offset: int = 0
 
 
@@ -109,7 +109,7 @@ class Instr:
         return first if type(first) is Reg else None
 
     def registers(self) -> Iterator[Reg]:
-        """Those that it names itself, which leaves out a row that it reaches through a pointer."""
+        """Those that it names itself, which leaves out an array that it reaches through a pointer."""
         for arg in self.args:
             if type(arg) is Reg:
                 yield arg

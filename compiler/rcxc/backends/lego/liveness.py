@@ -14,7 +14,7 @@ from rcxc.backends.lego.instructions import (
     Probe,
     Reg,
     Routine,
-    Row,
+    SlotArray,
 )
 from rcxc.formats.opcodes import Op
 
@@ -50,20 +50,20 @@ def bits(mask: int) -> Iterator[int]:
 
 
 @dataclass(slots=True)
-class Summary:
+class CallSummary:
     """What a call does to its caller's registers."""
 
     reads: int = 0
     writes: int = 0
-    kept: int = 0  # Those whose values matter when it returns.
-    lasting: int = 0  # The caller's own, which it may or may not write.
+    live_out: int = 0  # Those whose values matter when it returns.
+    persistent: int = 0  # The caller's own, which it may or may not write.
 
 
 def written(instr: Instr) -> int:
     """The registers that it may change, unless it is a call."""
     if reg := instr.result:
         return reg.bit
-    return instr.args[0].row.mask if instr.op is Op.STORE and type(instr.args[0]) is Item else 0
+    return instr.args[0].array.mask if instr.op is Op.STORE and type(instr.args[0]) is Item else 0
 
 
 def is_removable(instr: Instr) -> bool:
@@ -75,33 +75,37 @@ class Liveness:
     """Ask about subs before the tasks that call them. Reads that only feed dead values do not count."""
 
     def __init__(self) -> None:
-        self.summaries: dict[Routine, Summary] = {}
+        self.summaries: dict[Routine, CallSummary] = {}
 
     def after(self, routine: Routine) -> list[int]:
         """The registers that are live after each instruction."""
         code, positions = routine.code, label_positions(routine.code)
-        summary = Summary()
-        steps = []
+        summary = CallSummary()
+        transfers = []
         for instr in code:
             reads, kills = self._effect(instr)
             summary.writes |= written(instr)
             target = positions[instr.target] if instr.target else None
-            steps.append((reads, kills, is_removable(instr), instr.op not in DEAD_ENDS, target))
+            transfers.append((reads, kills, is_removable(instr), instr.op not in DEAD_ENDS, target))
         if routine.is_sub:
-            summary.lasting = _lasting(code)
-            summary.kept = summary.lasting | sum({result.bit for result in routine.results})
-            steps = [
-                (summary.kept, *step[1:]) if instr.op is Op.RETURN else step
-                for instr, step in zip(code, steps, strict=True)
+            summary.persistent = _persistent(code)
+            summary.live_out = summary.persistent | sum({result.bit for result in routine.results})
+            transfers = [
+                (summary.live_out, *transfer[1:]) if instr.op is Op.RETURN else transfer
+                for instr, transfer in zip(code, transfers, strict=True)
             ]
 
         before, after = [0] * (len(code) + 1), [0] * len(code)
-        loop_tops = {step[4] for index, step in enumerate(steps) if step[4] is not None and step[4] < index}
+        loop_tops = {
+            transfer[4]
+            for index, transfer in enumerate(transfers)
+            if transfer[4] is not None and transfer[4] < index
+        }
         is_settled = False
         while not is_settled:
             is_settled, live = True, 0
             for index in range(len(code) - 1, -1, -1):
-                reads, kills, removable, goes_on, target = steps[index]
+                reads, kills, removable, goes_on, target = transfers[index]
                 if not goes_on:
                     live = 0
                 if target is not None:
@@ -121,14 +125,14 @@ class Liveness:
     def _effect(self, instr: Instr) -> tuple[int, int]:
         if instr.callee:
             summary = self.summaries[instr.callee]
-            return summary.reads, summary.writes & ~summary.lasting
+            return summary.reads, summary.writes & ~summary.persistent
         reads = 0
         is_replaced = instr.op in REPLACERS or instr.op is Op.STORE
         for arg in instr.args:
             if type(arg) is Reg:
                 reads |= 0 if is_replaced else arg.bit
             elif type(arg) is Item:
-                reads |= arg.pointer.bit | (0 if is_replaced else arg.row.mask)
+                reads |= arg.pointer.bit | (0 if is_replaced else arg.array.mask)
             elif type(arg) is Probe:
                 reads |= arg.pointer.bit
             is_replaced = False
@@ -137,18 +141,18 @@ class Liveness:
 
 def named_registers(code: Code) -> Iterator[Reg]:
     """Every register that the code can touch, some of them more than once."""
-    rows: dict[Row | None, None] = {}
+    arrays: dict[SlotArray | None, None] = {}
     for instr in code:
         for reg in instr.registers():
             yield reg
-            rows[reg.row] = None
+            arrays[reg.array] = None
         for arg in instr.args:
             if type(arg) is Item or type(arg) is Address:
-                rows[arg.row] = None
-    for row in rows:
-        if row and row.is_indexed:
-            yield from row.regs
+                arrays[arg.array] = None
+    for array in arrays:
+        if array and array.is_indexed:
+            yield from array.regs
 
 
-def _lasting(code: Code) -> int:
+def _persistent(code: Code) -> int:
     return sum({reg.bit for reg in named_registers(code) if reg.outlives_subs})

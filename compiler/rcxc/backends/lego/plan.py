@@ -6,23 +6,23 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rcxc.artifact import Artifact, Mark, SourceMap, Usage
-from rcxc.backends.lego.allocation.coalescing import form_groups
-from rcxc.backends.lego.allocation.global_localisation import hand_over_globals
+from rcxc.backends.lego.allocation.coalescing import coalesce_registers
+from rcxc.backends.lego.allocation.global_localisation import localise_globals
 from rcxc.backends.lego.allocation.slot_assignment import assign_slots
-from rcxc.backends.lego.analysis.program_facts import Survey
+from rcxc.backends.lego.analysis.program_facts import ProgramFacts
 from rcxc.backends.lego.datalog import datalog_warnings
 from rcxc.backends.lego.encoding import locate
 from rcxc.backends.lego.instructions import Instr, Item, Probe, Routine
 from rcxc.backends.lego.liveness import Liveness, named_registers
 from rcxc.backends.lego.lowering.emitter import SHRINK_HINT, Style
-from rcxc.backends.lego.lowering.prologue_epilogue import Lifecycle
-from rcxc.backends.lego.lowering.reassociation import shorten_sums
+from rcxc.backends.lego.lowering.prologue_epilogue import PrologueEpilogue
+from rcxc.backends.lego.lowering.reassociation import reassociate
 from rcxc.backends.lego.lowering.statements import Lowering
-from rcxc.backends.lego.lowering.strength_reduction import step_with_counters
-from rcxc.backends.lego.peepholes.copy_propagation import drop_unread_fixed, tidy_values
+from rcxc.backends.lego.lowering.strength_reduction import reduce_strength
+from rcxc.backends.lego.peepholes.copy_propagation import drop_dead_fixed_stores, propagate_copies
 from rcxc.backends.lego.peepholes.display import watch_printed_variable
-from rcxc.backends.lego.peepholes.jump_threading import tidy_jumps
-from rcxc.backends.lego.peepholes.motors import motor_owners, tidy_motors
+from rcxc.backends.lego.peepholes.jump_threading import simplify_jumps
+from rcxc.backends.lego.peepholes.motors import motor_owners, optimise_motors
 from rcxc.backends.lego.peepholes.tail_merging import merge_prints
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.formats import limits
@@ -64,11 +64,13 @@ class Output(NamedTuple):
 def build(program: Program, target: Target, write: Callable[[Plan], Output]) -> Artifact:
     """Try for quick code first, and for small code in few slots only if that does not fit."""
     refusal = None
-    for survey, style, dump in _attempts(program, is_structured=target is Target.NQC):
-        routines = _lower(survey, style)
+    for facts, style, dump in _attempts(program, is_structured=target is Target.NQC):
+        routines = _lower(facts, style)
         try:
             output = _fit(
-                Plan(program.name, routines, survey.counting.extent.prints, style.for_speed), style, write
+                Plan(program.name, routines, facts.trip_counts.worst_case.prints, style.for_speed),
+                style,
+                write,
             )
         except _HopelessError:
             raise
@@ -78,7 +80,7 @@ def build(program: Program, target: Target, write: Callable[[Plan], Output]) -> 
             source_map = SourceMap(tuple(_marks(output.placed)))
             usage = _usage(output.image, routines)
             image = write_image(output.image)
-            warnings = (*program.warnings, *datalog_warnings(routines, survey.counting.extent.prints))
+            warnings = (*program.warnings, *datalog_warnings(routines, facts.trip_counts.worst_case.prints))
             return Artifact(program.name, target, image, output.texts | dump, source_map, usage, warnings)
     assert refusal is not None
     raise refusal
@@ -88,7 +90,7 @@ class _HopelessError(CompileError):
     """No other attempt could make it fit."""
 
 
-def _attempts(original: Program, is_structured: bool) -> Iterator[tuple[Survey, Style, dict[str, str]]]:
+def _attempts(original: Program, is_structured: bool) -> Iterator[tuple[ProgramFacts, Style, dict[str, str]]]:
     """Each comes with the optimiser's dump."""
     for costs in (FOR_SPEED, FOR_SIZE):
         program = copy_program(original)
@@ -96,25 +98,25 @@ def _attempts(original: Program, is_structured: bool) -> Iterator[tuple[Survey, 
         _check_tasks(program)
         if costs is FOR_SPEED and program.options.optimise:
             for routine in walk.routines(program):
-                routine.body = shorten_sums(step_with_counters(routine.body))
-        survey = Survey(program)
+                routine.body = reassociate(reduce_strength(routine.body))
+        facts = ProgramFacts(program)
         if costs is FOR_SPEED:
-            yield survey, Style(is_structured), dump
-        elif any(len(runners) > 1 for runners in survey.sharing.runners.values()):
-            yield survey, Style(is_structured, for_speed=False, shares_subs=False), dump
-        yield survey, Style(is_structured, for_speed=False), dump
+            yield facts, Style(is_structured), dump
+        elif any(len(runners) > 1 for runners in facts.sharing.runners.values()):
+            yield facts, Style(is_structured, for_speed=False, shares_subs=False), dump
+        yield facts, Style(is_structured, for_speed=False), dump
 
 
 def _fit(plan: Plan, style: Style, write: Callable[[Plan], Output]) -> Output:
     routines = plan.routines
-    groups = form_groups(routines, style.for_speed)
+    groups = coalesce_registers(routines, style.for_speed)
     watch_printed_variable(routines, groups)
     rough = [(i, 1 + operand_count(i.op)) for routine in routines for i in routine.code if i.op]
     if (total := sum(size for _, size in rough)) > HOPELESS * limits.MEMORY:
         raise _HopelessError(_too_large(f"about {total}", rough))
     assign_slots(routines, groups, use_counters=style.for_speed and not style.is_structured)
     for routine in routines:
-        routine.code = tidy_jumps([i for i in routine.code if not _does_nothing(i)], style.is_structured)
+        routine.code = simplify_jumps([i for i in routine.code if not _does_nothing(i)], style.is_structured)
         routine.code = merge_prints(routine.code)
         if len(routine.code) == 1 and routine.code[0].op is Op.RETURN:  # A download cannot be empty.
             routine.code.insert(0, Instr(Op.WAIT, routine.span, (0,)))
@@ -126,27 +128,27 @@ def _fit(plan: Plan, style: Style, write: Callable[[Plan], Output]) -> Output:
     return output
 
 
-def _lower(survey: Survey, style: Style) -> list[Routine]:
-    lowering = Lowering(survey, style)
+def _lower(facts: ProgramFacts, style: Style) -> list[Routine]:
+    lowering = Lowering(facts, style)
     routines = lowering.run()
     for routine in routines:
-        routine.code = tidy_jumps(routine.code, style.is_structured)
-    drop_unread_fixed(routines)
-    _tidy(routines, style)
+        routine.code = simplify_jumps(routine.code, style.is_structured)
+    drop_dead_fixed_stores(routines)
+    _run_peepholes(routines, style)
     if not style.for_speed:
-        hand_over_globals(routines)
+        localise_globals(routines)
     owners = motor_owners(routines)  # What is added next runs before or after all of them.
-    start = Lifecycle(survey, lowering.storage, lowering.out, routines).add()
-    tidy_motors(routines, owners, start)
-    _tidy(routines, style)
+    start = PrologueEpilogue(facts, lowering.storage, lowering.out, routines).add()
+    optimise_motors(routines, owners, start)
+    _run_peepholes(routines, style)
     return routines
 
 
-def _tidy(routines: list[Routine], style: Style) -> None:
+def _run_peepholes(routines: list[Routine], style: Style) -> None:
     liveness = Liveness()
     for routine in reversed(routines):
-        tidy_values(routine, liveness)
-        routine.code = tidy_jumps(routine.code, style.is_structured)
+        propagate_copies(routine, liveness)
+        routine.code = simplify_jumps(routine.code, style.is_structured)
 
 
 def _does_nothing(instr: Instr) -> bool:
@@ -182,7 +184,11 @@ def _marks(placed: list[Placed]) -> Iterator[Mark]:
     for unit, start, end, instr in placed:
         guard = instr.guard
         slots = (
-            guard.row.slots if type(guard) is Item else range(guard.length) if type(guard) is Probe else None
+            guard.array.slots
+            if type(guard) is Item
+            else range(guard.length)
+            if type(guard) is Probe
+            else None
         )
         yield Mark(unit, start, end, instr.span, instr.may_overflow, slots, instr.failure, instr.detail)
 

@@ -11,19 +11,19 @@ from rcxc.formats.opcodes import Op
 class Group:
     leader: Reg
     members: int
-    rivals: int = 0  # What is live where a member is written. A conflict may show on either side only.
+    interference: int = 0  # What is live where a member is written. A conflict may show on either side only.
     runners: int = 0
     needs_global: bool = False
 
     def conflicts(self, other: "Group") -> bool:
-        return bool(self.rivals & other.members or other.rivals & self.members)
+        return bool(self.interference & other.members or other.interference & self.members)
 
     @property
     def needs_local(self) -> bool:
         return bool(self.members) and self.runners.bit_count() > 1
 
 
-def form_groups(routines: list[Routine], for_speed: bool) -> dict[Reg, Group]:
+def coalesce_registers(routines: list[Routine], for_speed: bool) -> dict[Reg, Group]:
     """Merge registers, rewrite the code, and give the groups by their leaders, in order of appearance."""
     groups: dict[Reg, Group] = {}
     for routine in routines:
@@ -31,7 +31,7 @@ def form_groups(routines: list[Routine], for_speed: bool) -> dict[Reg, Group]:
             if reg not in groups:
                 groups[reg] = Group(reg, reg.bit, needs_global=reg.needs_global)
             groups[reg].runners |= routine.runners
-    _find_rivals(routines, groups)
+    _find_interference(routines, groups)
 
     leaders = {reg: reg for reg in groups}
 
@@ -44,7 +44,7 @@ def form_groups(routines: list[Routine], for_speed: bool) -> dict[Reg, Group]:
         kept, gone = sorted((groups[leader(first)], groups[leader(second)]), key=_rank)
         if kept is not gone and _can_merge(kept, gone, for_speed):
             kept.members |= gone.members
-            kept.rivals |= gone.rivals
+            kept.interference |= gone.interference
             kept.runners |= gone.runners
             kept.needs_global |= gone.needs_global
             leaders[gone.leader] = kept.leader
@@ -62,7 +62,7 @@ def form_groups(routines: list[Routine], for_speed: bool) -> dict[Reg, Group]:
     return groups
 
 
-def _find_rivals(routines: list[Routine], groups: dict[Reg, Group]) -> None:
+def _find_interference(routines: list[Routine], groups: dict[Reg, Group]) -> None:
     by_bit = {reg.bit: group for reg, group in groups.items()}
     liveness = Liveness()
     across: dict[Routine, int] = {}
@@ -70,15 +70,15 @@ def _find_rivals(routines: list[Routine], groups: dict[Reg, Group]) -> None:
         for instr, live in zip(routine.code, liveness.after(routine), strict=True):
             if instr.callee:
                 summary = liveness.summaries[instr.callee]
-                across[instr.callee] = across.get(instr.callee, 0) | (live & ~summary.kept)
+                across[instr.callee] = across.get(instr.callee, 0) | (live & ~summary.live_out)
             elif mask := written(instr):
                 source = _copied(instr)
-                rivals = live & ~source.bit if source else live
+                interference = live & ~source.bit if source else live
                 for bit in bits(mask):
-                    by_bit[bit].rivals |= rivals
+                    by_bit[bit].interference |= interference
     for sub, live in across.items():
         for bit in bits(liveness.summaries[sub].writes):
-            by_bit[bit].rivals |= live
+            by_bit[bit].interference |= live
 
 
 def _copied(instr: Instr) -> Reg | None:
@@ -98,16 +98,16 @@ def _copies(routines: list[Routine]) -> list[tuple[Reg, Reg]]:
 
 def _rank(group: Group) -> tuple[bool, bool, int]:
     """The group with the best name leads."""
-    return not _is_placed_with_row(group), not group.leader.name, group.leader.bit
+    return not _is_placed_with_array(group), not group.leader.name, group.leader.bit
 
 
-def _is_placed_with_row(group: Group) -> bool:
-    return group.leader.row is not None and group.leader.row.is_indexed
+def _is_placed_with_array(group: Group) -> bool:
+    return group.leader.array is not None and group.leader.array.is_indexed
 
 
 def _can_merge(kept: Group, gone: Group, for_speed: bool) -> bool:
-    if kept.conflicts(gone) or _is_placed_with_row(gone):
+    if kept.conflicts(gone) or _is_placed_with_array(gone):
         return False
     if kept.runners == gone.runners:
         return True
-    return for_speed and not (kept.needs_global or gone.needs_global or _is_placed_with_row(kept))
+    return for_speed and not (kept.needs_global or gone.needs_global or _is_placed_with_array(kept))

@@ -2,30 +2,30 @@
 
 from collections import defaultdict
 
-from rcxc.backends.lego.instructions import Code, Instr, Item, Reg, Routine, Row
+from rcxc.backends.lego.instructions import Code, Instr, Item, Reg, Routine, SlotArray
 from rcxc.backends.lego.liveness import named_registers
 from rcxc.formats.opcodes import Op
 
 
-def hand_over_globals(routines: list[Routine]) -> None:
+def localise_globals(routines: list[Routine]) -> None:
     """Move their first values to the start of the task, which leaves it as their only user."""
     main = routines[0]
     runners: dict[Reg, int] = defaultdict(int)
     for routine in routines[1:]:
         for reg in named_registers(routine.code):
             runners[reg] |= routine.runners
-    mentions: dict[Reg | Row, Code] = defaultdict(list)
+    mentions: dict[Reg | SlotArray, Code] = defaultdict(list)
     for instr in main.code:
         for reg in instr.registers():
-            mentions[reg.row or reg].append(instr)
+            mentions[reg.array or reg].append(instr)
         for arg in instr.args:
             if type(arg) is Item:
-                mentions[arg.row].append(instr)
+                mentions[arg.array].append(instr)
 
     tasks = {task.runners: task for task in routines[1:] if not task.is_sub}
     moved: set[Instr] = set()
     for owner, code in mentions.items():
-        regs = owner.regs if isinstance(owner, Row) else [owner]
+        regs = owner.regs if isinstance(owner, SlotArray) else [owner]
         users = {runners[reg] for reg in regs} - {0}
         # One that is not atomic is neither shared nor written by a task that runs more than once.
         if len(users) == 1 and (task := tasks.get(users.pop())) and not regs[0].is_atomic and _sets_up(code):

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count
 
 from rcxc.backends.lego.allocation.coalescing import Group
-from rcxc.backends.lego.instructions import Instr, Reg, Routine, Row
+from rcxc.backends.lego.instructions import Instr, Reg, Routine, SlotArray
 from rcxc.backends.lego.liveness import named_registers
-from rcxc.backends.lego.lowering.storage import LAVISH_GLOBALS
+from rcxc.backends.lego.lowering.storage import GLOBALS_FOR_SPEED
 from rcxc.diagnostics import CompileError, error_at
 from rcxc.formats import limits
 from rcxc.formats.opcodes import Op
@@ -30,27 +30,27 @@ def counter_step(instr: Instr) -> Op | None:
 def assign_slots(routines: list[Routine], groups: dict[Reg, Group], use_counters: bool) -> None:
     planner = _Planner(routines)
     used = dict.fromkeys(reg for routine in routines for reg in named_registers(routine.code))
-    rows = dict.fromkeys(reg.row for reg in used if reg.row and reg.row.is_indexed)
-    for row in rows:
+    arrays = dict.fromkeys(reg.array for reg in used if reg.array and reg.array.is_indexed)
+    for array in arrays:
         runners = 0
-        for reg in row.regs:
+        for reg in array.regs:
             runners |= groups[reg].runners
-        for reg in row.regs:
+        for reg in array.regs:
             groups[reg].runners = runners
-        groups[row.regs[0]].needs_global = any(groups[reg].needs_global for reg in row.regs)
-    singles = [groups[reg] for reg in used if reg.row not in rows]
+        groups[array.regs[0]].needs_global = any(groups[reg].needs_global for reg in array.regs)
+    singles = [groups[reg] for reg in used if reg.array not in arrays]
 
-    for row in rows:
-        if row.is_first:
-            planner.place([groups[reg] for reg in row.regs], [0])
-    claimed = sum(not reg.bit or reg.row in rows for reg in used)
-    if use_counters and claimed < LAVISH_GLOBALS:
+    for array in arrays:
+        if array.is_first:
+            planner.place([groups[reg] for reg in array.regs], [0])
+    claimed = sum(not reg.bit or reg.array in arrays for reg in used)
+    if use_counters and claimed < GLOBALS_FOR_SPEED:
         for reg in _counting_registers(routines):
-            if reg.row not in rows and not groups[reg].needs_local:
+            if reg.array not in arrays and not groups[reg].needs_local:
                 planner.place([groups[reg]], range(limits.COUNTERS))
 
-    units = [[groups[reg] for reg in row.regs] for row in rows] + [[group] for group in singles]
-    for unit in sorted(units, key=_urgency):
+    units = [[groups[reg] for reg in array.regs] for array in arrays] + [[group] for group in singles]
+    for unit in sorted(units, key=_priority):
         if unit[0].leader.slot < 0:
             planner.place(unit, planner.candidates(unit))
     planner.check()
@@ -66,8 +66,8 @@ def _needs_global(group: Group) -> bool:
     return group.needs_global or (not group.members and group.runners.bit_count() > 1)
 
 
-def _urgency(unit: list[Group]) -> tuple[bool, int, bool]:
-    """Those with no choice come first, and long rows before they could be fenced in."""
+def _priority(unit: list[Group]) -> tuple[bool, int, bool]:
+    """Those with no choice come first, and long arrays before they could be fenced in."""
     return not (_needs_global(unit[0]) or unit[0].needs_local), -len(unit), bool(unit[0].members)
 
 
@@ -80,15 +80,15 @@ class _Planner:
             reg for routine in routines if routine.is_sub for reg in named_registers(routine.code)
         }
         # For each slot, one sum of groups for each set of runners.
-        self._tenants: dict[int, list[Group]] = {}
-        self._homeless: list[Group] = []
+        self._occupants: dict[int, list[Group]] = {}
+        self._unplaced: list[Group] = []
 
     def candidates(self, unit: list[Group]) -> Iterator[int]:
         first, last = unit[0], len(unit) - 1
         # nqc gives subs their slots from the bottom and tasks theirs from the top.
         local = range(limits.GLOBALS, limits.SLOTS - last)
         local = local if first.leader in self._in_subs else local[::-1]
-        shared = sorted(range(limits.GLOBALS - last), key=lambda slot: slot not in self._tenants)
+        shared = sorted(range(limits.GLOBALS - last), key=lambda slot: slot not in self._occupants)
         beyond = count(limits.SLOTS)
         if _needs_global(first):
             return chain(shared, beyond)
@@ -103,44 +103,44 @@ class _Planner:
             return
         for slot, group in enumerate(unit, base):
             group.leader.slot = slot
-            tenants = self._tenants.setdefault(slot, [])
-            total = next((tenant for tenant in tenants if tenant.runners == group.runners), None)
+            occupants = self._occupants.setdefault(slot, [])
+            total = next((occupant for occupant in occupants if occupant.runners == group.runners), None)
             if total is None:
-                tenants.append(total := Group(group.leader, 0, runners=group.runners))
+                occupants.append(total := Group(group.leader, 0, runners=group.runners))
             total.members |= group.members
-            total.rivals |= group.rivals
+            total.interference |= group.interference
             if slot >= limits.SLOTS:
-                self._homeless.append(group)
+                self._unplaced.append(group)
 
     def _fits(self, group: Group, slot: int) -> bool:
         is_local = slot in LOCAL_SLOTS or (slot >= limits.SLOTS and group.needs_local)
-        for tenant in self._tenants.get(slot, ()):
-            if is_local and not tenant.runners & group.runners:
+        for occupant in self._occupants.get(slot, ()):
+            if is_local and not occupant.runners & group.runners:
                 continue
-            if not (tenant.members and group.members) or tenant.conflicts(group):
+            if not (occupant.members and group.members) or occupant.conflicts(group):
                 return False
-            if not is_local and tenant.runners != group.runners:
+            if not is_local and occupant.runners != group.runners:
                 return False
         return True
 
     def check(self) -> None:
-        if self._homeless:
-            raise self._shortage(self._homeless[0])
+        if self._unplaced:
+            raise self._shortage(self._unplaced[0])
 
     def _shortage(self, group: Group) -> CompileError:
         reg = group.leader
-        owner: Reg | Row = reg.row or reg
+        owner: Reg | SlotArray = reg.array or reg
         what = f"'{owner.name}'" if owner.name else "a value on this line"
         if reg.needs_global:
             what = "the number to show"
         if _needs_global(group):
-            needed = limits.GLOBALS + len({g.leader.slot for g in self._homeless if _needs_global(g)})
+            needed = limits.GLOBALS + len({g.leader.slot for g in self._unplaced if _needs_global(g)})
             shortage = f"the program needs {needed} globals, and the brick has {limits.GLOBALS}"
         else:
             task = next(task for task in self._tasks if task.runners & group.runners)
-            own = [slot for slot, tenants in self._tenants.items() if _holds(tenants, task)]
+            own = [slot for slot, occupants in self._occupants.items() if _holds(occupants, task)]
             taken = sum(
-                not _holds(self._tenants[slot], task) for slot in GLOBAL_SLOTS if slot in self._tenants
+                not _holds(self._occupants[slot], task) for slot in GLOBAL_SLOTS if slot in self._occupants
             )
             name = f"the task '{task.name}'" if task.number else "the top-level code"
             room = f"{limits.LOCALS} of its own and {limits.GLOBALS - taken} globals"
@@ -151,5 +151,5 @@ class _Planner:
         return error_at(owner.span, f"there is no slot left for {what}: {shortage}", HINT)
 
 
-def _holds(tenants: list[Group], task: Routine) -> bool:
-    return any(tenant.runners & task.runners for tenant in tenants)
+def _holds(occupants: list[Group], task: Routine) -> bool:
+    return any(occupant.runners & task.runners for occupant in occupants)

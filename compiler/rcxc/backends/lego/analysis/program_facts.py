@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
-from rcxc.backends.lego.analysis.trip_counts import Counting
-from rcxc.backends.lego.analysis.value_sets import Choices
+from rcxc.backends.lego.analysis.trip_counts import TripCounts
+from rcxc.backends.lego.analysis.value_sets import ValueSets
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect, Reading
 from rcxc.ir.walk import bodies, expressions, routines, subexpressions
@@ -15,27 +15,29 @@ LOOP_WEIGHT = 8
 BYTES_PER_NODE = 3
 
 
-class Survey:
+class ProgramFacts:
     def __init__(self, program: ir.Program) -> None:
         self.program = program
         self.sharing = Sharing(program)
-        self.choices = Choices(program)
-        self.counting = Counting(program, self.sharing)
+        self.value_sets = ValueSets(program)
+        self.trip_counts = TripCounts(program, self.sharing)
         self.sizes: Counter[Hashable] = Counter()  # Rough bytes of each routine, without what it calls.
         self.calls: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)  # Functions, tables and TONE.
-        self.heat: Counter[ir.Array | ir.LookupTable] = Counter()  # Run-time indexings of each, roughly.
+        self.index_weights: Counter[ir.Array | ir.LookupTable] = (
+            Counter()
+        )  # Run-time indexings of each, roughly.
         self.homes: dict[ir.Array | ir.Watch, Routine] = {}  # A routine that uses it.
         self.thresholds: dict[ir.Watch, set[int | None]] = defaultdict(set)  # None stands for any other use.
         self.readings: set[ir.Read] = set()
-        self.showing: set[Routine] = set()  # Those that print or use the display, also through calls.
+        self.displaying: set[Routine] = set()  # Those that print or use the display, also through calls.
         self.users: dict[ir.Var | ir.Array | ir.Watch, list[ir.Task]] = defaultdict(list)  # Of globals.
 
         self._weights: Counter[Routine] = Counter(dict.fromkeys(program.tasks, 1))
         for routine in reversed(routines(program)):
             self._visit(routine, routine.body, min(self._weights[routine], LOOP_WEIGHT**3))
         for routine in routines(program):
-            if not self.showing.isdisjoint(self.calls[routine]):
-                self.showing.add(routine)
+            if not self.displaying.isdisjoint(self.calls[routine]):
+                self.displaying.add(routine)
         for task in program.tasks:
             for storage in self.sharing.access[task].reads | self.sharing.access[task].writes:
                 self.users[storage].append(task)
@@ -64,8 +66,8 @@ class Survey:
                 case ir.Restart():
                     self.homes[stmt.watch] = routine
                 case ir.Do(effect=Effect.PRINT | Effect.SHOW):
-                    self.showing.add(routine)
-                case ir.Do(effect=Effect.TONE, arguments=(_, ticks)) if not self.choices.of(ticks):
+                    self.displaying.add(routine)
+                case ir.Do(effect=Effect.TONE, arguments=(_, ticks)) if not self.value_sets.of(ticks):
                     self.calls[routine][Effect.TONE] += 1
 
     def _visit_expression(self, routine: Routine, expr: ir.Expr, weight: int) -> None:
@@ -90,7 +92,7 @@ class Survey:
         else:
             self.homes[sequence] = routine
         if not isinstance(index, ir.Const):
-            self.heat[sequence] += weight
+            self.index_weights[sequence] += weight
 
     def reads(self, reading: Reading) -> list[int]:
         """The arguments with which something is read."""

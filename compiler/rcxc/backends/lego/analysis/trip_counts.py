@@ -16,7 +16,7 @@ MS_PER_NODE = 12  # Generous: most parts of an expression take one bytecode or n
 LOOK_BACK = 12  # Statements before a loop in which its counter's start is sought.
 
 
-class Count(NamedTuple):
+class CountedLoop(NamedTuple):
     """A loop that steps a local from `start` until it reaches or passes `stop` + `overshoot`."""
 
     var: ir.Var
@@ -35,57 +35,59 @@ class Count(NamedTuple):
         return None
 
 
-class Extent(NamedTuple):
+class WorstCase(NamedTuple):
     """Upper bounds, which may be infinite."""
 
     milliseconds: float = 0
     prints: float = 0
 
-    def then(self, other: "Extent", times: float = 1) -> "Extent":
-        return Extent(*(a + (b * times if b and times else 0) for a, b in zip(self, other, strict=True)))
+    def then(self, other: "WorstCase", times: float = 1) -> "WorstCase":
+        return WorstCase(*(a + (b * times if b and times else 0) for a, b in zip(self, other, strict=True)))
 
 
-class Counting:
+class TripCounts:
     def __init__(self, program: ir.Program, sharing: Sharing) -> None:
-        self._counts: dict[int, Count] = {}
-        self._extents: dict[ir.Function | ir.Task, Extent] = {}
+        self._counts: dict[int, CountedLoop] = {}
+        self._worst_cases: dict[ir.Function | ir.Task, WorstCase] = {}
         for routine in routines(program):
-            self._counts |= find_counts(routine.body)
-            self._extents[routine] = self._extent(routine.body)
-        self.extent = Extent()
+            self._counts |= find_counted_loops(routine.body)
+            self._worst_cases[routine] = self._worst_case(routine.body)
+        self.worst_case = WorstCase()
         for task in program.tasks:
-            self.extent = self.extent.then(
-                self._extents[task], math.inf if task in sharing.interruptible else 1
+            self.worst_case = self.worst_case.then(
+                self._worst_cases[task], math.inf if task in sharing.interruptible else 1
             )
 
-    def of(self, loop: ir.Loop) -> Count | None:
+    def of(self, loop: ir.Loop) -> CountedLoop | None:
         return self._counts.get(id(loop))
 
-    def _extent(self, body: ir.Body) -> Extent:
-        total = Extent()
+    def _worst_case(self, body: ir.Body) -> WorstCase:
+        total = WorstCase()
         for stmt in body:
-            own = Extent(MS_PER_NODE * (1 + sum(1 for _ in parts_of(stmt))))
-            parts = [self._extent(inner) for inner in bodies(stmt)]
-            for part in [Extent(*map(max, *parts))] if isinstance(stmt, ir.If) else parts:
+            own = WorstCase(MS_PER_NODE * (1 + sum(1 for _ in parts_of(stmt))))
+            parts = [self._worst_case(inner) for inner in bodies(stmt)]
+            for part in [WorstCase(*map(max, *parts))] if isinstance(stmt, ir.If) else parts:
                 own = own.then(part)
             times: float = 1
             match stmt:
                 case ir.Loop():
                     rounds = count.rounds if (count := self.of(stmt)) else None
-                    times = most_rounds(stmt) if rounds is None else rounds
+                    times = max_trip_count(stmt) if rounds is None else rounds
                 case ir.Call():
-                    own = own.then(self._extents[stmt.function])
+                    own = own.then(self._worst_cases[stmt.function])
                 case ir.Wait(milliseconds=time):
-                    own = own.then(Extent(max(time.value, 0) if isinstance(time, ir.Const) else ir.INT_MAX))
+                    own = own.then(
+                        WorstCase(max(time.value, 0) if isinstance(time, ir.Const) else ir.INT_MAX)
+                    )
                 case ir.Do(effect=Effect.PRINT):
-                    own = own.then(Extent(prints=1))
+                    own = own.then(WorstCase(prints=1))
             total = total.then(own, times)
         return total
 
 
-def find_counts(body: ir.Body) -> dict[int, Count]:
+def find_counted_loops(body: ir.Body) -> dict[int, CountedLoop]:
     """By each loop's identity, since equal loops may differ in this."""
-    places: dict[int, list[tuple[ir.Loop, Count | None]]] = defaultdict(list)
+    places: dict[int, list[tuple[ir.Loop, CountedLoop | None]]] = defaultdict(list)
 
     def visit(part: ir.Body, lead: ir.Body) -> None:
         for index, stmt in enumerate(part):
@@ -109,11 +111,11 @@ def find_counts(body: ir.Body) -> dict[int, Count]:
     }
 
 
-def most_rounds(loop: ir.Loop) -> float:
+def max_trip_count(loop: ir.Loop) -> float:
     """For a loop that does not simply count: each round must move the tested local the same way."""
     match loop.condition:
         case ir.Logical(True, left, right):
-            return min(most_rounds(replace(loop, condition=side)) for side in (left, right))
+            return min(max_trip_count(replace(loop, condition=side)) for side in (left, right))
         case ir.Load(var) | ir.Compare(_, ir.Load(var)) if not var.is_global:
             match _only_change(loop, var):
                 case ir.Assign(value=ir.Binary(op, ir.Load(same, (low, high)), ir.Const(amount))) if (
@@ -138,7 +140,7 @@ def _only_change(loop: ir.Loop, var: ir.Var) -> ir.Stmt | None:
     )
 
 
-def _count(loop: ir.Loop, before: ir.Body) -> Count | None:
+def _count(loop: ir.Loop, before: ir.Body) -> CountedLoop | None:
     match loop.condition:
         case ir.Compare(relation, ir.Load(var), ir.Const() | ir.Load() as stop):
             pass
@@ -162,13 +164,17 @@ def _count(loop: ir.Loop, before: ir.Body) -> Count | None:
         return None
     if relation is Relation.NOT_EQUAL and isinstance(start, ir.Const) and isinstance(stop, ir.Const):
         steps, rest = divmod(stop.value - start.value, step)
-        return Count(var, start, stop, 0, step, increment) if steps >= 0 and rest == 0 else None
+        return CountedLoop(var, start, stop, 0, step, increment) if steps >= 0 and rest == 0 else None
     overshoots = (
         {Relation.LESS: 0, Relation.LESS_EQUAL: 1}
         if step > 0
         else {Relation.GREATER: 0, Relation.GREATER_EQUAL: -1}
     )
-    return Count(var, start, stop, overshoots[relation], step, increment) if relation in overshoots else None
+    return (
+        CountedLoop(var, start, stop, overshoots[relation], step, increment)
+        if relation in overshoots
+        else None
+    )
 
 
 def _assigns(stmt: ir.Stmt, var: ir.Var) -> bool:

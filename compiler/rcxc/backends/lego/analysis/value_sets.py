@@ -12,7 +12,7 @@ MOST = 16
 DEEPEST = 12
 
 
-class Choices:
+class ValueSets:
     def __init__(self, program: ir.Program) -> None:
         self._sources: dict[ir.Var, list[ir.Expr | None]] = defaultdict(list)  # None may be anything.
         self._known: dict[ir.Var, set[int] | None] = {}

@@ -7,7 +7,7 @@ from rcxc.backends.lego.allocation.slot_assignment import counter_step
 from rcxc.backends.lego.encoding import locate, operand_bytes
 from rcxc.backends.lego.instructions import DEAD_ENDS, Code, Instr, Reg, takes_two
 from rcxc.backends.lego.liveness import label_positions
-from rcxc.backends.lego.peepholes.jump_threading import can_invert, tidy_jumps
+from rcxc.backends.lego.peepholes.jump_threading import can_invert, simplify_jumps
 from rcxc.backends.lego.peepholes.tail_merging import is_same
 from rcxc.formats import limits
 from rcxc.formats.opcodes import Op, Source
@@ -20,10 +20,10 @@ LONGEST_COPY = 16  # Bytes that are spent to save a jump in every round of a bus
 
 def improve_layout(code: Code, for_speed: bool) -> Code:
     for change in (_expand_strict_tests, _share_tails, _share_tails, _set_before_test, _rotate, _count_down):
-        code = tidy_jumps(change(code), is_structured=False)
+        code = simplify_jumps(change(code), is_structured=False)
     if for_speed:
-        code = tidy_jumps(_copy_loop_ends(code), is_structured=False)
-    code = tidy_jumps(_copy_short_targets(code), is_structured=False)
+        code = simplify_jumps(_copy_loop_ends(code), is_structured=False)
+    code = simplify_jumps(_copy_short_targets(code), is_structured=False)
     return [_shortest(instr) for instr in code]
 
 

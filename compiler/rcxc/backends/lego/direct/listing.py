@@ -66,5 +66,5 @@ def _operand(operand: Operand) -> str:
         case Item() | Probe():
             return f"slot({_operand(operand.pointer)})"
         case Address():
-            return f"{locate(operand).argument} (for {one_line(operand.row.name)})"
+            return f"{locate(operand).argument} (for {one_line(operand.array.name)})"
     return str(operand)

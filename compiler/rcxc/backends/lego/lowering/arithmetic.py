@@ -44,7 +44,7 @@ def binary(out: Emitter, op: BinaryOp, left: Ranged, right: Ranged) -> Operand:
             return _shift_right(out, left, right)
         case BinaryOp.MIN | BinaryOp.MAX:
             left, right = _constant_last(left, right)
-            result, other = out.copy(left.operand), out.steady(right.operand)
+            result, other = out.copy(left.operand), out.non_volatile(right.operand)
             keep = Relation.LESS_EQUAL if op is BinaryOp.MIN else Relation.GREATER_EQUAL
             out.unless(result, keep, other, (Op.SET, result, other))
             return result
@@ -52,7 +52,7 @@ def binary(out: Emitter, op: BinaryOp, left: Ranged, right: Ranged) -> Operand:
 
 
 def multiple(out: Emitter, dividend: Operand, divisor: Operand) -> Reg:
-    """The dividend, rounded toward zero to a multiple of the divisor. Both operands must be steady."""
+    """The dividend, rounded toward zero to a multiple of the divisor. Both operands must be non-volatile."""
     return out.compute(dividend, (Op.DIVIDE, divisor), (Op.MULTIPLY, divisor))
 
 
@@ -68,7 +68,7 @@ def is_power_of_two(value: object) -> bool:
     return type(value) is int and value > 0 and value.bit_count() == 1
 
 
-def is_within_a_lap(low: int, high: int, divisor: int) -> bool:
+def wraps_at_most_once(low: int, high: int, divisor: int) -> bool:
     """Whether a remainder needs no division, as with an index into a ring."""
     return divisor > 0 and -divisor <= low and high < 2 * divisor
 
@@ -94,7 +94,7 @@ def _floor_divide(out: Emitter, left: Ranged, right: Ranged, may_overflow: bool)
     if is_power_of_two(divisor):
         return out.compute(left.operand, (Op.AND, -right.low), (Op.DIVIDE, divisor))
     if right.low < 0 < right.high:
-        dividend, divisor = out.steady(left.operand), out.steady(divisor)
+        dividend, divisor = out.non_volatile(left.operand), out.non_volatile(divisor)
         result = _update(out, Op.DIVIDE, dividend, divisor, may_overflow)
         rest = out.compute(dividend, (Op.SUBTRACT, out.compute(result, (Op.MULTIPLY, divisor))))
         out.unless(_agreement(out, rest, divisor), Relation.GREATER_EQUAL, 0, (Op.SUBTRACT, result, 1))
@@ -135,10 +135,10 @@ def _agreement(out: Emitter, rest: Reg, divisor: Operand) -> Reg:
 
 
 def _modulo(out: Emitter, left: Ranged, right: Ranged) -> Reg:
-    divisor = out.steady(right.operand)
+    divisor = out.non_volatile(right.operand)
     if is_power_of_two(divisor):
         return out.compute(left.operand, (Op.AND, right.low - 1))
-    if type(divisor) is int and is_within_a_lap(left.low, left.high, divisor):
+    if type(divisor) is int and wraps_at_most_once(left.low, left.high, divisor):
         result = out.copy(left.operand)
         if left.high >= divisor:
             back = (Op.SET, result, 0) if left.high == divisor else (Op.SUBTRACT, result, divisor)
@@ -146,7 +146,7 @@ def _modulo(out: Emitter, left: Ranged, right: Ranged) -> Reg:
         if left.low < 0:
             out.unless(result, Relation.GREATER_EQUAL, 0, (Op.ADD, result, divisor))
         return result
-    result = _remainder(out, out.steady(left.operand), divisor)
+    result = _remainder(out, out.non_volatile(left.operand), divisor)
     if not _same_sign(left, right):
         tested = _agreement(out, result, divisor) if right.low < 0 < right.high else result
         agrees = Relation.LESS_EQUAL if right.high <= 0 else Relation.GREATER_EQUAL
@@ -162,7 +162,7 @@ def _xor(out: Emitter, left: Ranged, right: Ranged) -> Reg:
         return out.compute(mask, (Op.SUBTRACT, left.operand))
     if min(left.low, right.low) >= 0 and max(left.high, right.high) <= 1:
         return out.apply(Op.ABS, out.compute(left.operand, (Op.SUBTRACT, mask)))
-    first, second = out.steady(left.operand), out.steady(right.operand)
+    first, second = out.non_volatile(left.operand), out.non_volatile(right.operand)
     common = out.compute(first, (Op.AND, second))
     return out.compute(out.compute(first, (Op.OR, second)), (Op.SUBTRACT, common))
 

@@ -1,7 +1,7 @@
 """Motors, sensors, sound, the display, infrared and waiting."""
 
 from rcx._ports import MotorMode
-from rcxc.backends.lego.analysis.program_facts import Survey
+from rcxc.backends.lego.analysis.program_facts import ProgramFacts
 from rcxc.backends.lego.instructions import Input, Operand, Probe, Reg
 from rcxc.backends.lego.lowering.emitter import LARGEST_BYTE, Emitter
 from rcxc.backends.lego.lowering.expressions import Expressions
@@ -27,8 +27,8 @@ SEED = Input(Source.RANDOM, 0)
 
 
 class Effects:
-    def __init__(self, survey: Survey, out: Emitter, expressions: Expressions) -> None:
-        self._survey = survey
+    def __init__(self, facts: ProgramFacts, out: Emitter, expressions: Expressions) -> None:
+        self._facts = facts
         self._out = out
         self._expressions = expressions
         self._shown: dict[int, Reg] = {}
@@ -40,7 +40,7 @@ class Effects:
                 self._motor(mask, MotorMode(mode), power)
             case Effect.SET_SENSOR, (ir.Const(port), ir.Const(kind), ir.Const(mode)):
                 out.emit(Op.SENSOR_TYPE, port, kind)
-                if mode != DEFAULT_SENSOR_MODES[kind] and port in self._survey.reads(Reading.SENSOR_VALUE):
+                if mode != DEFAULT_SENSOR_MODES[kind] and port in self._facts.reads(Reading.SENSOR_VALUE):
                     out.emit(Op.SENSOR_MODE, port, mode)
             case Effect.TONE, (hertz, ticks):
                 self._tone(hertz, ticks)
@@ -68,13 +68,13 @@ class Effects:
             case _:
                 out.emit(PLAIN[effect], *map(self._expressions.value, arguments))
 
-    def print_unseen(self, value: ir.Expr) -> None:
+    def log_only(self, value: ir.Expr) -> None:
         """Another print follows at once, so the value is logged from wherever it is."""
-        self._log(self._loose_global(), value)
+        self._log(self._scratch_global(), value)
 
     def print_last(self, value: ir.Expr) -> None:
         """Nothing changes after this, so the display can watch the value where it is."""
-        self._view(self._log(self._display_reg() if self._shown else self._loose_global(), value))
+        self._view(self._log(self._display_reg() if self._shown else self._scratch_global(), value))
 
     def fail(self, stmt: ir.Fail) -> None:
         first = self._out.emit(Op.USER_VIEW, 0, 0, min(stmt.span.line, INT_MAX))
@@ -136,9 +136,9 @@ class Effects:
         """A tone's length is part of its instruction, so each length that can occur gets its own."""
         out = self._out
         pitch, length = self._expressions.in_order((hertz, ticks))
-        if lengths := self._survey.choices.of(ticks):
+        if lengths := self._facts.value_sets.of(ticks):
             pitch = pitch if type(pitch) is int else out.copy(pitch)
-            self._one_tone(pitch, out.steady(length), sorted(lengths))
+            self._one_tone(pitch, out.non_volatile(length), sorted(lengths))
         else:
             out.call(Effect.TONE, "tone", [("hertz", pitch), ("ticks", length)], self._tone_in_pieces)
 
@@ -189,8 +189,8 @@ class Effects:
             )
         return self._shown[task]
 
-    def _loose_global(self) -> Reg:
-        if not self._out.style.for_speed or len(self._survey.program.tasks) > 1:
+    def _scratch_global(self) -> Reg:
+        if not self._out.style.for_speed or len(self._facts.program.tasks) > 1:
             return self._display_reg()
         reg = self._out.reg()
         reg.needs_global = True

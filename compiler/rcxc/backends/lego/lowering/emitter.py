@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rcxc.backends.lego.instructions import Address, Input, Instr, Item, Operand, Reg, Routine, Row
+from rcxc.backends.lego.instructions import Address, Input, Instr, Item, Operand, Reg, Routine, SlotArray
 from rcxc.diagnostics import Span, error_at
 from rcxc.formats import limits
 from rcxc.formats.lego_image import Kind
@@ -12,7 +12,7 @@ from rcxc.formats.opcodes import Op, Source
 from rcxc.ir.arithmetic import MIRRORED
 from rcxc.ir.nodes import Relation
 
-MAX_STEPS = 12_000  # Instructions and inlined calls: several times what a brick holds.
+MAX_EMITTED = 12_000  # Instructions and inlined calls: several times what a brick holds.
 LARGEST_BYTE = 255
 SHRINK_HINT = "use loops in place of repeated code, shorter tables, and fewer calls from inside functions"
 
@@ -30,12 +30,12 @@ class Ranged(NamedTuple):
     high: int
 
 
-def is_steady(operand: Operand) -> bool:
+def is_non_volatile(operand: Operand) -> bool:
     """Whether reading it twice gives the same value."""
     if type(operand) is Reg:
         return not operand.is_volatile
     if type(operand) is Item:
-        return not (operand.pointer.is_volatile or operand.row.regs[0].is_volatile)
+        return not (operand.pointer.is_volatile or operand.array.regs[0].is_volatile)
     return type(operand) is int or type(operand) is Address
 
 
@@ -45,19 +45,21 @@ class Emitter:
         self.routine = first
         self.span = first.span
         self.subs: dict[Hashable, Routine] = {}
-        self.pointers: dict[tuple[Row, Reg], Reg] = {}  # Those made since the last label, by their index.
+        self.pointers: dict[
+            tuple[SlotArray, Reg], Reg
+        ] = {}  # Those made since the last label, by their index.
         self._as_subs = as_subs
         self._next_bit = 1
-        self._steps = 0
+        self._emitted = 0
 
     def reg(self, name: str = "", span: Span | None = None) -> Reg:
         self._next_bit <<= 1
         return Reg(name, span or self.span, self._next_bit)
 
     def emit(self, op: Op, *args: Operand, may_overflow: bool = False) -> Instr:
-        self._step()
+        self._count_emitted()
         match args:
-            case (Item(_, row, may_miss), Item() as other) if row is not other.row and (
+            case (Item(_, array, may_miss), Item() as other) if array is not other.array and (
                 may_miss or other.may_miss
             ):
                 args = (args[0], self.copy(other))  # A mark has one range of slots, for both operands.
@@ -88,8 +90,8 @@ class Emitter:
             self.emit(op, reg, operand)
         return reg
 
-    def steady(self, value: Operand) -> Operand:
-        return value if is_steady(value) else self.copy(value)
+    def non_volatile(self, value: Operand) -> Operand:
+        return value if is_non_volatile(value) else self.copy(value)
 
     def narrow(self, value: Operand) -> Operand:
         """For a place where a source's argument has only 8 bits."""
@@ -135,7 +137,7 @@ class Emitter:
         write: Callable[[list[Reg]], list[Reg]],
     ) -> list[Reg]:
         """Run what `write` emits from its parameters, as a sub if one was planned, and give its results."""
-        self._step()
+        self._count_emitted()
         parameters = [self.reg(parameter) for parameter, _ in arguments]
         sub = None
         if key in self._as_subs and not self.routine.is_sub:
@@ -175,12 +177,12 @@ class Emitter:
             return self.copy(value)  # As nqc would, in a slot of its own choice.
         return self.narrow(value)
 
-    def _step(self) -> None:
-        self._steps += 1
-        if self._steps > MAX_STEPS:
+    def _count_emitted(self) -> None:
+        self._emitted += 1
+        if self._emitted > MAX_EMITTED:
             raise error_at(
                 self.span,
-                f"the program grows to more than {MAX_STEPS} instructions here, "
+                f"the program grows to more than {MAX_EMITTED} instructions here, "
                 f"and the brick has {limits.MEMORY} bytes",
                 SHRINK_HINT,
             )

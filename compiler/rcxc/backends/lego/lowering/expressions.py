@@ -6,9 +6,9 @@ from rcxc.backends.lego.analysis.program_facts import watch_test
 from rcxc.backends.lego.instructions import STRICT, Input, Instr, Item, Operand, Reg
 from rcxc.backends.lego.lowering import arithmetic, sequences
 from rcxc.backends.lego.lowering.bit_fields import shorten_test
-from rcxc.backends.lego.lowering.emitter import Emitter, Ranged, is_steady
+from rcxc.backends.lego.lowering.emitter import Emitter, Ranged, is_non_volatile
 from rcxc.backends.lego.lowering.idioms import Range, as_choice, as_range, as_saturating_step, sign_of
-from rcxc.backends.lego.lowering.stopwatches import Watches
+from rcxc.backends.lego.lowering.stopwatches import Stopwatches
 from rcxc.backends.lego.lowering.storage import Storage
 from rcxc.diagnostics import error_at
 from rcxc.formats.opcodes import Op, Source
@@ -35,7 +35,7 @@ NEUTRAL = {Op.ADD: ZERO, Op.SUBTRACT: ZERO, Op.OR: ZERO, Op.MULTIPLY: ONE, Op.AN
 class Expressions:
     """An operand is read only where it is used, so use each one at once, and once."""
 
-    def __init__(self, out: Emitter, storage: Storage, watches: Watches) -> None:
+    def __init__(self, out: Emitter, storage: Storage, watches: Stopwatches) -> None:
         self._out = out
         self._storage = storage
         self._watches = watches
@@ -103,7 +103,7 @@ class Expressions:
         """Whether it could matter that an operand is read after a later expression, and not before."""
         if type(operand) is Input:
             return first in subexpressions(later)
-        return not is_steady(operand) and self._storage.reads_shared(later)
+        return not is_non_volatile(operand) and self._storage.reads_shared(later)
 
     def _compare(self, expr: ir.Compare, when: bool, target: Instr) -> None:
         if test := watch_test(expr):
@@ -125,7 +125,7 @@ class Expressions:
     def _in_range(self, span: Range, when: bool, target: Instr) -> None:
         out = self._out
         (least, most), skip = bounds(span.number), out.label()
-        number = out.steady(self.value(span.number))
+        number = out.non_volatile(self.value(span.number))
         if least < span.low:
             out.branch(number, Relation.LESS, span.low, skip if when else target)
         if span.high < most:
@@ -136,7 +136,7 @@ class Expressions:
 
     def _divides(self, rest: ir.Binary, relation: Relation, target: Instr) -> None:
         out = self._out
-        dividend, divisor = map(out.steady, self.in_order((rest.left, rest.right)))
+        dividend, divisor = map(out.non_volatile, self.in_order((rest.left, rest.right)))
         outer, out.span = out.span, rest.span
         out.branch(arithmetic.multiple(out, dividend, divisor), relation, dividend, target)
         out.span = outer
@@ -197,12 +197,12 @@ class Expressions:
     def _element(self, expr: ir.Element) -> Operand:
         index = self.ranged(expr.index)
         if isinstance(expr.sequence, ir.Array):
-            row = self._storage.row(expr.sequence)
+            array = self._storage.array(expr.sequence)
         elif expr.sequence in self._storage.tables:
-            row = self._storage.tables[expr.sequence]
+            array = self._storage.tables[expr.sequence]
         else:
             return sequences.look_up(self._out, expr.sequence, index)
-        item = sequences.element(self._out, row, length(expr.sequence), index)
+        item = sequences.element(self._out, array, length(expr.sequence), index)
         if type(item) is Item and item.may_miss:
             return self._out.copy(item)  # Under this line's mark. It is folded into a use on the same line.
         return item

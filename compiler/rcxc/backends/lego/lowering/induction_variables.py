@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from rcxc.backends.lego.analysis.trip_counts import Count, is_assigned_in, last_value
-from rcxc.backends.lego.lowering.arithmetic import LONGEST_STEP, is_within_a_lap
+from rcxc.backends.lego.analysis.trip_counts import CountedLoop, is_assigned_in, last_value
+from rcxc.backends.lego.lowering.arithmetic import LONGEST_STEP, wraps_at_most_once
 from rcxc.backends.lego.lowering.reassociation import Sum, Term, as_sum, from_sum, instructions
 from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import fits
@@ -15,7 +15,7 @@ REMAINDER_SAVING = 2  # Dividing takes four instructions, and wrapping round tak
 SHIFT_SAVING = 8  # A shift by a variable is a loop.
 
 
-class Series(NamedTuple):
+class Progression(NamedTuple):
     """Each value is the one before, `op` `step`, and then modulo `modulus` unless that is 0."""
 
     first: ir.Expr
@@ -26,7 +26,7 @@ class Series(NamedTuple):
 
 
 class Use(NamedTuple):
-    series: Series
+    progression: Progression
     rest: ir.Expr  # The expression as it is with the series in a variable.
     saving: int  # Instructions.
 
@@ -34,7 +34,7 @@ class Use(NamedTuple):
 class Finder:
     """`before` ends with the loop. Neither a first value nor a step of what it finds can overflow."""
 
-    def __init__(self, count: Count, before: ir.Body, var: ir.Var) -> None:
+    def __init__(self, count: CountedLoop, before: ir.Body, var: ir.Var) -> None:
         assert count.rounds and isinstance(count.start, ir.Const)
         self._count = count
         self._before = before
@@ -46,39 +46,41 @@ class Finder:
             case ir.Binary(BinaryOp.MODULO, _, ir.Const(modulus)) if modulus > 1 and fits(2 * modulus):
                 return self._remainder(expr, modulus)
             case ir.Binary(BinaryOp.AND, ir.Binary(BinaryOp.SHIFT_RIGHT, word, place), ir.Const(1)):
-                if series := self._powers(1, place):
-                    bit = ir.Binary(BinaryOp.AND, word, self._load(series), expr.span)
-                    return Use(series, ir.Compare(Relation.NOT_EQUAL, bit, ir.Const(0)), SHIFT_SAVING + 1)
+                if progression := self._powers(1, place):
+                    bit = ir.Binary(BinaryOp.AND, word, self._load(progression), expr.span)
+                    return Use(
+                        progression, ir.Compare(Relation.NOT_EQUAL, bit, ir.Const(0)), SHIFT_SAVING + 1
+                    )
             case ir.Binary(BinaryOp.SHIFT_LEFT, ir.Const(value), place):
-                if series := self._powers(value, place):
-                    return Use(series, self._load(series), SHIFT_SAVING)
+                if progression := self._powers(value, place):
+                    return Use(progression, self._load(progression), SHIFT_SAVING)
             case ir.Binary(BinaryOp.SHIFT_RIGHT):
                 return self._halves(expr)
             case ir.Binary(BinaryOp.ADD | BinaryOp.SUBTRACT | BinaryOp.MULTIPLY | BinaryOp.SHIFT_LEFT):
                 return self._sum(expr)
         return None
 
-    def _load(self, series: Series) -> ir.Load:
-        return ir.Load(self._var, series.values)
+    def _load(self, progression: Progression) -> ir.Load:
+        return ir.Load(self._var, progression.values)
 
     def _sum(self, expr: ir.Binary) -> Use | None:
         if found := self._split(expr):
-            series, others = found
-            rest = from_sum(Sum((*others, Term(self._load(series), 1)), 0), expr.span)
+            progression, others = found
+            rest = from_sum(Sum((*others, Term(self._load(progression), 1)), 0), expr.span)
             # What was proved of the whole, say that it is not negative, must not be lost.
             if rest and (bounds(rest).low >= 0 or bounds(expr).low < 0):
-                return Use(series, rest, instructions(expr) - instructions(rest) - (not others))
+                return Use(progression, rest, instructions(expr) - instructions(rest) - (not others))
         return None
 
     def _remainder(self, expr: ir.Binary, modulus: int) -> Use | None:
-        line = None if is_within_a_lap(*bounds(expr.left), modulus) else self._line(expr.left)
+        line = None if wraps_at_most_once(*bounds(expr.left), modulus) else self._line(expr.left)
         if not line or line.step % modulus == 0:
             return None
         first = simplify(ir.Binary(BinaryOp.MODULO, line.first, expr.right, expr.span))
-        series = Series(first, BinaryOp.ADD, line.step % modulus, Bounds(0, modulus - 1), modulus)
-        return Use(series, self._load(series), instructions(expr.left) + REMAINDER_SAVING)
+        progression = Progression(first, BinaryOp.ADD, line.step % modulus, Bounds(0, modulus - 1), modulus)
+        return Use(progression, self._load(progression), instructions(expr.left) + REMAINDER_SAVING)
 
-    def _powers(self, value: int, place: ir.Expr) -> Series | None:
+    def _powers(self, value: int, place: ir.Expr) -> Progression | None:
         """Those of `value << place`."""
         line = self._line(place)
         if not line or not isinstance(line.first, ir.Const) or abs(line.step) > LONGEST_STEP:
@@ -87,7 +89,7 @@ class Finder:
         if value <= 0 or low < 0 or high > LONGEST_STEP or not fits(value << (high + max(line.step, 0))):
             return None
         op = BinaryOp.SHIFT_LEFT if line.step > 0 else BinaryOp.SHIFT_RIGHT
-        return Series(
+        return Progression(
             ir.Const(value << line.first.value), op, abs(line.step), Bounds(value << low, value << high)
         )
 
@@ -99,14 +101,14 @@ class Finder:
         if line.values.low < 0 or not 0 < line.step < WORD_BITS:
             return None
         first = simplify(ir.Binary(BinaryOp.SHIFT_RIGHT, word, line.first, expr.span))
-        series = Series(first, BinaryOp.SHIFT_RIGHT, line.step, join(bounds(first), FALSE))
-        return Use(series, ir.Load(self._var, bounds(expr)), SHIFT_SAVING)
+        progression = Progression(first, BinaryOp.SHIFT_RIGHT, line.step, join(bounds(first), FALSE))
+        return Use(progression, ir.Load(self._var, bounds(expr)), SHIFT_SAVING)
 
-    def _line(self, expr: ir.Expr) -> Series | None:
+    def _line(self, expr: ir.Expr) -> Progression | None:
         found = self._split(expr)
         return found[0] if found and not found[1] else None
 
-    def _split(self, expr: ir.Expr) -> tuple[Series, list[Term]] | None:
+    def _split(self, expr: ir.Expr) -> tuple[Progression, list[Term]] | None:
         """The terms of a sum that grow evenly, as a series, and the others."""
         total = as_sum(expr)
         if not total:
@@ -127,7 +129,9 @@ class Finder:
         if not first or not all(fits(end + self._rounds * step) for end in bounds(first)):
             return None
         (low, high), reach = bounds(first), (self._rounds - 1) * step
-        return Series(first, BinaryOp.ADD, step, Bounds(low + min(reach, 0), high + max(reach, 0))), others
+        return Progression(
+            first, BinaryOp.ADD, step, Bounds(low + min(reach, 0), high + max(reach, 0))
+        ), others
 
     def _invariant(self, load: ir.Load) -> ir.Load | None:
         """The same with the range that holds before the loop, if the loop does not change the variable."""

@@ -1,6 +1,6 @@
 """What a program does before its first line and after its last. Each part is there only if it is needed."""
 
-from rcxc.backends.lego.analysis.program_facts import Survey
+from rcxc.backends.lego.analysis.program_facts import ProgramFacts
 from rcxc.backends.lego.instructions import Code, Input, Instr, Reg, Routine
 from rcxc.backends.lego.liveness import reachable
 from rcxc.backends.lego.lowering.effects import SEED
@@ -18,9 +18,9 @@ SAFELY_AWAKE_MS = (limits.POWER_DOWN_MINUTES - 1) * 60_000
 SEED_SPREAD = 181
 
 
-class Lifecycle:
-    def __init__(self, survey: Survey, storage: Storage, out: Emitter, routines: list[Routine]) -> None:
-        self._survey = survey
+class PrologueEpilogue:
+    def __init__(self, facts: ProgramFacts, storage: Storage, out: Emitter, routines: list[Routine]) -> None:
+        self._facts = facts
         self._storage = storage
         self._out = out
         self._routines = routines
@@ -28,7 +28,7 @@ class Lifecycle:
         self._tasks = [routine for routine in routines if not routine.is_sub]
         self._all = [instr for routine in routines for instr in routine.code]
         self._motors = motors_in(self._all)
-        self._may_outlast_power = survey.counting.extent.milliseconds > SAFELY_AWAKE_MS
+        self._may_outlast_power = facts.trip_counts.worst_case.milliseconds > SAFELY_AWAKE_MS
 
     def add(self) -> int:
         """Give the length of the start-up code."""
@@ -62,13 +62,13 @@ class Lifecycle:
             out.emit(Op.STORE, Input(Source.SERIAL, SERIAL_PACKET), STANDARD_FRAMING)
         if braked := self._motors & ~motors_in([instr for instr in opening if instr.op is Op.MOTOR_MODE]):
             out.emit(Op.MOTOR_MODE, braked | Drive.FLOAT)
-        for table, row in self._storage.tables.items():
-            for reg, value in zip(row.regs, table.values, strict=True):
+        for table, array in self._storage.tables.items():
+            for reg, value in zip(array.regs, table.values, strict=True):
                 out.set(reg, value)
 
     def _seed(self) -> None:
         """Every brick has the same seed when it is switched on, but its own charge, uptime and light."""
-        noise = [Input(Source.SENSOR_RAW, port) for port in self._survey.reads(Reading.SENSOR_RAW)[:1]]
+        noise = [Input(Source.SENSOR_RAW, port) for port in self._facts.reads(Reading.SENSOR_RAW)[:1]]
         steps = [(Op.ADD, TICKS), (Op.ADD, Input(Source.RANDOM, INT_MAX)), *((Op.ADD, raw) for raw in noise)]
         self._out.emit(
             Op.STORE, SEED, self._out.compute(Input(Source.BATTERY), (Op.MULTIPLY, SEED_SPREAD), *steps)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from rcxc.backends.lego.lowering.arithmetic import is_power_of_two, is_within_a_lap
+from rcxc.backends.lego.lowering.arithmetic import is_power_of_two, wraps_at_most_once
 from rcxc.backends.lego.lowering.bit_fields import shorten_mask
 from rcxc.diagnostics import Span
 from rcxc.ir import nodes as ir
@@ -27,7 +27,7 @@ class Sum(NamedTuple):
     constant: int
 
 
-def shorten_sums(body: ir.Body) -> ir.Body:
+def reassociate(body: ir.Body) -> ir.Body:
     return map_all_expressions(body, lambda expr: _shortened(shorten_mask(expr)))
 
 
@@ -149,7 +149,7 @@ def _without_sign(expr: ir.Binary, divisor: int) -> ir.Expr | None:
     result = ir.Binary(expr.op, lifted, expr.right, expr.span)
     saved = instructions(expr.left) - instructions(lifted)
     if expr.op is BinaryOp.MODULO:
-        return result if saved >= 0 and not is_within_a_lap(low, high, divisor) else None
+        return result if saved >= 0 and not wraps_at_most_once(low, high, divisor) else None
     if saved < is_power_of_two(divisor):
         return None
     return ir.Binary(BinaryOp.SUBTRACT, result, ir.Const(laps), expr.span)

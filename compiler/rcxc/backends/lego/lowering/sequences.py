@@ -1,9 +1,9 @@
-"""Lists, which are rows of slots, and tables, which are code that picks a constant."""
+"""Lists, which are arrays of slots, and tables, which are code that picks a constant."""
 
 from itertools import groupby
 
-from rcxc.backends.lego.instructions import Address, Instr, Item, Operand, Probe, Reg, Row
-from rcxc.backends.lego.lowering.emitter import Emitter, Ranged, is_steady
+from rcxc.backends.lego.instructions import Address, Instr, Item, Operand, Probe, Reg, SlotArray
+from rcxc.backends.lego.lowering.emitter import Emitter, Ranged, is_non_volatile
 from rcxc.formats.opcodes import Op
 from rcxc.ir.nodes import LookupTable, Relation
 
@@ -12,40 +12,40 @@ LONG_TABLE = 32  # From here on, small code matters more than quick code.
 CHAIN = 8
 
 
-def element(out: Emitter, row: Row, length: int, index: Ranged) -> Reg | Item:
+def element(out: Emitter, array: SlotArray, length: int, index: Ranged) -> Reg | Item:
     where = index.operand
     may_miss = index.low < -length or index.high >= length
     if type(where) is int and not may_miss:
-        return row.regs[where]
-    row.is_indexed = True
-    if type(where) is Reg and is_steady(where):
-        if row.is_first and index.low >= 0:
-            return Item(where, row, may_miss)
-        if known := out.pointers.get((row, where)):
-            return Item(known, row, may_miss)
+        return array.regs[where]
+    array.is_indexed = True
+    if type(where) is Reg and is_non_volatile(where):
+        if array.is_first and index.low >= 0:
+            return Item(where, array, may_miss)
+        if known := out.pointers.get((array, where)):
+            return Item(known, array, may_miss)
     pointer = out.copy(where)
     if index.low < 0 <= index.high:
         out.unless(pointer, Relation.GREATER_EQUAL, 0, (Op.ADD, pointer, length))
-    if index.high < 0 or not row.is_first:
-        out.emit(Op.ADD, pointer, Address(row, length if index.high < 0 else 0))
+    if index.high < 0 or not array.is_first:
+        out.emit(Op.ADD, pointer, Address(array, length if index.high < 0 else 0))
     if type(where) is Reg:
-        out.pointers[row, where] = pointer
-    return Item(pointer, row, may_miss)
+        out.pointers[array, where] = pointer
+    return Item(pointer, array, may_miss)
 
 
-def fill(out: Emitter, row: Row, value: Operand, use_loop: bool) -> None:
-    value = out.steady(value) if type(value) is not Item else out.copy(value)
-    if not (use_loop and len(row.regs) > LONGEST_UNROLLED_FILL):
-        for reg in row.regs:
+def fill(out: Emitter, array: SlotArray, value: Operand, use_loop: bool) -> None:
+    value = out.non_volatile(value) if type(value) is not Item else out.copy(value)
+    if not (use_loop and len(array.regs) > LONGEST_UNROLLED_FILL):
+        for reg in array.regs:
             out.set(reg, value)
         return
-    row.is_indexed = True
-    last = len(row.regs) - 1
-    pointer = out.copy(last if row.is_first else Address(row, last))
+    array.is_indexed = True
+    last = len(array.regs) - 1
+    pointer = out.copy(last if array.is_first else Address(array, last))
     top = out.place()
-    out.emit(Op.STORE, Item(pointer, row, False), value)
+    out.emit(Op.STORE, Item(pointer, array, False), value)
     out.emit(Op.SUBTRACT, pointer, 1)
-    out.branch(pointer, Relation.GREATER_EQUAL, 0 if row.is_first else Address(row), top)
+    out.branch(pointer, Relation.GREATER_EQUAL, 0 if array.is_first else Address(array), top)
 
 
 def look_up(out: Emitter, table: LookupTable, index: Ranged) -> Operand:

@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from rcxc.backends.lego.analysis.program_facts import Survey
-from rcxc.backends.lego.analysis.trip_counts import Count
+from rcxc.backends.lego.analysis.program_facts import ProgramFacts
+from rcxc.backends.lego.analysis.trip_counts import CountedLoop
 from rcxc.backends.lego.instructions import Instr, Reg, Routine, wrap
 from rcxc.backends.lego.lowering import sequences
 from rcxc.backends.lego.lowering.effects import Effects
 from rcxc.backends.lego.lowering.emitter import Emitter, Ranged, Style
 from rcxc.backends.lego.lowering.expressions import Expressions, is_strict, jumps_best_when_true
-from rcxc.backends.lego.lowering.stopwatches import Watches
+from rcxc.backends.lego.lowering.stopwatches import Stopwatches
 from rcxc.backends.lego.lowering.storage import Storage, tables_in_slots
 from rcxc.backends.lego.lowering.sub_selection import choose_subs
 from rcxc.formats.lego_image import Kind
@@ -33,18 +33,18 @@ class _Frame:
 
 
 class Lowering:
-    def __init__(self, survey: Survey, style: Style) -> None:
-        self._survey = survey
+    def __init__(self, facts: ProgramFacts, style: Style) -> None:
+        self._facts = facts
         self._tasks = {
             task: Routine(Kind.TASK, number, task.name if number else "main", task.span, runners=1 << number)
-            for number, task in enumerate(survey.program.tasks)
+            for number, task in enumerate(facts.program.tasks)
         }
-        tables = tables_in_slots(survey, style)
-        self.out = Emitter(style, self._tasks[survey.program.tasks[0]], choose_subs(survey, style, tables))
-        self.storage = Storage(survey, self.out, tables)
-        self._watches = Watches(survey, self.storage, self.out)
+        tables = tables_in_slots(facts, style)
+        self.out = Emitter(style, self._tasks[facts.program.tasks[0]], choose_subs(facts, style, tables))
+        self.storage = Storage(facts, self.out, tables)
+        self._watches = Stopwatches(facts, self.storage, self.out)
         self._expressions = Expressions(self.out, self.storage, self._watches)
-        self._effects = Effects(survey, self.out, self._expressions)
+        self._effects = Effects(facts, self.out, self._expressions)
         self._frame = _Frame(self.out.label(), [])
         self._loop_depth = 0
         self._left_out: set[int] = set()  # The steps of counters that nothing reads, by identity.
@@ -68,7 +68,7 @@ class Lowering:
             results = [out.reg() for _ in range(routine.result_count)]
         self._frame = _Frame(out.label(), results)
         with self.storage.frame(parameters):
-            self._body(routine.body, ends_program=[routine] == self._survey.program.tasks)
+            self._body(routine.body, ends_program=[routine] == self._facts.program.tasks)
         out.place(self._frame.end)
         self._frame, out.span = outer, span
         return results
@@ -79,7 +79,7 @@ class Lowering:
             if not (isinstance(stmt, ir.Do) and stmt.effect is Effect.PRINT):
                 self._statement(stmt)
             elif _prints_at_once(body[index + 1 : index + 1 + SOON]):
-                self._effects.print_unseen(stmt.arguments[0])
+                self._effects.log_only(stmt.arguments[0])
             elif ends_program and index == len(body) - 1:
                 self._effects.print_last(stmt.arguments[0])
             else:
@@ -108,11 +108,11 @@ class Lowering:
             case ir.Store():
                 value, index = expressions.in_order((stmt.value, stmt.index))
                 ranged = Ranged(index, *bounds(stmt.index))
-                place = sequences.element(out, self.storage.row(stmt.array), stmt.array.length, ranged)
+                place = sequences.element(out, self.storage.array(stmt.array), stmt.array.length, ranged)
                 out.emit(Op.SET if type(place) is Reg else Op.STORE, place, value)
             case ir.Fill():
                 use_loop = out.style.for_speed and not self._loop_depth
-                sequences.fill(out, self.storage.row(stmt.array), expressions.value(stmt.value), use_loop)
+                sequences.fill(out, self.storage.array(stmt.array), expressions.value(stmt.value), use_loop)
             case ir.Call():
                 self._call(stmt)
             case ir.Return():
@@ -163,7 +163,7 @@ class Lowering:
         out, branch = self.out, self._expressions.branch
         top, test = out.label(), out.label()
         end = self._frame.breaks[loop.label] = out.label()
-        count = self._survey.counting.of(loop)
+        count = self._facts.trip_counts.of(loop)
         if count and (counter := self._counter(loop, count, end)):
             self._left_out.add(id(count.increment))
             out.place(top)
@@ -202,7 +202,7 @@ class Lowering:
         self._loop_depth -= 1
         self.out.span = loop.span
 
-    def _counter(self, loop: ir.Loop, count: Count, end: Instr) -> Reg | None:
+    def _counter(self, loop: ir.Loop, count: CountedLoop, end: Instr) -> Reg | None:
         """Load a register for COUNT_DOWN, if nothing else in the loop needs its counter.
 
         NQC's `repeat` counts down to -1 at the top. Otherwise the count starts above -32768, so that one
@@ -215,9 +215,9 @@ class Lowering:
         if count.rounds is not None:
             return out.copy(wrap(count.rounds + bias)) if 0 < count.rounds <= INT_MAX else None
         match count:
-            case Count(step=1, start=ir.Const(first), stop=ir.Load() as varying):
+            case CountedLoop(step=1, start=ir.Const(first), stop=ir.Load() as varying):
                 offset, reach = count.overshoot - first, bounds(varying)
-            case Count(step=-1, stop=ir.Const(last)):
+            case CountedLoop(step=-1, stop=ir.Const(last)):
                 varying = ir.Load(count.var)
                 offset, reach = -count.overshoot - last, bounds(count.start)
             case _:

@@ -8,7 +8,7 @@ ever compared with one constant, and makes that a single test.
 import math
 from collections import defaultdict
 
-from rcxc.backends.lego.analysis.program_facts import Survey
+from rcxc.backends.lego.analysis.program_facts import ProgramFacts
 from rcxc.backends.lego.instructions import DEAD_ENDS, Input, Instr, Operand, Reg, Routine
 from rcxc.backends.lego.lowering.emitter import Emitter
 from rcxc.backends.lego.lowering.storage import Storage
@@ -26,18 +26,18 @@ MARGIN_SECONDS = 100  # More than whole minutes can be off by.
 LONGEST_SEARCH = 200
 
 
-class Watches:
-    def __init__(self, survey: Survey, storage: Storage, out: Emitter) -> None:
+class Stopwatches:
+    def __init__(self, facts: ProgramFacts, storage: Storage, out: Emitter) -> None:
         self._storage = storage
         self._out = out
-        self._is_brief = survey.counting.extent.milliseconds < SAFE_MS
+        self._is_brief = facts.trip_counts.worst_case.milliseconds < SAFE_MS
         self._age_tests: dict[Instr, Reg] = {}
         # The edges (an instruction, and whether it jumped) on which a watch is at most 32767 ms old.
         self._young: dict[tuple[Instr, bool], Reg] = {}
         self._timers: dict[Watch, tuple[int, int]] = {}  # Its timer, and the ticks that it is compared with.
-        for watch, uses in sorted(survey.thresholds.items(), key=lambda item: not survey.is_fixed(item[0])):
+        for watch, uses in sorted(facts.thresholds.items(), key=lambda item: not facts.is_fixed(item[0])):
             only = next(iter(uses)) if len(uses) == 1 else None
-            if only and len(self._timers) + 1 < limits.TIMERS and survey.has_one_copy(watch):
+            if only and len(self._timers) + 1 < limits.TIMERS and facts.has_one_copy(watch):
                 self._timers[watch] = (len(self._timers) + 1, _in_ticks(only))
 
     def restart(self, watch: Watch) -> None:
@@ -85,7 +85,7 @@ class Watches:
         if self._is_brief:
             return out.compute(self._ticks(mark), (Op.DIVIDE, TICKS_PER_SECOND))
         # Tasks take turns by the bytecode, so reading the pair in the order of writing never splits it.
-        start, end = out.steady(mark), out.steady(expiry)
+        start, end = out.non_volatile(mark), out.non_volatile(expiry)
         minutes = out.compute(MINUTES, (Op.SUBTRACT, end), (Op.ADD, TRUSTED_MINUTES))
         # Whole minutes give the time roughly, and the ticks, which wrap, say how far off that is.
         correction = out.compute(
@@ -140,7 +140,7 @@ class Watches:
             self._age_tests[self._out.branch(MINUTES, Relation.GREATER_EQUAL, expiry, if_old)] = expiry
 
     def _ticks(self, mark: Reg) -> Reg:
-        start = self._out.steady(mark)  # Read first: a later start would be in the future.
+        start = self._out.non_volatile(mark)  # Read first: a later start would be in the future.
         return self._out.compute(TICKS, (Op.SUBTRACT, start), (Op.AND, TICK_MASK))
 
 

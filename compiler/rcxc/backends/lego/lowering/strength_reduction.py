@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from rcxc.backends.lego.analysis.trip_counts import LOOK_BACK, Count, find_counts
-from rcxc.backends.lego.lowering.induction_variables import Finder, Series
+from rcxc.backends.lego.analysis.trip_counts import LOOK_BACK, CountedLoop, find_counted_loops
+from rcxc.backends.lego.lowering.induction_variables import Finder, Progression
 from rcxc.diagnostics import Span
 from rcxc.ir import nodes as ir
 from rcxc.ir.nodes import BinaryOp, Relation
@@ -16,8 +16,8 @@ MOST_SERIES = 3  # In one loop. Each takes a slot.
 BRANCH_CHANCE = 0.5
 
 
-def step_with_counters(body: ir.Body) -> ir.Body:
-    counts = find_counts(body)
+def reduce_strength(body: ir.Body) -> ir.Body:
+    counts = find_counted_loops(body)
 
     def visit(inner: ir.Body) -> ir.Body:
         result: list[ir.Stmt] = []
@@ -33,7 +33,7 @@ def step_with_counters(body: ir.Body) -> ir.Body:
     return visit(body) if counts else body
 
 
-def _reduced(count: Count, before: ir.Body) -> tuple[ir.Assign, ir.Loop] | None:
+def _reduced(count: CountedLoop, before: ir.Body) -> tuple[ir.Assign, ir.Loop] | None:
     """The loop that ends `before`, with its most rewarding series in a variable, after the first value."""
     loop = before[-1]
     assert isinstance(loop, ir.Loop)
@@ -46,41 +46,41 @@ def _reduced(count: Count, before: ir.Body) -> tuple[ir.Assign, ir.Loop] | None:
     savings = _savings(loop, count, finder)
     if not savings:
         return None
-    series = max(savings, key=savings.__getitem__)
+    progression = max(savings, key=savings.__getitem__)
 
     def in_expression(expr: ir.Expr) -> ir.Expr:
         use = finder.use(expr)
-        return map_operands(use.rest if use and use.series == series else expr, in_expression)
+        return map_operands(use.rest if use and use.progression == progression else expr, in_expression)
 
     body, step = (
         map_statements(part, lambda s: () if s is count.increment else map_expressions(s, in_expression))
         for part in (loop.body, loop.step)
     )
     needs_counter = count.outlives_loop or count.var in loads_in(body + step)
-    if savings[series] <= needs_counter:
+    if savings[progression] <= needs_counter:
         return None
-    first, step = ir.Assign(var, series.first, loop.span), (*step, _advance(var, series, loop.span))
-    match series:
-        case Series(ir.Const(start), BinaryOp.ADD, modulus=0) if count.rounds and not needs_counter:
-            relation = Relation.LESS if series.step > 0 else Relation.GREATER
-            goes_on = ir.Compare(relation, ir.Load(var), ir.Const(start + count.rounds * series.step))
+    first, step = ir.Assign(var, progression.first, loop.span), (*step, _advance(var, progression, loop.span))
+    match progression:
+        case Progression(ir.Const(start), BinaryOp.ADD, modulus=0) if count.rounds and not needs_counter:
+            relation = Relation.LESS if progression.step > 0 else Relation.GREATER
+            goes_on = ir.Compare(relation, ir.Load(var), ir.Const(start + count.rounds * progression.step))
             return first, replace(loop, condition=goes_on, body=body, step=step)
     return first, replace(loop, body=body, step=(*step, count.increment))
 
 
-def _savings(loop: ir.Loop, count: Count, finder: Finder) -> dict[Series, float]:
-    savings: dict[Series, float] = defaultdict(float)
+def _savings(loop: ir.Loop, count: CountedLoop, finder: Finder) -> dict[Progression, float]:
+    savings: dict[Progression, float] = defaultdict(float)
     every_round = set(map(id, loop.body))
     for stmt in statements(loop.body):
         chance = 1 if id(stmt) in every_round else BRANCH_CHANCE
         for part in parts_of(stmt):
             if stmt is not count.increment and (use := finder.use(part)):
-                savings[use.series] = max(savings[use.series], use.saving * chance)
+                savings[use.progression] = max(savings[use.progression], use.saving * chance)
     return savings
 
 
-def _advance(var: ir.Var, series: Series, span: Span) -> ir.Assign:
-    value = ir.Binary(series.op, ir.Load(var, series.values), ir.Const(series.step), span)
-    if series.modulus:
-        value = ir.Binary(BinaryOp.MODULO, value, ir.Const(series.modulus), span)
+def _advance(var: ir.Var, progression: Progression, span: Span) -> ir.Assign:
+    value = ir.Binary(progression.op, ir.Load(var, progression.values), ir.Const(progression.step), span)
+    if progression.modulus:
+        value = ir.Binary(BinaryOp.MODULO, value, ir.Const(progression.modulus), span)
     return ir.Assign(var, value, span)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 
-from rcxc.backends.lego.instructions import Address, Item, Reg, Routine, Row
+from rcxc.backends.lego.instructions import Address, Item, Reg, Routine, SlotArray
 from rcxc.backends.lego.liveness import named_registers
 from rcxc.backends.lego.nqc.names import Names
 from rcxc.formats import limits
@@ -29,7 +29,7 @@ def first_free_local(routines: list[Routine]) -> int:
     in_subs = {reg for routine in routines if routine.is_sub for reg in named_registers(routine.code)}
     # Two tasks can also share one that their sub never names: a parameter that it returns unchanged.
     end = max([limits.GLOBALS, *(reg.slot + 1 for reg in users if reg in in_subs or users[reg] > 1)])
-    for slots in sorted((row.slots for row in _rows(users)), key=min):
+    for slots in sorted((array.slots for array in _indexed_arrays(users)), key=min):
         end = slots.stop if slots.start < end < slots.stop else end
     return end
 
@@ -43,17 +43,17 @@ class Declarations:
         }
         self.scopes: dict[Routine, Scope] = {}
         self.texts: dict[Reg, str] = {}
-        self.rows: dict[Row, str] = {}
+        self.arrays: dict[SlotArray, str] = {}
         self._all = routines
         self._own = {
             r: [reg for reg in dict.fromkeys(named_registers(r.code)) if reg.slot >= self.reserved.stop]
             for r in routines
         }
-        self._arrays: set[Row] = set()  # The rows that are declared, and not just named.
-        self._choose_arrays()
+        self._declared: set[SlotArray] = set()  # The arrays that are declared, and not just named.
+        self._choose_declared()
 
-    def is_array(self, row: Row) -> bool:
-        return row in self._arrays
+    def is_declared(self, array: SlotArray) -> bool:
+        return array in self._declared
 
     def spare_slots(self, routine: Routine) -> int:
         """How many temporaries nqc can take here. A sub and its caller each get half."""
@@ -82,35 +82,39 @@ class Declarations:
             scope = self.scopes[routine] = Scope(Names(self.outer.names))
             self._declare(scope, own, range(limits.SLOTS - 1, limits.SLOTS - 1 - len(used), -1))
 
-    def macro(self, row: Row, operand: Item | Address) -> str:
-        """The name of a macro that reads through a pointer, or gives the row's first slot."""
-        scope = self.outer if row.slots.start < self.reserved.stop else self._scope_of(row)
-        name = f"{self.rows[row]}__{'at' if type(operand) is Item else 'slot'}"  # No claimed name has `__`.
+    def macro(self, array: SlotArray, operand: Item | Address) -> str:
+        """The name of a macro that reads through a pointer, or gives the array's first slot."""
+        scope = self.outer if array.slots.start < self.reserved.stop else self._scope_of(array)
+        name = (
+            f"{self.arrays[array]}__{'at' if type(operand) is Item else 'slot'}"  # No claimed name has `__`.
+        )
         # It takes no parameter, since nqc refuses a macro inside its own argument.
-        scope.macros[name] = f"@@({Source.INDIRECT.value})" if type(operand) is Item else str(row.slots.start)
+        scope.macros[name] = (
+            f"@@({Source.INDIRECT.value})" if type(operand) is Item else str(array.slots.start)
+        )
         return name
 
-    def _scope_of(self, row: Row) -> Scope:
-        return next(scope for routine, scope in self.scopes.items() if row.regs[0] in self._own[routine])
+    def _scope_of(self, array: SlotArray) -> Scope:
+        return next(scope for routine, scope in self.scopes.items() if array.regs[0] in self._own[routine])
 
-    def _choose_arrays(self) -> None:
+    def _choose_declared(self) -> None:
         everything = [reg for routine in self._all for reg in named_registers(routine.code)]
-        areas = [[row for row in _rows(everything) if row.slots.stop <= limits.GLOBALS]]
-        areas += [_rows(self._own[routine]) for routine in self._all]
-        for rows in areas:
+        areas = [[array for array in _indexed_arrays(everything) if array.slots.stop <= limits.GLOBALS]]
+        areas += [_indexed_arrays(self._own[routine]) for routine in self._all]
+        for arrays in areas:
             taken: set[int] = set()
-            for row in rows:
-                if taken.isdisjoint(row.slots):
-                    taken.update(row.slots)
-                    self._arrays.add(row)
+            for array in arrays:
+                if taken.isdisjoint(array.slots):
+                    taken.update(array.slots)
+                    self._declared.add(array)
 
     def _declare(self, scope: Scope, regs: list[Reg], slots: range) -> None:
         heads: dict[int, str | None] = {}  # The declaration at each slot; none inside an array.
-        for row in _rows(regs):
-            name = self.rows[row] = scope.names.claim(row.name)
-            if row in self._arrays:
-                self.texts.update((reg, f"{name}[{index}]") for index, reg in enumerate(row.regs))
-                heads.update(dict.fromkeys(row.slots) | {row.slots.start: f"{name}[{len(row.regs)}]"})
+        for array in _indexed_arrays(regs):
+            name = self.arrays[array] = scope.names.claim(array.name)
+            if array in self._declared:
+                self.texts.update((reg, f"{name}[{index}]") for index, reg in enumerate(array.regs))
+                heads.update(dict.fromkeys(array.slots) | {array.slots.start: f"{name}[{len(array.regs)}]"})
         in_arrays = set(heads)
         temporaries: dict[int, str] = {}
         for reg in sorted(regs, key=lambda reg: not reg.name):
@@ -132,5 +136,5 @@ class Declarations:
         scope.variables = [declaration for declaration in declared if declaration]
 
 
-def _rows(regs: Iterable[Reg]) -> list[Row]:
-    return list(dict.fromkeys(reg.row for reg in regs if reg.row and reg.row.is_indexed))
+def _indexed_arrays(regs: Iterable[Reg]) -> list[SlotArray]:
+    return list(dict.fromkeys(reg.array for reg in regs if reg.array and reg.array.is_indexed))

@@ -55,14 +55,14 @@ class Step:
         return inner if self.result else [*inner, self.instr]
 
 
-class Gatherer:
+class TreeBuilder:
     def __init__(self, routines: list[Routine]) -> None:
         self.unneeded: set[Reg] = set()  # Registers that have gone into trees.
         self._mentions = Counter(reg for r in routines for instr in r.code for reg in instr.registers())
         self._pending: list[Step] = []  # Assignments that may yet become part of what follows.
         self._budget = 0
 
-    def gather(self, routine: Routine, spare: int) -> list[Step]:
+    def build(self, routine: Routine, spare: int) -> list[Step]:
         """`spare` is the number of temporaries that nqc can have."""
         code, steps = routine.code, []
         repeat_ends: list[Instr | None] = []
@@ -102,7 +102,7 @@ class Gatherer:
     def _is_private(self, reg: Reg, tree: Tree) -> bool:
         """Whether a register is mentioned only by its tree, and once more."""
         own = sum(list(instr.registers()).count(reg) for instr in tree.code)
-        is_local = reg.bit and reg.slot >= limits.GLOBALS and not (reg.row and reg.row.is_indexed)
+        is_local = reg.bit and reg.slot >= limits.GLOBALS and not (reg.array and reg.array.is_indexed)
         return bool(is_local) and self._mentions[reg] == own + 1
 
     def _take(self, operand: Operand, held: int, position: int = -1) -> Tree | None:
@@ -123,7 +123,7 @@ class Gatherer:
         self.unneeded.add(reg)
         if type(operand) is not Item:
             return tree
-        reads = tree.reads | set(operand.row.slots)
+        reads = tree.reads | set(operand.array.slots)
         return Tree(operand, None, (tree,), tree.code, reads, tree.temporaries)
 
     def _operands(self, instr: Instr) -> tuple[Tree, ...]:
@@ -190,7 +190,7 @@ class Gatherer:
 def _leaf(operand: Operand) -> Tree:
     reads = {operand.slot} if type(operand) is Reg else set()
     if type(operand) is Item or type(operand) is Probe:
-        reads = {operand.pointer.slot, *(operand.row.slots if type(operand) is Item else ())}
+        reads = {operand.pointer.slot, *(operand.array.slots if type(operand) is Item else ())}
     return Tree(operand, reads=frozenset(reads))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rcxc.backends.lego.instructions import Instr
 from rcxc.backends.lego.nqc.expression_trees import Step
-from rcxc.backends.lego.nqc.syntax import Phrases
+from rcxc.backends.lego.nqc.syntax import Syntax
 from rcxc.diagnostics import Span
 from rcxc.formats.opcodes import Op
 from rcxc.ir.arithmetic import OPPOSITE
@@ -58,7 +58,7 @@ class Node:
 LONGEST_CONDITION = 400  # Characters.
 
 
-def flowchart(steps: list[Step], phrases: Phrases) -> list[Node]:
+def flowchart(steps: list[Step], syntax: Syntax) -> list[Node]:
     uses = Counter(step.instr.target for step in steps if not step.is_repeat)
     nodes: list[Node] = []
     places: dict[Instr, int] = {}
@@ -71,17 +71,17 @@ def flowchart(steps: list[Step], phrases: Phrases) -> list[Node]:
                 places[instr] = len(nodes)
                 entries[len(nodes)] = instr
         elif step.is_repeat:
-            nodes.append(Node(Shape.REPEAT, span, phrases.expression(step.operands[0])))
+            nodes.append(Node(Shape.REPEAT, span, syntax.expression(step.operands[0])))
             is_counting = True
         elif instr.op is Op.COUNT_DOWN and is_counting:
             nodes.append(Node(Shape.COUNT, span, label=instr.target))
             is_counting = False
         elif instr.op is Op.COUNT_DOWN:
-            name = phrases.expression(step.operands[0])
+            name = syntax.expression(step.operands[0])
             nodes.append(Node(Shape.PLAIN, span, f"{name} -= 1"))
             nodes.append(Node(Shape.JUMP, span, "", Comparison(name, Relation.LESS, "0"), instr.target))
         elif instr.op is Op.TEST:
-            left, right = map(phrases.inner, step.operands)
+            left, right = map(syntax.inner, step.operands)
             node = Node(Shape.JUMP, span, "", Comparison(left, instr.relation, right), instr.target)
             after = following.instr if following else None
             while len(nodes) not in entries or not uses[entries[len(nodes)]]:
@@ -98,7 +98,7 @@ def flowchart(steps: list[Step], phrases: Phrases) -> list[Node]:
         elif instr.op is Op.JUMP:
             nodes.append(Node(Shape.JUMP, span, label=instr.target, is_final=True))
         elif instr.op is not Op.RETURN:
-            nodes.append(Node(Shape.PLAIN, span, phrases.statement(step), is_final=instr.op is Op.STOP_ALL))
+            nodes.append(Node(Shape.PLAIN, span, syntax.statement(step), is_final=instr.op is Op.STOP_ALL))
     for node in nodes:
         node.target = places[node.label] if node.label else -1
     return nodes

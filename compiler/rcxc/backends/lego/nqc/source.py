@@ -7,11 +7,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 
 from rcxc.backends.lego.instructions import Code, Instr
 from rcxc.backends.lego.nqc.declarations import Declarations, Scope
-from rcxc.backends.lego.nqc.expression_trees import Gatherer, Step
+from rcxc.backends.lego.nqc.expression_trees import Step, TreeBuilder
 from rcxc.backends.lego.nqc.flowchart import flowchart
 from rcxc.backends.lego.nqc.names import Names
 from rcxc.backends.lego.nqc.structuring import Statement, structure
-from rcxc.backends.lego.nqc.syntax import Phrases
+from rcxc.backends.lego.nqc.syntax import Syntax
 from rcxc.backends.lego.plan import Plan
 from rcxc.backends.lego.source_quotes import one_line, quote
 from rcxc.formats.lego_image import Kind
@@ -32,20 +32,20 @@ class Source:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._declarations = declarations = Declarations(plan.routines)
-        gatherer = Gatherer(plan.routines)
-        self._steps = {r: gatherer.gather(r, declarations.spare_slots(r)) for r in plan.routines}
-        declarations.declare(gatherer.unneeded)
+        builder = TreeBuilder(plan.routines)
+        self._steps = {r: builder.build(r, declarations.spare_slots(r)) for r in plan.routines}
+        declarations.declare(builder.unneeded)
         self.expected: dict[tuple[Kind, int], Code] = {
             (routine.kind, routine.number): _expected(steps) for routine, steps in self._steps.items()
         }
 
     def text(self) -> str:
         declarations = self._declarations
-        phrases = Phrases(self._plan.routines, declarations)
+        syntax = Syntax(self._plan.routines, declarations)
         parts = []
         for routine in sorted(self._plan.routines, key=lambda routine: not routine.is_sub):
             scope = declarations.scopes[routine]
-            body = structure(flowchart(self._steps[routine], phrases), Names(scope.names))
+            body = structure(flowchart(self._steps[routine], syntax), Names(scope.names))
             self._add_comments(body, "")
             parts.append(_Part(routine.kind.name.lower(), declarations.routines[routine], scope, body))
         return _template().render(

@@ -54,7 +54,7 @@ SENSOR_MODES = ("RAW", "BOOL", "EDGE", "PULSE", "PERCENT", "CELSIUS", "FAHRENHEI
 SLOPES = 32
 
 
-class Phrases:
+class Syntax:
     def __init__(self, routines: list[Routine], declarations: Declarations) -> None:
         self._routines = routines
         self._declarations = declarations
@@ -99,8 +99,8 @@ class Phrases:
                 return self._declarations.texts[reg]
             case Input(source, argument):
                 return INPUTS[source].format(argument, argument + 1)
-            case Address(row, offset) as address:
-                name = self._declarations.macro(row, address)
+            case Address(array, offset) as address:
+                name = self._declarations.macro(array, address)
                 return f"({name} + {offset})" if offset else name
             case Item() as item:
                 return self._item(item, tree.parts)
@@ -113,15 +113,15 @@ class Phrases:
         return f"({text})" if tree.op in OPERATORS and BINDING.get(tree.op, 0) < binding else text
 
     def _item(self, item: Item, pointer: tuple[Tree, ...]) -> str:
-        row = item.row
+        array = item.array
         match pointer:
-            case (Tree(op=Op.ADD, parts=(index, Tree(leaf=base))),) if base == Address(row):
-                if self._declarations.is_array(row) and type(index.leaf) is not int:
-                    return f"{self._declarations.rows[row]}[{self.expression(index)}]"
-            case () if item.pointer.row and self._declarations.is_array(item.pointer.row):
+            case (Tree(op=Op.ADD, parts=(index, Tree(leaf=base))),) if base == Address(array):
+                if self._declarations.is_declared(array) and type(index.leaf) is not int:
+                    return f"{self._declarations.arrays[array]}[{self.expression(index)}]"
+            case () if item.pointer.array and self._declarations.is_declared(item.pointer.array):
                 return f"Indirect({item.pointer.slot})"
         slot = self.expression(pointer[0] if pointer else Tree(item.pointer))
-        return f"{self._declarations.macro(row, item)}[{slot}]"
+        return f"{self._declarations.macro(array, item)}[{slot}]"
 
     def _assignment(self, reg: Reg, tree: Tree) -> str:
         name = self._declarations.texts[reg]

@@ -17,7 +17,7 @@ from rcxc.backends.lego.instructions import (
     Routine,
 )
 from rcxc.backends.lego.liveness import Liveness, is_removable, label_positions, written
-from rcxc.backends.lego.lowering.emitter import is_steady
+from rcxc.backends.lego.lowering.emitter import is_non_volatile
 from rcxc.formats.opcodes import Op, Source
 from rcxc.ir.arithmetic import MIRRORED
 
@@ -26,7 +26,7 @@ TAKE_ANY_SOURCE = ARITHMETIC | {Op.TEST, Op.STORE, Op.WAIT}  # As their last ope
 LOOK_AHEAD = 24
 
 
-def drop_unread_fixed(routines: list[Routine]) -> None:
+def drop_dead_fixed_stores(routines: list[Routine]) -> None:
     """Liveness does not follow fixed registers, but one that nothing reads need not be written."""
     read = set()
     for instr in (instr for routine in routines for instr in routine.code):
@@ -36,11 +36,11 @@ def drop_unread_fixed(routines: list[Routine]) -> None:
         routine.code = [
             instr
             for instr in routine.code
-            if not (reg := instr.result) or reg.bit or reg in read or (reg.row and reg.row.is_indexed)
+            if not (reg := instr.result) or reg.bit or reg in read or (reg.array and reg.array.is_indexed)
         ]
 
 
-def tidy_values(routine: Routine, liveness: Liveness) -> None:
+def propagate_copies(routine: Routine, liveness: Liveness) -> None:
     code, after = _without_dead(routine.code, liveness.after(routine))
     code, after = _forward(*_sink_readings(code, after))
     for index in range(len(code) - 1):
@@ -98,7 +98,7 @@ def _sink(
 
 def _reads_outside(instr: Instr) -> bool:
     """Whether it touches what can change by itself, which must stay in order."""
-    return not all(map(is_steady, instr.args))
+    return not all(map(is_non_volatile, instr.args))
 
 
 def _forward(code: Code, after: list[int]) -> tuple[Code, list[int]]:
@@ -118,14 +118,14 @@ def _forward(code: Code, after: list[int]) -> tuple[Code, list[int]]:
 
 
 def _is_independent(first: Instr, second: Instr) -> bool:
-    if first.op is not Op.SET or second.op is not Op.SET or not (reg := second.result) or reg.row:
+    if first.op is not Op.SET or second.op is not Op.SET or not (reg := second.result) or reg.array:
         return False
     return not (_reads_outside(second) or first.result in set(second.registers()) or reg in first.registers())
 
 
 def _substitute(copy: Instr, use: Instr, live: int) -> bool:
     temporary = copy.result
-    if copy.op is not Op.SET or not temporary or not temporary.bit or temporary.bit & live or temporary.row:
+    if copy.op is not Op.SET or not temporary or not temporary.bit or temporary.bit & live or temporary.array:
         return False
     value = copy.args[1]
     place = 0 if use.op is Op.TEST and use.args[0] is temporary else len(use.args) - 1
@@ -133,7 +133,7 @@ def _substitute(copy: Instr, use: Instr, live: int) -> bool:
         return False
     if copy.guard and (type(value) is not Item or copy.span[:2] != use.span[:2]):
         return False
-    if type(value) is Item and any(type(arg) is Item and arg.row is not value.row for arg in use.args):
+    if type(value) is Item and any(type(arg) is Item and arg.array is not value.array for arg in use.args):
         return False
     if use.op in (Op.ABS, Op.SIGN) and type(value) is int:
         return False
@@ -198,7 +198,7 @@ def _in_place(code: Code, after: list[int]) -> Code:
             and not fixed.bit
             and type(temporary) is Reg
             and _dies(temporary, live)
-            and not temporary.row
+            and not temporary.array
         ):
             start = len(result) - 1
             while start > 0 and result[start].op in UPDATERS and result[start].result is temporary:
@@ -221,6 +221,8 @@ def _steps_into(fixed: Reg, temporary: Reg, chain: Code) -> Code | None:
         return None
     for step in steps[1:]:
         source = step.args[1]
-        if source is fixed or (type(source) is Item and (source.pointer is fixed or source.row is fixed.row)):
+        if source is fixed or (
+            type(source) is Item and (source.pointer is fixed or source.array is fixed.array)
+        ):
             return None
     return steps

@@ -43,7 +43,7 @@ def watch_printed_variable(routines: list[Routine], groups: dict[Reg, Group]) ->
     is_chosen_early = bool(copies) and copies[0].args[1] == 0 and code[code.index(copies[0]) + 1] is views[0]
     zero = copies.pop(0) if is_chosen_early else None
     source = copies[0].args[1] if copies else None
-    if type(source) is not Reg or not source.bit or (source.row and source.row.is_indexed):
+    if type(source) is not Reg or not source.bit or (source.array and source.array.is_indexed):
         return
     if any(copy.op is not Op.SET or copy.args[1] is not source for copy in copies):
         return

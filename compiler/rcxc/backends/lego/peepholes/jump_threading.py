@@ -9,7 +9,7 @@ LONGEST_CHAIN = 8
 MAX_ROUNDS = 12
 
 
-def tidy_jumps(code: Code, is_structured: bool) -> Code:
+def simplify_jumps(code: Code, is_structured: bool) -> Code:
     """Structured code keeps its nesting: NQC could say a threaded jump only with `goto`."""
     for _ in range(MAX_ROUNDS):
         length = len(code)

@@ -7,7 +7,7 @@ from collections import defaultdict
 
 from rcxc.backends.lego.instructions import ARITHMETIC, DEAD_ENDS, Code, Instr, Operand, Routine
 from rcxc.backends.lego.liveness import bits, label_positions
-from rcxc.backends.lego.lowering.emitter import is_steady
+from rcxc.backends.lego.lowering.emitter import is_non_volatile
 from rcxc.formats.opcodes import ALL_MOTORS, Drive, Op
 
 ORDER = (Op.MOTOR_DIRECTION, Op.MOTOR_POWER, Op.MOTOR_MODE)
@@ -36,7 +36,7 @@ def motor_owners(routines: list[Routine]) -> dict[int, int]:
     return owners
 
 
-def tidy_motors(routines: list[Routine], owners: dict[int, int], start: int) -> None:
+def optimise_motors(routines: list[Routine], owners: dict[int, int], start: int) -> None:
     """`start` is where, in the main task, settings that never change can be made once."""
     if not owners:
         return
@@ -117,7 +117,7 @@ def merge_neighbours(code: Code) -> Code:
     result: Code = []
     run: Code = []
     for instr in code:
-        is_mergeable = instr.op in ORDER and is_steady(_setting(instr)) and not instr.guard
+        is_mergeable = instr.op in ORDER and is_non_volatile(_setting(instr)) and not instr.guard
         if run and not (is_mergeable and _fits(run, instr)):
             result += sorted(run, key=lambda each: ORDER.index(each.op))
             run = []
@@ -141,7 +141,7 @@ def _start_together(code: Code) -> Code:
                     if before.op is Op.MOTOR_POWER and motors_of(before) == motors_of(other):
                         _set_motors(instr, motors_of(instr) | motors_of(result.pop(index)))
                     break
-                is_private = other.op in ARITHMETIC and all(map(is_steady, other.args))
+                is_private = other.op in ARITHMETIC and all(map(is_non_volatile, other.args))
                 if not (is_private or (other.op in ORDER[:2] and motors_of(other) == motors_of(instr))):
                     break
         result.append(instr)

@@ -83,7 +83,7 @@ def _make_subroutine(routine: Routine) -> None:
 
 def _colour(routine: Routine, clobbered: dict[Routine, set[int]]) -> dict[Variable, int]:
     """Locals share a colour unless both are live at once, or one is live while a callee uses that colour."""
-    rivals: dict[Variable, set[Variable]] = defaultdict(set)
+    interference: dict[Variable, set[Variable]] = defaultdict(set)
     outlived: dict[Variable, set[Routine]] = defaultdict(set)
     weights: Counter[Variable] = Counter()
     for block, live in live_after_blocks(routine.blocks()).items():
@@ -91,15 +91,15 @@ def _colour(routine: Routine, clobbered: dict[Routine, set[int]]) -> dict[Variab
             if op in USES and not arg.is_static:
                 weights[arg] += op != Op.RET
                 if op == Op.ISTORE:
-                    rivals[arg] |= live
+                    interference[arg] |= live
                     for other in live:
-                        rivals[other].add(arg)
+                        interference[other].add(arg)
             elif op == Op.JSR:
                 for variable in live:
                     outlived[variable].add(arg)
     colours: dict[Variable, int] = {}
     for variable, _ in weights.most_common():
-        taken = {colours[rival] for rival in rivals[variable] if rival in colours}
+        taken = {colours[neighbour] for neighbour in interference[variable] if neighbour in colours}
         taken = taken.union(*(clobbered[callee] for callee in outlived[variable]))
         colours[variable] = next(colour for colour in count() if colour not in taken)
     return colours
