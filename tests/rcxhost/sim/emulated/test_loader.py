@@ -83,14 +83,14 @@ def test_an_image_returns_to_the_loader_through_the_reset_vector(count, stays_on
 def test_a_blank_brick_is_switched_off_and_on():
     rig = Rig(None)
     rig.brick.switch_off()
-    rig.wait(1)
+    rig.wait(2)
     assert rig.ask("10") is None
     rig.brick.switch_on()
     rig.wait(1)
     assert rig.ask("10") == "ef"
     rig.brick.switch_off()
     rig.brick.switch_on()
-    rig.wait(2)
+    rig.wait(5)
     assert (rig.brick.is_on, rig.ask("10")) == (True, "ef")
 
 
@@ -115,7 +115,7 @@ def test_brickos_boots_shows_its_display_and_obeys_on_off():
     rig.timeline.sleep(0.7)
     assert (lcd.symbols, lcd.program, len(rig.all(Tone))) == ({"standing"}, "-", 2)
     rig.brick.switch_off()
-    rig.timeline.sleep(1)
+    rig.timeline.sleep(2)
     assert (system.board.is_in_standby, lcd.is_on) == (True, False)
     rig.brick.switch_on()
     rig.timeline.sleep(1.2)

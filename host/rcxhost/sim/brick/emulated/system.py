@@ -28,6 +28,7 @@ from rcxhost.sim.timeline import Worker
 # It runs less than a byte ahead of the timeline, so no byte that another brick sends can reach it late.
 LONGEST_SLICE = 0.004
 PRESS_SECONDS = 0.3  # LEGO's firmware looks at the buttons every 0.13 s, and at On-Off twice before it acts.
+SWITCH_SECONDS = 2.0  # By then, any firmware has shut down or is ready for the next button.
 BOUNCE_SECONDS = 0.0002
 START_SECONDS = 0.3  # From the release of Run, within which a program starts or does not.
 
@@ -54,10 +55,9 @@ class EmulatedSystem(System):
         self._cpu, self._timeline = board.cpu, hardware.timeline
         self._worker = Worker(self._work)
         self._is_executing = self._is_closed = False
-        self._should_be_on, self._is_switching_off = True, False
-        self._hands_free_at = self._starts_by = 0.0
-        board.before_standby.append(lambda _: self._later(self._on_standby))
-        board.after_standby.append(lambda: self._later(self.switches.power_on))
+        self._hands_free_at = self._last_switch = self._starts_by = 0.0
+        board.before_standby.append(lambda _: self._later(self._on_power_change))
+        board.after_standby.append(lambda: self._later(self._on_power_change))
         hardware.watchers.append(self._on_happening)
         hardware.clock = self._now
         hardware.infrared.on_start = self._hear
@@ -101,29 +101,22 @@ class EmulatedSystem(System):
 
     def press(self, *buttons: Button, seconds: float = PRESS_SECONDS) -> float:
         """Hold buttons together, after any earlier press has ended. Returns when they are let go."""
-        start = max(self._timeline.now(), self._hands_free_at)
-        self._hands_free_at = start + seconds + PRESS_SECONDS
-        for moment, is_pressed in ((start, True), (start + seconds, False)):
-            for bounce, level in enumerate((is_pressed, not is_pressed, is_pressed)):
-                self._timeline.call_at(moment + bounce * BOUNCE_SECONDS, partial(self._move, buttons, level))
+        start = self._take_hands(seconds + PRESS_SECONDS)
+        self._timeline.call_at(start, partial(self._hold, buttons, seconds))
         return start + seconds
 
     def switch_on(self) -> None:
-        self._should_be_on = True
         if self.has_crashed:  # As when the batteries are taken out and put in again.
             self.has_crashed = False
             self._cpu.spend(max(0, self._present() - self._cpu.now))
             self._loader.boot(None)
             self._wake()
-        elif self.board.is_in_standby:
-            self.press(Button.ON_OFF)
+        else:
+            self._switch(to_standby=False)
 
     def switch_off(self) -> None:
         """It is up to the firmware to obey."""
-        self._should_be_on = False
-        if not self.board.is_in_standby:
-            self._is_switching_off = True
-            self.press(Button.ON_OFF)
+        self._switch(to_standby=True)
 
     def catch_up(self) -> None:
         """Bring the processor to the present. Call it before and after changing the board from outside."""
@@ -191,6 +184,27 @@ class EmulatedSystem(System):
             self.board.transceiver.hear(transmission)
             self._wake()
 
+    def _take_hands(self, seconds: float) -> float:
+        start = max(self._timeline.now(), self._hands_free_at)
+        self._hands_free_at = start + seconds
+        return start
+
+    def _switch(self, to_standby: bool) -> None:
+        def press_if_needed() -> None:
+            if self.board.is_in_standby != to_standby:
+                self._hold((Button.ON_OFF,), PRESS_SECONDS)
+
+        if self.board.is_in_standby != to_standby or self._timeline.now() < self._hands_free_at:
+            self._last_switch = self._take_hands(SWITCH_SECONDS)
+            self._timeline.call_at(self._last_switch, press_if_needed)
+
+    def _hold(self, buttons: tuple[Button, ...], seconds: float) -> None:
+        for delay, is_pressed in ((0, True), (seconds, False)):
+            for bounce, level in enumerate((is_pressed, not is_pressed, is_pressed)):
+                self._timeline.call_later(
+                    delay + bounce * BOUNCE_SECONDS, partial(self._move, buttons, level)
+                )
+
     def _move(self, buttons: tuple[Button, ...], is_pressed: bool) -> None:
         self.catch_up()
         for button in buttons:
@@ -201,12 +215,9 @@ class EmulatedSystem(System):
         if isinstance(happening, Started | Faulted):
             self._starts_by = 0.0
 
-    def _on_standby(self) -> None:
-        if self._is_switching_off and self._should_be_on:  # It was switched on again in the meantime.
-            self.press(Button.ON_OFF)
-        elif self.board.is_in_standby:
-            self.switches.power_off()
-        self._is_switching_off = False
+    def _on_power_change(self) -> None:
+        if self._timeline.now() >= self._last_switch:
+            (self.switches.power_off if self.board.is_in_standby else self.switches.power_on)()
 
     def _on_entry(self, image: FirmwareImage) -> None:
         self.monitor = self.choose_monitor(self.board, image)
