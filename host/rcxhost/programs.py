@@ -8,9 +8,11 @@ from rcxc.errors import UserError
 from rcxc.files import read_bounded
 from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target
-from rcxhost.platforms import DEFAULT, FIRMWARES, PLATFORMS, load
+from rcxhost.link.firmware_image import FirmwareImage
+from rcxhost.platforms import DEFAULT, FIRMWARES, PLATFORMS, Platform, load
 
 IMAGE_TARGETS = {row.target.image_suffix: row.target for row in FIRMWARES.values()}
+MACHINE_CODE_SUFFIX = ".srec"
 LARGEST_IMAGE = 1 << 20  # Far more than fits a brick, even with an `.rcx` file's table of names.
 
 
@@ -42,6 +44,53 @@ def open_program(
     image = _read(path)
     load(PLATFORMS[target].image_check)(image, str(path))
     return Artifact(path.stem, target, image, {}, SourceMap(), ())
+
+
+def open_runnable(
+    path: Path,
+    target: Target | None = None,
+    defines: Defines | None = None,
+    options: Options = DEFAULT_OPTIONS,
+    firmware: FirmwareImage | None = None,
+) -> Artifact | FirmwareImage:
+    """As `open_program`, for a virtual brick: it also takes machine code, and builds to suit `firmware`."""
+    if path.suffix.lower() == MACHINE_CODE_SUFFIX:
+        if target or defines or firmware or not options.runs_every_pass:
+            raise UserError(
+                f"{path} is machine code, which is already built and runs in place of any firmware",
+                "leave out the target, constants, passes and firmware",
+            )
+        return open_firmware(path)
+    if firmware and not target and not is_image(path):
+        target = _usable_platform(firmware).target
+    program = open_program(path, target, defines, options)
+    if firmware:
+        check_firmware(program, firmware)
+    return program
+
+
+def open_firmware(path: Path) -> FirmwareImage:
+    from rcxhost.flash import load_firmware  # Late, so that a run on a fast model does not load it.
+
+    return load_firmware(path).image
+
+
+def check_firmware(program: Artifact, firmware: FirmwareImage) -> None:
+    has, needs = _usable_platform(firmware), PLATFORMS[program.target]
+    if has.firmware is not needs.firmware:
+        raise UserError(
+            f"{program.name} is built for {needs.label}, and {firmware.name} is {firmware.label}",
+            f"build it for the target {has.target}, or use {needs.published_at}",
+        )
+
+
+def _usable_platform(firmware: FirmwareImage) -> Platform:
+    if firmware.release is None or not firmware.release.is_usable:
+        published = "; or ".join(row.published_at for row in FIRMWARES.values())
+        raise UserError(
+            f"{firmware.name} is {firmware.label}, which runs no programs of ours", f"use {published}"
+        )
+    return firmware.release.firmware.platform
 
 
 def _read(path: Path) -> bytes:

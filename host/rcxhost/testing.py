@@ -20,11 +20,13 @@ from rcxc.artifact import Artifact
 from rcxc.build import Defines
 from rcxc.formats.opcodes import Op
 from rcxc.targets import Target
+from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.link.packets import frame
-from rcxhost.programs import open_program
+from rcxhost.programs import check_firmware, open_firmware, open_runnable
 from rcxhost.sim import Air, Brick, MotorState, Timeline, VirtualTower
 from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW, Sensor
 from rcxhost.sim.brick.happenings import Happening, Printed, Sent, Sound, Tone
+from rcxhost.sim.launch import launch
 
 __all__ = ["MotorState", "Robot", "Tone"]
 
@@ -40,6 +42,9 @@ class Robot:
 
     A robot that is `near` another shares its clock and hears its infrared. An error in the program is
     raised, with its line, by the call that advances the clock.
+
+    With `firmware`, a file such as firm0332.lgo, the emulated processor executes that firmware in place of
+    a fast model. It also executes a `.srec` image. Either way the clock counts from the program's start.
     """
 
     def __init__(
@@ -49,21 +54,27 @@ class Robot:
         defines: Defines | None = None,
         *,
         near: "Robot | None" = None,
+        firmware: str | PathLike[str] | None = None,
     ) -> None:
-        if not isinstance(program, Artifact):
+        image = None if firmware is None else open_firmware(Path(firmware))
+        runnable: Artifact | FirmwareImage
+        if isinstance(program, Artifact):
+            runnable = program
+            if image:
+                check_firmware(program, image)
+        else:
             path, settings = Path(program), tuple((defines or {}).items())
-            program = _build(path, Target(target) if target else None, settings, _folder_state(path))
+            runnable = _build(path, Target(target) if target else None, settings, image, _folder_state(path))
         self._air: Air = near._air if near else Air(Timeline())
         self._tower: VirtualTower = near._tower if near else VirtualTower(self._air)
         self._robots: list[Robot] = near._robots if near else []
         self._timeline = self._air.timeline
         self.happenings: list[Happening] = []
         # Bricks are never switched on in the same instant, which is what makes their random numbers differ.
-        self.brick = Brick(self._air, program.name, uptime=1.237 * len(self._robots))
+        self.brick = Brick(self._air, runnable.name, uptime=1.237 * len(self._robots))
         self._robots.append(self)
         self.brick.watch(self.happenings.append)
-        self.brick.load(program)
-        self.brick.press_run()
+        launch(self.brick, runnable, image)
 
     # What the world does to the robot.
 
@@ -196,6 +207,10 @@ def _folder_state(path: Path) -> object:
 
 @lru_cache(maxsize=64)
 def _build(
-    path: Path, target: Target | None, defines: tuple[tuple[str, int | float | str], ...], _state: object
-) -> Artifact:
-    return open_program(path, target, dict(defines))
+    path: Path,
+    target: Target | None,
+    defines: tuple[tuple[str, int | float | str], ...],
+    firmware: FirmwareImage | None,
+    _state: object,
+) -> Artifact | FirmwareImage:
+    return open_runnable(path, target, dict(defines), firmware=firmware)

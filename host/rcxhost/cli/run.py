@@ -7,14 +7,18 @@ from pathlib import Path
 import click
 from click.core import ParameterSource
 
+from rcxc.artifact import Artifact
 from rcxc.options import Options
 from rcxc.targets import Target
 from rcxhost.cli.build_options import define_option, disable_pass_option, optimise_option, target_option
 from rcxhost.cli.requests import show_warnings
 from rcxhost.cli.sensor_options import Reading, parse_seconds, sensor_option
-from rcxhost.programs import open_program
+from rcxhost.programs import MACHINE_CODE_SUFFIX, open_firmware, open_runnable
 from rcxhost.sim import Air, Brick, Timeline
 from rcxhost.sim.brick.happenings import Happening, Notice, Printed
+from rcxhost.sim.launch import launch
+
+MACHINE_CODE = "native"  # The target that `--json` gives for a `.srec` image.
 
 
 @click.command()
@@ -31,6 +35,13 @@ from rcxhost.sim.brick.happenings import Happening, Notice, Printed
     help="Stop after N seconds of the brick's time.  [default: 60]",
 )
 @sensor_option
+@click.option(
+    "--firmware",
+    "firmware_file",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Execute this firmware on the emulated processor, in place of the fast model.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Give the values, bytecodes and seconds as JSON.")
 @click.option(
     "--watch", is_flag=True, help="Show it in the arena on a page, and restart it when it is saved."
@@ -47,6 +58,7 @@ def command(
     disabled_passes: frozenset[str],
     seconds: float,
     readings: tuple[Reading, ...],
+    firmware_file: Path | None,
     as_json: bool,
     watch: bool,
     http_port: int | None,
@@ -60,14 +72,18 @@ def command(
             raise click.UsageError(
                 "--watch runs in the arena until Ctrl-C: no --seconds, --sensor or --json."
             )
+        if firmware_file or file.suffix.lower() == MACHINE_CODE_SUFFIX:
+            raise click.UsageError("--watch runs on the fast models: no --firmware or .srec image.")
         from rcxhost.cli.watch import watch_program
 
         watch_program(file, target, defines, options, http_port, open_browser=not no_browser)
         return
     if http_port is not None or no_browser:
         raise click.UsageError(f"{'--no-browser' if no_browser else '--http-port'} needs --watch.")
-    artifact = open_program(file, target, defines, options)
-    show_warnings([artifact])
+    firmware = open_firmware(firmware_file) if firmware_file else None
+    program = open_runnable(file, target, defines, options, firmware)
+    if isinstance(program, Artifact):
+        show_warnings([program])
     printed: list[int] = []
 
     def report(happening: Happening) -> None:
@@ -79,14 +95,14 @@ def command(
     timeline = Timeline()
     brick = Brick(Air(timeline))
     brick.watch(report)
-    brick.load(artifact, name=str(file))
     for time, port, raw in readings:
         timeline.call_at(time, partial(brick.sensors[port].set, raw))
     timeline.sleep(0)
-    brick.press_run()
+    launch(brick, program, firmware, str(file))
     timeline.run_until(seconds, lambda: not brick.is_running)
     if as_json:
         figures = {"bytecodes": brick.bytecodes, "seconds": round(float(timeline.now()), 6)}
-        click.echo(json.dumps({"target": artifact.target.value, "printed": printed, **figures}))
+        built_for = program.target.value if isinstance(program, Artifact) else MACHINE_CODE
+        click.echo(json.dumps({"target": built_for, "printed": printed, **figures}))
     if brick.fault is not None:
         raise brick.fault

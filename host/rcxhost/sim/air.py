@@ -61,6 +61,11 @@ class Station(ABC):
         """Whether it is told of a transmission at the start, and takes bytes as they come, or at the end."""
         return self.is_tower
 
+    def move_to(self, air: "Air") -> None:
+        self.air.stations.remove(self)
+        self.air = air
+        air.stations.append(self)
+
     @abstractmethod
     def hear(self, transmission: Transmission) -> None: ...
 

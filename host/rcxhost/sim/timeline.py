@@ -50,6 +50,7 @@ class Timeline:
     def __init__(self, seed: int = 0, speed: float | None = None) -> None:
         self.seed = seed
         self.speed = speed
+        self.lead = 0.0  # How far its clock is ahead of the world's.
         self._now = 0.0
         self._order = count()
         self._events: list[tuple[float, int, Appointment]] = []
@@ -75,13 +76,13 @@ class Timeline:
         return appointment
 
     def call_later(self, seconds: float, action: Callable[[], object]) -> Appointment:
-        return self.call_at(self._now + seconds, action)
+        return self.call_at(self.now() + seconds, action)
 
     def every(self, period: float, action: Callable[[], object]) -> Appointment:
         """Call `action` after each period from now on, until cancelled."""
         if period <= 0:
             raise ValueError("the period must be positive")
-        start, turns = self._now, count(2)
+        start, turns = self.now(), count(2)
 
         def repeat() -> None:
             self._book(start + next(turns) * period, appointment)
@@ -171,3 +172,37 @@ class Timeline:
         assert self._pace is not None
         speed, simulated, real = self._pace
         return real + (moment - simulated) / speed
+
+
+class HeadStart(Timeline):
+    """One brick's time. It runs alone until `join`, and from then on with the world's, but ahead of it."""
+
+    def __init__(self, world: Timeline) -> None:
+        super().__init__(world.seed)
+        self._world, self._now = world, world.now()
+        self._has_joined = False
+        self._proxies: dict[Worker, Worker] = {}
+
+    def join(self) -> None:
+        self.lead, self._has_joined = self._now - self._world.now(), True
+        for moment, _, appointment in sorted(self._events):
+            self._book(moment, appointment)
+        for _, _, worker in self._workers:
+            self.employ(worker, worker.due)
+
+    def now(self) -> float:
+        return self._world.now() + self.lead if self._has_joined else self._now
+
+    def employ(self, worker: Worker, due: float) -> None:
+        if not self._has_joined:
+            super().employ(worker, due)
+            return
+        if worker not in self._proxies:
+            self._proxies[worker] = Worker(lambda horizon: worker.work(horizon + self.lead) - self.lead)
+        self._world.employ(self._proxies[worker], due - self.lead)
+
+    def _book(self, moment: float, appointment: Appointment) -> None:
+        if self._has_joined:
+            self._world._book(moment - self.lead, appointment)
+        else:
+            super()._book(moment, appointment)

@@ -1,6 +1,7 @@
 """A virtual RCX: its buttons and ports, and the firmware that it acts as."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
@@ -13,10 +14,12 @@ from rcxhost.link.packets import FAST, NORMAL
 from rcxhost.platforms import DEFAULT, FIRMWARES, Firmware, load, platform_of_image
 from rcxhost.sim.air import Air, Position
 from rcxhost.sim.brick.devices.hardware import Hardware
-from rcxhost.sim.brick.emulated.system import EmulatedSystem
-from rcxhost.sim.brick.happenings import Happening
+from rcxhost.sim.brick.emulated.monitors.monitor import ImageMonitor
+from rcxhost.sim.brick.emulated.system import EmulatedSystem, known_monitor
+from rcxhost.sim.brick.happenings import Happening, MotorChanged, Started
 from rcxhost.sim.brick.rom.loader import Loader
 from rcxhost.sim.brick.rom.system import Switches, System, UnknownFirmware
+from rcxhost.sim.timeline import HeadStart
 
 # The length and checksum of the fast-mode stub that nqc and firmdl3 send. Unlike ours, it never gives up.
 COMMON_STUB = (88, 0x2431)
@@ -61,6 +64,10 @@ class Brick:
         return self.infrared.line != NORMAL
 
     @property
+    def is_sounding(self) -> bool:
+        return self._hardware.speaker.is_playing
+
+    @property
     def fault(self) -> UserError | None:
         """What stopped the program, if it failed."""
         return self._hardware.fault
@@ -94,6 +101,9 @@ class Brick:
     def watch(self, watcher: Callable[[Happening], object]) -> None:
         self._hardware.watchers.append(watcher)
 
+    def unwatch(self, watcher: Callable[[Happening], object]) -> None:
+        self._hardware.watchers.remove(watcher)
+
     def stored_program(self, slot: int = 0) -> lego_image.Image | bytes | None:
         return self._system.stored_program(slot)
 
@@ -115,12 +125,34 @@ class Brick:
         if self.is_on:
             self._system.switch_on()
 
-    def emulate(self, image: FirmwareImage | None = None) -> EmulatedSystem:
-        """From now on, execute firmware on the emulated processor. The brick is blank, or starts `image`."""
+    @contextmanager
+    def head_start(self) -> Iterator[Air]:
+        """Make it ready on the emulated processor, unseen and unheard, while the world stands still."""
+        hardware, world = self._hardware, self.infrared.air
+        watchers, hardware.watchers = hardware.watchers, []
+        hardware.timeline.sleep(0)  # What it has done so far is announced by the old clock.
+        ahead = hardware.timeline = HeadStart(hardware.timeline)
+        self.infrared.move_to(Air(ahead, instant=True))
+        yield self.infrared.air
+        self.infrared.move_to(world)
+        self.infrared.bytes_sent = 0
+        ahead.join()
+        hardware.watchers += watchers
+        for motor, state in enumerate(self.motors):
+            hardware.announce(MotorChanged(ahead.now(), motor, state))
+        if self.is_running:
+            hardware.announce(Started(ahead.now()))
+
+    def emulate(self, image: FirmwareImage | None = None, is_program: bool = False) -> EmulatedSystem:
+        """From now on, execute firmware on the emulated processor. The brick is blank, or starts `image`.
+
+        With `is_program`, the image itself counts as the program, which runs until it returns to the ROM.
+        """
         self.install(Firmware.NONE)
         self.is_on = True
         switches = replace(self._switches, erase=partial(self._note_image, None), unlock=self._note_image)
-        self._system = EmulatedSystem(self._hardware, switches, image)
+        monitor = ImageMonitor.of if is_program else known_monitor
+        self._system = EmulatedSystem(self._hardware, switches, image, monitor)
         return self._system
 
     def load(self, program: Artifact | bytes, slot: int = 0, name: str = "the image") -> None:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
+from dataclasses import replace
 from enum import IntEnum
 from functools import partial
 
@@ -93,6 +94,8 @@ class Hardware:
             self.endings_to_come -= 1
         elif isinstance(happening, Faulted):
             self.fault = happening.error
+        if lead := self.timeline.lead:
+            happening = replace(happening, time=happening.time - lead)
         for watcher in self.watchers:
             watcher(happening)
 

@@ -45,12 +45,18 @@ def known_monitor(board: Board, image: FirmwareImage) -> Monitor:
 class EmulatedSystem(System):
     """It starts in the ROM's loader, or in `image`. `switches` are only told what has happened."""
 
-    def __init__(self, hardware: Hardware, switches: Switches, image: FirmwareImage | None = None) -> None:
+    def __init__(
+        self,
+        hardware: Hardware,
+        switches: Switches,
+        image: FirmwareImage | None,
+        choose_monitor: Callable[[Board, FirmwareImage], Monitor],
+    ) -> None:
         super().__init__(hardware, switches)
         board = self.board = Board(hardware)
         self.rules = Rules(board)
         self.monitor = Monitor(board)
-        self.choose_monitor = known_monitor
+        self._choose_monitor = choose_monitor
         self.has_crashed = False
         self._cpu, self._timeline = board.cpu, hardware.timeline
         self._worker = Worker(self._work)
@@ -63,6 +69,7 @@ class EmulatedSystem(System):
         hardware.infrared.on_start = self._hear
         self._loader = Loader(board, self._on_entry, self._on_return)
         self._loader.boot(image)
+        self._run_to(self._cpu.now + 1)  # Far enough to have entered the image.
         self._wake()
 
     @property
@@ -150,7 +157,7 @@ class EmulatedSystem(System):
         return due / SECOND if due < NEVER else math.inf
 
     def _work(self, horizon: float) -> float:
-        self._run_to(math.floor(min(horizon, self._timeline.now() + LONGEST_SLICE) * SECOND) + 1)
+        self._run_to(round(min(horizon, self._timeline.now() + LONGEST_SLICE) * SECOND) + 1)
         return self._due()
 
     def _run_to(self, end: int) -> None:
@@ -220,7 +227,7 @@ class EmulatedSystem(System):
             (self.switches.power_off if self.board.is_in_standby else self.switches.power_on)()
 
     def _on_entry(self, image: FirmwareImage) -> None:
-        self.monitor = self.choose_monitor(self.board, image)
+        self.monitor = self._choose_monitor(self.board, image)
         self._later(partial(self.switches.unlock, image))
 
     def _on_return(self) -> None:

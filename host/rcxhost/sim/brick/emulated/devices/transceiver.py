@@ -55,8 +55,9 @@ class Transceiver:
 
     def hear(self, transmission: Transmission) -> None:
         """At its start."""
+        start = transmission.start + self._hardware.timeline.lead
         for index in range(len(transmission.data)):
-            due = round((transmission.start + (index + 1) * transmission.byte_time) * SECOND)
+            due = round((start + (index + 1) * transmission.byte_time) * SECOND)
             if not transmission.byte_time:
                 due = self._instant_until = max(due, self._instant_until, self._cpu.now) + INSTANT_BYTE
             heappush(self._arrivals, (due, next(self._order), transmission, index))
@@ -82,7 +83,8 @@ class Transceiver:
         self._alarm.set(self._arrivals[0][0] if self._arrivals else NEVER)
         moment = due / SECOND
         if index < len(transmission.data) and moment - transmission.byte_time >= self._station.deaf_until:
-            if moment > transmission.spoilt_from or not self._station.shares_speed(transmission.line):
+            is_spoilt = moment - self._hardware.timeline.lead > transmission.spoilt_from
+            if is_spoilt or not self._station.shares_speed(transmission.line):
                 self._receive_noise()
             else:
                 is_even = self._port.mode.value & (serial.PARITY | serial.ODD) == serial.PARITY
@@ -135,7 +137,8 @@ class Transceiver:
         if self._carrier.wave_period is None:
             return
         now, station = self._cpu.now / SECOND, self._station
-        if any(transmission.start < now for *_, transmission, _ in self._arrivals):
+        lead = self._hardware.timeline.lead
+        if any(transmission.start + lead < now for *_, transmission, _ in self._arrivals):
             self._receive_noise()
         else:
             self._port.receive(byte)

@@ -34,6 +34,8 @@ LOGGED_SOURCES: dict[int, int] = {Source.TIMER: 0x08, Source.WATCH: 0x10, Source
 
 
 class LegoMonitor(Monitor):
+    boot_seconds = 1.5
+
     def __init__(self, board: Board, version: int) -> None:
         super().__init__(board)
         self._addresses = VERSIONS[version]

@@ -25,6 +25,8 @@ VERSIONS = {210: Addresses(0x8228, 0xB4CE, 0xB442), 300: Addresses(0x8230, 0xB84
 
 
 class LejosMonitor(Monitor):
+    boot_seconds = 0.2
+
     def __init__(self, board: Board, version: int) -> None:
         super().__init__(board)
         self._addresses, self._image = VERSIONS[version], LOAD_ADDRESSES[version]

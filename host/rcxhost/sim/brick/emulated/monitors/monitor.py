@@ -2,13 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from typing import TypeVar
 
 from rcxc.artifact import Mark, SourceMap
 from rcxc.formats.lego_image import Image
+from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.link.packets import HEADER, frame
 from rcxhost.sim.brick.emulated.board import Board
-from rcxhost.sim.brick.happenings import Ended, Faulted, Started
+from rcxhost.sim.brick.happenings import Ended, Faulted, Sent, Started
 from rcxhost.sim.brick.vm.faults import ProgramError
+
+_Listener = TypeVar("_Listener")
 
 
 def body_of(packet: bytes) -> bytes:
@@ -19,6 +23,8 @@ def body_of(packet: bytes) -> bytes:
 
 class Monitor:
     """It lives from the entry of its firmware to the return. This one is for firmware that nobody knows."""
+
+    boot_seconds = 0.0  # From its entry until the firmware answers.
 
     def __init__(self, board: Board) -> None:
         self.board, self.cpu, self.memory, self.hardware = board, board.cpu, board.memory, board.hardware
@@ -51,12 +57,11 @@ class Monitor:
 
     def watch_packets(self, watcher: Callable[[bytes], object]) -> None:
         """Call `watcher` with the body of each packet that the ROM begins to send."""
+        self.listen(self.board.transceiver.packet_listeners, lambda packet: watcher(body_of(packet)))
 
-        def tell(packet: bytes) -> None:
-            watcher(body_of(packet))
-
-        self.board.transceiver.packet_listeners.append(tell)
-        self._undo.callback(self.board.transceiver.packet_listeners.remove, tell)
+    def listen(self, listeners: list[_Listener], listener: _Listener) -> None:
+        listeners.append(listener)
+        self._undo.callback(listeners.remove, listener)
 
     def set_running(self, is_running: bool) -> None:
         if is_running != self.is_running:
@@ -67,3 +72,18 @@ class Monitor:
 
     def fail(self, error: ProgramError, mark: Mark | None, place: str) -> None:
         self.hardware.tell(Faulted(self.hardware.now, error.located(mark, place)))
+
+
+class ImageMonitor(Monitor):
+    """For an image that is itself the program. It runs whenever the brick is on."""
+
+    def __init__(self, board: Board) -> None:
+        super().__init__(board)
+        self.listen(board.before_standby, lambda _: self.set_running(False))
+        self.listen(board.after_standby, lambda: self.set_running(True))
+        self.watch_packets(lambda body: self.hardware.tell(Sent(self.hardware.now, body)))
+        self.set_running(True)
+
+    @classmethod
+    def of(cls, board: Board, _: FirmwareImage) -> Monitor:
+        return cls(board)
