@@ -114,7 +114,8 @@ class _Simplifier:
         if isinstance(condition, ir.Const) and not condition.value:
             return ()
         if not falls_through(body) and not has_jump(body, ir.Continue, label):
-            return (ir.If(condition, (ir.Block(label, body, loop.span),), (), loop.span),)
+            once = (ir.Block(label, body, loop.span),)
+            return once if isinstance(condition, ir.Const) else (ir.If(condition, once, (), loop.span),)
         while body and isinstance(test := body[0], ir.If) and not test.otherwise and test.then:
             if _jump(test.then[0]) != (ir.Break, label):
                 break
