@@ -150,10 +150,12 @@ def _explain(source: Source, rule: list[Token], token: Token) -> Diagnostic:
     # `switch` for `switch_to_page`, or `score` for `scored`.
     meant = next((tile for tile in tiles if token.value in (tile.partition("_")[0], tile[:-1])), "")
     if token.type == "WORD":
-        message, meant = f"there is no tile {_as_typed(span)}", meant or token.value[:40]
+        message = f"there is no tile {_as_typed(span)}"
     else:
         message = f"{_as_typed(span)} cannot stand here"
-    suggestion = ADVICE.get(token.value) or did_you_mean(meant, [STRUCTURE.get(t, t) for t in tiles])
+    suggestion = ADVICE.get(token.value) or (meant and f"did you mean '{STRUCTURE.get(meant, meant)}'?")
+    if not suggestion and token.type == "WORD":
+        suggestion = did_you_mean(token.value[:40], [STRUCTURE.get(t, t) for t in tiles])
     return Diagnostic(span, message, f"{suggestion} {hint}".strip())
 
 
