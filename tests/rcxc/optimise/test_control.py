@@ -56,7 +56,7 @@ def test_a_result_goes_straight_to_the_branch_that_tests_it(listing):
         else:
             print(2)
     """)
-    assert text.count("if ") == 1 and text.count(" = ") == 1
+    assert text.count("if ") == 1 and " = " not in text
 
 
 def test_a_leading_break_becomes_the_loops_condition(listing):

@@ -13,6 +13,7 @@ from rcxhost.sim.brick.happenings import BRAKING, Ended, MotorChanged
 from tests.rcxhost.sim.desk import VECTORS, Desk, block, compile_nqc, image_of
 
 FOR_EVER = "2781"
+BAD_INDEX = "index out of range: the index is"
 SPAN = Span(Source("robot.py", "\n" * 6 + "x = y"), 7, 4, 5)
 
 
@@ -205,8 +206,8 @@ def test_a_program_can_read_and_write_its_datalog():
         ("1400020080 440002ffff", {"no_overflow": True}, Fault.OVERFLOW.value),
         ("140002ff7f 9700", {"no_overflow": True}, Fault.OVERFLOW.value),
         ("1400020100 4400000100", {}, Fault.ZERO_DIVISOR.value),
-        ("1400020900 1401240000", {"slots": range(4, 9)}, Fault.BAD_INDEX.value),
-        ("1400020300 052400020100", {"slots": range(4, 9)}, Fault.BAD_INDEX.value),
+        ("1400020900 1401240000", {"slots": range(4, 9)}, f"{BAD_INDEX} 5, and the length is 5"),
+        ("1400020300 052400020100", {"slots": range(4, 9)}, f"{BAD_INDEX} -6, and the length is 5"),
         ("1400020300 90", {"failure": Fault.ASSERTION, "detail": "too far"}, "assertion failed: too far"),
     ],
 )

@@ -22,7 +22,7 @@ EDGES = (-32768, -32767, -16385, -257, -16, -7, -2, -1, 0, 1, 2, 3, 14, 15, 16, 
 
 @pytest.fixture
 def unoptimised(monkeypatch):
-    monkeypatch.setattr(plan, "optimise", lambda program, costs: None)
+    monkeypatch.setattr(plan, "optimise", lambda program, costs: {})
 
 
 def run(target, cases):
