@@ -4,10 +4,11 @@ import time
 
 from bench._table import print_table
 from rcxc.formats.opcodes import Drive, Op, Turn
+from rcxhost.games.hammer.sim.arena import Arena
+from rcxhost.games.hammer.sim.bodies import Bug
 from rcxhost.link.packets import frame
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.box import VirtualBox
-from rcxhost.sim.world import Arena, Bug
 
 SECONDS = 120
 WHEELS = 0b101

@@ -10,11 +10,12 @@ from typing import Any
 
 from rcxc.artifact import Artifact
 from rcxhost.background import Background
+from rcxhost.games.hammer.sim.arena import Arena
 from rcxhost.sim.air import Air
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.brick.happenings import Faulted, Happening, Notice, Printed, Sound, Tone
 from rcxhost.sim.timeline import Timeline
-from rcxhost.sim.world import FOOD_PATCHES, HEIGHT, KODU_PATCHES, WIDTH, Arena, Pose
+from rcxhost.sim.world import FOOD_PATCHES, HEIGHT, KODU_PATCHES, WIDTH, Pose
 from rcxhost.sim.world.light import raw_reading
 
 FRAME = 1 / 40

@@ -3,9 +3,10 @@
 import pytest
 
 from rcxc.build import build
+from rcxhost.games.hammer.sim.arena import Arena
 from rcxhost.sim import Air, Brick, Timeline
 from rcxhost.sim.brick.happenings import MotorChanged
-from rcxhost.sim.world import KODU_PATCHES, Arena
+from rcxhost.sim.world import KODU_PATCHES
 from tests.rcxc.kodu.programs import SAMPLE, saved
 
 GRIPPER = 1

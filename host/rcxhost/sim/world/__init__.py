@@ -1,9 +1,7 @@
 """Bodies for virtual bricks, and the field that they play on. Metres, radians and seconds; y points up."""
 
 from rcxhost.sim.world.body import Body, Pose
-from rcxhost.sim.world.field import Arena
 from rcxhost.sim.world.floor import BORDER, FOOD_PATCHES, HEIGHT, KODU_PATCHES, WIDTH, Patch
-from rcxhost.sim.world.robots import Bug, Hammer, Target
 from rcxhost.sim.world.world import Happening, Kind
 
 __all__ = [
@@ -12,13 +10,9 @@ __all__ = [
     "HEIGHT",
     "KODU_PATCHES",
     "WIDTH",
-    "Arena",
     "Body",
-    "Bug",
-    "Hammer",
     "Happening",
     "Kind",
     "Patch",
     "Pose",
-    "Target",
 ]

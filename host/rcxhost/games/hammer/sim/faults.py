@@ -8,12 +8,12 @@ from rcxc.artifact import Artifact
 from rcxc.diagnostics import did_you_mean
 from rcxc.errors import UserError
 from rcxhost.games.hammer.events import EventLog
+from rcxhost.games.hammer.sim.bodies import Bug
 from rcxhost.games.hammer.sim.stranger import Stranger
 from rcxhost.games.hammer.sim.table import Table
 from rcxhost.sim.air import LONG_REACH, Position
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.timeline import Appointment
-from rcxhost.sim.world import Bug
 
 HEAVY_LOSS = 0.3
 TAP_PERIOD = 0.7

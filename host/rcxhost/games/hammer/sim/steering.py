@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rcx.codes import Move
+from rcxhost.games.hammer.sim.bodies import HEAD_RADIUS, REACH
 from rcxhost.games.hammer.sim.meters import wheel_ways
 from rcxhost.sim.world import HEIGHT, WIDTH, Body, Pose
-from rcxhost.sim.world.robots import HEAD_RADIUS, REACH
 
 FORESIGHT = 0.3  # Seconds; a little more than a key is held at least.
 CLEARANCE = 0.05

@@ -5,9 +5,11 @@ from collections import deque
 from collections.abc import Callable
 from functools import partial
 
+from rcxhost.games.hammer.sim.arena import Arena
+from rcxhost.games.hammer.sim.bodies import Bug
 from rcxhost.sim.brick.happenings import Ended, Sound
 from rcxhost.sim.timeline import Timeline
-from rcxhost.sim.world import Arena, Bug, Happening, Kind
+from rcxhost.sim.world import Happening, Kind
 
 CRY_SECONDS = 0.4  # The signs of a stun, by how soon after the blow each shows.
 SHAKE_SECONDS = 0.9

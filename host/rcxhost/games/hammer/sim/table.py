@@ -6,6 +6,8 @@ from functools import partial
 
 from rcxc.errors import UserError
 from rcxc.kodu import is_kodu
+from rcxhost.games.hammer.sim.arena import Arena
+from rcxhost.games.hammer.sim.bodies import Bug
 from rcxhost.platforms import PLATFORMS
 from rcxhost.roster import Role, Roster
 from rcxhost.sim.air import Air
@@ -13,7 +15,7 @@ from rcxhost.sim.box import VirtualBox
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.timeline import Timeline
 from rcxhost.sim.tower import VirtualTower
-from rcxhost.sim.world import FOOD_PATCHES, HEIGHT, KODU_PATCHES, WIDTH, Arena, Bug, Pose
+from rcxhost.sim.world import FOOD_PATCHES, HEIGHT, KODU_PATCHES, WIDTH, Pose
 
 _OFF_WALL = 0.09
 PARKING = (

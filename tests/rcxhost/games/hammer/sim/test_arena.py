@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 
 from rcxhost.dacta import ControlBox
+from rcxhost.games.hammer.sim.arena import Arena
 from rcxhost.sim import Timeline
 from rcxhost.sim.box import VirtualBox
-from rcxhost.sim.world import BORDER, KODU_PATCHES, WIDTH, Arena, Kind, Pose
+from rcxhost.sim.world import BORDER, KODU_PATCHES, WIDTH, Kind, Pose
 from tests.rcxhost.sim.world.remote import Remote
 
 LIGHT, ROTATION = 3, 4
@@ -236,10 +237,10 @@ def test_eight_robots_start_apart_on_white_and_can_be_drawn(seed):
 
 
 def test_a_seed_fixes_the_run_in_any_process():
-    script = "from tests.rcxhost.sim.world.test_arena import scrum; print(scrum(5))"
+    script = "from tests.rcxhost.games.hammer.sim.test_arena import scrum; print(scrum(5))"
     other = subprocess.check_output(
         [sys.executable, "-c", script],
-        cwd=Path(__file__).parents[4],
+        cwd=Path(__file__).parents[5],
         env=os.environ | {"PYTHONHASHSEED": "77"},
         text=True,
     )

@@ -6,13 +6,13 @@ from functools import partial
 from typing import Any
 
 from rcxc.errors import UserError
+from rcxhost.games.hammer.sim.bodies import BUG, HAMMER, PRESS_SECONDS, Bug, Hammer, Target
 from rcxhost.sim.box import VirtualBox
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.timeline import Timeline
 from rcxhost.sim.world.body import Body, Pose
 from rcxhost.sim.world.floor import BORDER, FOOD_PATCHES, HEIGHT, WIDTH, FieldFloor, Patch
 from rcxhost.sim.world.light import ROOM_LUX
-from rcxhost.sim.world.robots import BUG, HAMMER, PRESS_SECONDS, Bug, Hammer, Target
 from rcxhost.sim.world.world import Kind, World
 
 TARGET_RADIUS = 0.07
