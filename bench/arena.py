@@ -5,7 +5,6 @@ import time
 from bench._table import print_table
 from rcxc.formats.opcodes import Drive, Op, Turn
 from rcxhost.games.hammer.sim.arena import Arena
-from rcxhost.games.hammer.sim.bodies import Bug
 from rcxhost.link.packets import frame
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.box import VirtualBox
@@ -25,7 +24,7 @@ def speed(robots: int) -> float:
         air = Air(timeline, instant=True)
         (arena.add_bug if number else arena.add_hammer)(f"robot {number}", Brick(air))
         towers.append(VirtualTower(air))
-    eyes = [eye for robot in arena.robots.values() if isinstance(robot, Bug) for eye in robot.eyes.values()]
+    eyes = [eye for robot in arena.robots.values() for eye in robot.eyes]
     timeline.every(SENSOR_PERIOD, lambda: [eye.read() for eye in eyes])
     start = time.process_time()
     for _ in range(SECONDS):

@@ -10,19 +10,19 @@ from typing import Any
 
 from rcxc.artifact import Artifact
 from rcxhost.background import Background
-from rcxhost.games.hammer.sim.arena import Arena
 from rcxhost.sim.air import Air
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.brick.happenings import Faulted, Happening, Notice, Printed, Sound, Tone
 from rcxhost.sim.timeline import Timeline
-from rcxhost.sim.world import FOOD_PATCHES, HEIGHT, KODU_PATCHES, WIDTH, Pose
+from rcxhost.sim.world import Body, Pose, World
+from rcxhost.sim.world.bundled import BUG, FIELD, KODU_FIELD
 from rcxhost.sim.world.light import raw_reading
 
 FRAME = 1 / 40
 LINES_KEPT = 100
 SOUNDS_KEPT = 8
 STOP_PATIENCE = 1.0  # The thread may be waiting on a full pipe.
-FLOORS = {"game": FOOD_PATCHES, "kodu": KODU_PATCHES}
+FLOORS = {"game": FIELD, "kodu": KODU_FIELD}
 
 
 class Solo(Background):
@@ -57,14 +57,14 @@ class Solo(Background):
         self._speed = speed
 
     def tap(self) -> None:
-        self._errands.put(lambda: self._body.hit_shield())
+        self._errands.put(lambda: self._body.tap())
 
     def carry(self, x: float, y: float) -> None:
         self._errands.put(partial(self._carry, x, y))
 
     def _carry(self, x: float, y: float) -> None:
-        edge = self._body.chassis.radius
-        x, y = min(max(x, edge), WIDTH - edge), min(max(y, edge), HEIGHT - edge)
+        edge, floor = self._body.chassis.radius, self._arena.floor
+        x, y = min(max(x, edge), floor.width - edge), min(max(y, edge), floor.height - edge)
         self._body.place(Pose(x, y, self._body.pose.heading))
 
     def _begin(self) -> None:
@@ -74,10 +74,10 @@ class Solo(Background):
         self._sounds: deque[dict[str, float]] = deque(maxlen=SOUNDS_KEPT)
         self._print_count = self._sound_count = 0
         self._timeline = Timeline()
-        self._arena = Arena(self._timeline, targets=0, patches=FLOORS[self._floor])
+        self._arena = World(self._timeline, FLOORS[self._floor])
         self._layout = self._arena.layout()
         self._brick = Brick(Air(self._timeline))
-        self._body = self._arena.add_bug(self._artifact.name, self._brick, bumper=True)
+        self._body = Body(self._arena, self._artifact.name, self._brick, BUG)
         self._brick.watch(self._note)
         self._brick.load(self._artifact)
         self._brick.press_run()
@@ -107,9 +107,7 @@ class Solo(Background):
     def _publish(self) -> None:
         brick, floor = self._brick, self._arena.floor
         # Not through the sensors themselves: a look would use up some of their noise, and change the run.
-        left, right = (
-            raw_reading(floor.darkness(*eye.position), floor.lux) for eye in self._body.eyes.values()
-        )
+        left, right = (raw_reading(floor.darkness(*eye.position), floor.lux) for eye in self._body.eyes)
         self._snapshot = {
             "run": self._runs,
             "target": self._artifact.target.value,
@@ -121,7 +119,7 @@ class Solo(Background):
             "fault": brick.fault and str(brick.fault),
             "display": brick.display,
             "motors": [motor.percent for motor in brick.motors],
-            "sensors": [round(left), self._body.shield_closed, round(right)],
+            "sensors": [round(left), self._body.is_pressed, round(right)],
             "printed": list(self._printed),
             "print_count": self._print_count,
             "sounds": list(self._sounds),

@@ -6,7 +6,7 @@ from rcxc.build import build
 from rcxhost.games.hammer.sim.arena import Arena
 from rcxhost.sim import Air, Brick, Timeline
 from rcxhost.sim.brick.happenings import MotorChanged
-from rcxhost.sim.world import KODU_PATCHES
+from rcxhost.sim.world.bundled import KODU_FIELD
 from tests.rcxc.kodu.programs import SAMPLE, saved
 
 GRIPPER = 1
@@ -16,14 +16,14 @@ SENSOR_REACH = 0.085  # From the body's centre.
 def gripper_log(artifact, seed, seconds=600):
     """When and where the gripper first closed and first opened."""
     timeline = Timeline(seed)
-    arena = Arena(timeline, seed, patches=KODU_PATCHES)
+    arena = Arena(timeline, seed, plan=KODU_FIELD)
     brick = Brick(Air(timeline), uptime=seed * 1.237)
     bug = arena.add_bug("kodu", brick, bumper=True)
     log = {}
 
     def note(happening):
         if isinstance(happening, MotorChanged) and happening.motor == GRIPPER and happening.state.percent:
-            patch = arena.floor.patch_at(*bug.pose[:2], margin=SENSOR_REACH)
+            patch = arena.floor.mark_at(*bug.pose[:2], margin=SENSOR_REACH)
             log.setdefault(
                 "grab" if happening.state.percent > 0 else "drop", (happening.time, patch and patch.name)
             )

@@ -9,7 +9,7 @@ from rcxc.build import Request, build_all
 from rcxc.errors import UserError
 from rcxc.kodu import DEFAULT_READINGS
 from rcxhost.sim.brick.happenings import MotorChanged, Printed
-from rcxhost.sim.world import KODU_PATCHES
+from rcxhost.sim.world.bundled import KODU_PATCHES
 from rcxhost.testing import Robot
 from tests.rcxc.kodu.programs import saved
 

@@ -1,18 +1,8 @@
-"""Bodies for virtual bricks, and the field that they play on. Metres, radians and seconds; y points up."""
+"""Floors, bodies and sensors for virtual bricks. Metres, radians and seconds; y points up."""
 
-from rcxhost.sim.world.body import Body, Pose
-from rcxhost.sim.world.floor import BORDER, FOOD_PATCHES, HEIGHT, KODU_PATCHES, WIDTH, Patch
-from rcxhost.sim.world.world import Happening, Kind
+from rcxhost.sim.world.body import Body
+from rcxhost.sim.world.plan import Chassis, Plan
+from rcxhost.sim.world.shapes import Pose
+from rcxhost.sim.world.world import Happening, Kind, World
 
-__all__ = [
-    "BORDER",
-    "FOOD_PATCHES",
-    "HEIGHT",
-    "KODU_PATCHES",
-    "WIDTH",
-    "Body",
-    "Happening",
-    "Kind",
-    "Patch",
-    "Pose",
-]
+__all__ = ["Body", "Chassis", "Happening", "Kind", "Plan", "Pose", "World"]

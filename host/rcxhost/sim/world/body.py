@@ -1,18 +1,19 @@
 """A round robot on two wheels, driven by a brick's motors A (left) and C (right)."""
 
 import math
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import pymunk
 
 from rcx._ports import MotorMode
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.brick.happenings import MotorChanged
+from rcxhost.sim.world.light import raw_reading
+from rcxhost.sim.world.plan import A, B, C, Chassis, EyeMount
+from rcxhost.sim.world.shapes import Pose
 from rcxhost.sim.world.world import STEP, Kind, World
 
-S1, S2, S3 = range(3)
-A, B, C = range(3)
+NOISE, MOST_BIAS = 1.0, 2.0  # Of a light sensor's raw reading.
 RAW_OPEN, RAW_CLOSED = 1023, 60
 INFRARED_HEIGHT = 0.15
 
@@ -36,23 +37,21 @@ SAG_SECONDS = 0.35
 BUMPER_SECONDS = 0.15
 
 
-class Pose(NamedTuple):
-    x: float
-    y: float
-    heading: float  # Anticlockwise from the x axis.
+class Eye:
+    def __init__(self, body: "Body", mount: EyeMount, world: World) -> None:
+        self._body, self._mount, self._floor = body, mount, world.floor
+        self._random = world.random(f"{body.name} {mount.name}")
+        self._bias = self._random.uniform(-MOST_BIAS, MOST_BIAS)
+        body.brick.sensors[mount.port].set(self.read)
 
-    def offset(self, ahead: float, left: float = 0.0) -> tuple[float, float]:
-        cos, sin = math.cos(self.heading), math.sin(self.heading)
-        return self.x + ahead * cos - left * sin, self.y + ahead * sin + left * cos
+    @property
+    def position(self) -> tuple[float, float]:
+        return self._body.pose.offset(self._mount.ahead, self._mount.left)
 
-
-@dataclass(frozen=True)
-class Chassis:
-    kind: str
-    radius: float
-    track: float  # From wheel to wheel.
-    top_speed: float
-    mass: float
+    def read(self) -> int:
+        # Held in the air, the sensor gets none of its own light back.
+        darkness = 1.0 if self._body.lifted else self._floor.darkness(*self.position)
+        return round(raw_reading(darkness, self._floor.lux) + self._random.gauss(self._bias, NOISE))
 
 
 class Switch:
@@ -112,14 +111,18 @@ class Wheel:
 
 
 class Body:
-    def __init__(self, world: World, name: str, brick: Brick, chassis: Chassis, home: Pose) -> None:
+    def __init__(
+        self, world: World, name: str, brick: Brick, chassis: Chassis, home: Pose | None = None
+    ) -> None:
+        home = home or world.free_start(chassis.radius)
         self.name, self.brick, self.chassis, self.home = name, brick, chassis, home
         self.kind = chassis.kind
         self.fresh_batteries = False
         self.lifted = True
         self.speed = 0.0
         self.travelled = 0.0
-        self.bumper: Switch | None = None
+        self.bumper = None if chassis.bumper is None else Switch(world, brick, chassis.bumper)
+        self.eyes = [Eye(self, mount, world) for mount in chassis.eyes]
         self._world = world
         self._random = world.random(name)
         mismatch = self._random.uniform(-WHEEL_MISMATCH, WHEEL_MISMATCH)
@@ -135,6 +138,7 @@ class Body:
         self._body = pymunk.Body(chassis.mass, chassis.mass * (chassis.track / 2) ** 2)
         self._shape = pymunk.Circle(self._body, chassis.radius)
         world.add_mover(self, self._shape)
+        world.robots[name] = self
         brick.infrared.position = lambda: (self._pose.x, self._pose.y, INFRARED_HEIGHT)
         brick.watch(self._on_brick)
         self._millivolts_set = 0
@@ -160,6 +164,10 @@ class Body:
         return self._contacts > 0
 
     @property
+    def is_pressed(self) -> bool:
+        return self.bumper is not None and self.bumper.closed
+
+    @property
     def slipping(self) -> bool:
         return self._left.slipping or self._right.slipping
 
@@ -174,6 +182,11 @@ class Body:
         if self.fresh_batteries:
             return round(FRESH_MILLIVOLTS - self._sag * SAG_MILLIVOLTS / 2)
         return round(USED_MILLIVOLTS - self._sag * SAG_MILLIVOLTS)
+
+    def tap(self) -> None:
+        if self.bumper is not None:
+            self.bumper.hold()
+            self.bumper.release(BUMPER_SECONDS)
 
     def lift(self) -> None:
         """Take the robot off the floor. Its program goes on."""
@@ -205,11 +218,12 @@ class Body:
             "lifted": self.lifted,
             "running": self.brick.is_running,
             "bumping": self.touching,
+            "shield": self.is_pressed,
+            "mouth": self.brick.motors[B].duty != 0,
         }
 
-    # What the world asks of a mover.
-
     def push(self) -> None:
+        """Apply forces for the coming step."""
         left, right = self._left, self._right
         if self.lifted:
             left.load = right.load = 0.0
@@ -233,6 +247,7 @@ class Body:
         self._body.torque = (right_force - left_force) * arm
 
     def settle(self, now: float) -> bool:
+        """Take in the step's result, and say whether another step is needed."""
         self._sag += ((self._left.load + self._right.load) / 2 - self._sag) * STEP / SAG_SECONDS
         if abs((millivolts := self.millivolts) - self._millivolts_set) >= 10:
             self._millivolts_set = millivolts

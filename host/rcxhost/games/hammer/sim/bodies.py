@@ -2,22 +2,29 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
+from enum import StrEnum
 from typing import Any, NamedTuple
 
 from rcxhost.sim.brick.brick import Brick
-from rcxhost.sim.world.body import S1, S2, S3, B, Body, Chassis, Pose, Switch, motor_duty
-from rcxhost.sim.world.floor import FieldFloor
-from rcxhost.sim.world.light import Eye
-from rcxhost.sim.world.world import STEP, Kind, World
+from rcxhost.sim.world.body import Body, Switch, motor_duty
+from rcxhost.sim.world.bundled import BUG
+from rcxhost.sim.world.plan import S1, S2, B, Chassis
+from rcxhost.sim.world.shapes import Pose
+from rcxhost.sim.world.world import STEP, World
 
-BUG = Chassis("bug", radius=0.085, track=0.14, top_speed=0.25, mass=0.8)
-HAMMER = Chassis("hammer", radius=0.12, track=0.24, top_speed=0.35, mass=1.4)
-
-EYES_AHEAD, EYES_APART = 0.07, 0.08
+HAMMER = Chassis("hammer", radius=0.12, track=0.24, top_speed=0.35, mass=1.4, bumper=S2)
 REACH, HEAD_RADIUS = 0.22, 0.04
 DOWN_SECONDS, UP_SECONDS = 0.15, 0.25
 SWING_COUNTS = 5
 PRESS_SECONDS = (0.12, 0.2)
+
+
+class Deed(StrEnum):
+    DARK = "dark"  # The centre of the "left" or "right" sensor has crossed onto black.
+    STRIKE = "strike"  # A hammer's head has come down, on something or not.
+    SHIELD = "shield"  # A bug's shield has closed; the detail names the hammer.
+    TARGET = "target"  # A hammer has hit the target whose number is the detail.
 
 
 class Target(NamedTuple):
@@ -28,25 +35,17 @@ class Target(NamedTuple):
 
 
 class Bug(Body):
-    def __init__(self, world: World, name: str, brick: Brick, home: Pose, floor: FieldFloor) -> None:
-        super().__init__(world, name, brick, BUG, home)
-        self.shield = Switch(world, brick, S2)
-        self._floor = floor
-        self.eyes = {
-            side: Eye(self, port, floor, EYES_AHEAD, left, world.random(f"{name} {side} eye"))
-            for side, port, left in (("left", S1, EYES_APART / 2), ("right", S3, -EYES_APART / 2))
-        }
+    def __init__(self, world: World, name: str, brick: Brick, has_bumper: bool) -> None:
+        super().__init__(world, name, brick, BUG if has_bumper else replace(BUG, bumper=None))
+        self.shield = self.bumper or Switch(world, brick, S2)
+        self._floor = world.floor
         self._depths: dict[str, float] = {}
         self._stuck_shield = False
 
     @property
     def on_black(self) -> tuple[bool, bool]:
-        left, right = (self._floor.is_black(*eye.position) for eye in self.eyes.values())
+        left, right = (self._floor.depth_in_border(*eye.position) > 0 for eye in self.eyes)
         return left, right
-
-    @property
-    def mouth_on(self) -> bool:
-        return self.brick.motors[B].duty != 0
 
     @property
     def shield_closed(self) -> bool:
@@ -73,40 +72,31 @@ class Bug(Body):
         self._depths = {}
 
     def snapshot(self) -> dict[str, Any]:
-        return super().snapshot() | {"shield": self.shield_closed, "mouth": self.mouth_on}
+        return super().snapshot() | {"shield": self.shield_closed}
 
     def settle(self, now: float) -> bool:
         is_busy = super().settle(now)
         if self._floor.depth_in_border(self._pose.x, self._pose.y) < -2 * BUG.radius:
             self._depths.clear()
             return is_busy
-        for side, eye in self.eyes.items():
+        for side, eye in zip(("left", "right"), self.eyes, strict=True):
             depth = self._floor.depth_in_border(*eye.position)
             before, self._depths[side] = self._depths.get(side, depth), depth
             if before <= 0 < depth:
-                self._world.announce(Kind.DARK, self.name, side, ago=STEP * depth / (depth - before))
+                self._world.announce(Deed.DARK, self.name, side, ago=STEP * depth / (depth - before))
         return is_busy
 
     def _close_shield(self, by: str) -> None:
         was_closed = self.shield.closed
         self.shield.hold()
         if not was_closed:
-            self._world.announce(Kind.SHIELD, self.name, by)
+            self._world.announce(Deed.SHIELD, self.name, by)
 
 
 class Hammer(Body):
-    def __init__(
-        self,
-        world: World,
-        name: str,
-        brick: Brick,
-        home: Pose,
-        missed_counts: float,
-        on_strike: Callable[["Hammer"], None],
-    ) -> None:
-        super().__init__(world, name, brick, HAMMER, home)
-        self.bumper = Switch(world, brick, S2)
-        self.missed_counts = missed_counts  # The share of steps that the rotation sensor does not see.
+    def __init__(self, world: World, name: str, brick: Brick, on_strike: Callable[["Hammer"], None]) -> None:
+        super().__init__(world, name, brick, HAMMER)
+        self.missed_counts = 0.02  # The share of steps that the rotation sensor does not see.
         self.arm = 0.0  # From 0, up, to 1, down.
         self._on_strike = on_strike
         self._is_cocked = True

@@ -9,6 +9,7 @@ from rcx.codes import Move
 from rcxhost.games.hammer.events import Event
 from rcxhost.games.hammer.flow import Stage
 from rcxhost.games.hammer.players import Life
+from rcxhost.games.hammer.sim.bodies import Deed
 from rcxhost.games.hammer.sim.rig import SimulatedRig
 from rcxhost.sim.world import Happening, Kind
 
@@ -107,7 +108,7 @@ class Meters:
             self._check_keys(name, happening.time)
             if name in self._darks and self._steers_away(self._darks[name]):
                 self.dark_to_turn.append(happening.time - self._darks.pop(name).time)
-        elif happening.kind is Kind.DARK and self._is_roaming(name):
+        elif happening.kind is Deed.DARK and self._is_roaming(name):
             # A bug that is turning already has nothing to react to.
             is_turning = self._steers_away(happening) or all(self._bugs[name].on_black)
             if not is_turning:

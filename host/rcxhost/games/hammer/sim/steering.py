@@ -2,24 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from rcx.codes import Move
+from rcxhost.games.hammer.sim.arena import HEIGHT, WIDTH
 from rcxhost.games.hammer.sim.bodies import HEAD_RADIUS, REACH
 from rcxhost.games.hammer.sim.meters import wheel_ways
-from rcxhost.sim.world import HEIGHT, WIDTH, Body, Pose
+from rcxhost.sim.world import Body, Pose
+from rcxhost.sim.world.shapes import Disc
 
 FORESIGHT = 0.3  # Seconds; a little more than a key is held at least.
 CLEARANCE = 0.05
 CRASH_COST = 25.0  # Seconds of detour that a metre inside the clearance is worth.
 TURN_WEIGHT = 1.3
 AIM_MARGIN = 0.025
-
-
-class Disc(NamedTuple):
-    x: float
-    y: float
-    radius: float
 
 
 def after(body: Body, pose: Pose, move: int, seconds: float) -> Pose:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 
 from rcxhost.games.hammer.sim.arena import Arena
-from rcxhost.games.hammer.sim.bodies import Bug
+from rcxhost.games.hammer.sim.bodies import Bug, Deed
 from rcxhost.sim.brick.happenings import Ended, Sound
 from rcxhost.sim.timeline import Timeline
 from rcxhost.sim.world import Happening, Kind
@@ -47,7 +47,7 @@ class StunWatcher:
     def _on_arena(self, happening: Happening) -> None:
         if happening.robot != self._body.name:
             return
-        if happening.kind is Kind.SHIELD and happening.time - self._stunned_at > STANDSTILL_SECONDS:
+        if happening.kind is Deed.SHIELD and happening.time - self._stunned_at > STANDSTILL_SECONDS:
             self._hit_at = happening.time
             self._spins.clear()
             if self._is_driven and not self.is_stunned and self._roams():

@@ -6,7 +6,7 @@ from functools import partial
 
 from rcxc.errors import UserError
 from rcxc.kodu import is_kodu
-from rcxhost.games.hammer.sim.arena import Arena
+from rcxhost.games.hammer.sim.arena import HEIGHT, WIDTH, Arena
 from rcxhost.games.hammer.sim.bodies import Bug
 from rcxhost.platforms import PLATFORMS
 from rcxhost.roster import Role, Roster
@@ -15,7 +15,8 @@ from rcxhost.sim.box import VirtualBox
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.timeline import Timeline
 from rcxhost.sim.tower import VirtualTower
-from rcxhost.sim.world import FOOD_PATCHES, HEIGHT, KODU_PATCHES, WIDTH, Pose
+from rcxhost.sim.world import Pose
+from rcxhost.sim.world.bundled import FIELD, KODU_FIELD
 
 _OFF_WALL = 0.09
 PARKING = (
@@ -31,9 +32,8 @@ class Table:
         self.timeline = Timeline(seed)
         self.air = Air(self.timeline)
         self.box = VirtualBox(self.timeline)
-        has_kodu = any(is_kodu(robot.program) for robot in roster.robots)
-        patches = KODU_PATCHES if has_kodu else FOOD_PATCHES
-        self.arena = Arena(self.timeline, seed, self.box, roster.game.targets, patches=patches)
+        plan = KODU_FIELD if any(is_kodu(robot.program) for robot in roster.robots) else FIELD
+        self.arena = Arena(self.timeline, seed, self.box, roster.game.targets, plan)
         self.towers = [
             VirtualTower(self.air, f"virtual tower {index + 1}", partial(_tower_place, index, towers))
             for index in range(towers)

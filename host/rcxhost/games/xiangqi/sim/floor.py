@@ -4,8 +4,8 @@ import math
 
 from rcx.boardcodes import COLUMNS, ROWS
 from rcxhost.games.xiangqi.grid import SPACING, Stance, column_and_row
-from rcxhost.sim.world.body import Pose
-from rcxhost.sim.world.light import ROOM_LUX, coverage
+from rcxhost.sim.world import Pose
+from rcxhost.sim.world.floor import Floor, Mark
 
 LINE_WIDTH = 0.025
 OVERHANG = 0.15
@@ -17,14 +17,12 @@ def pose_of(stance: Stance) -> Pose:
     return Pose(column * SPACING, row * SPACING, math.pi / 2 * (1 - stance.heading))
 
 
-class LinedFloor:
-    def __init__(self, lux: float = ROOM_LUX) -> None:
-        self.lux = lux
-
-    def darkness(self, x: float, y: float) -> float:
-        if not (-OVERHANG < x < (COLUMNS - 1) * SPACING + OVERHANG):
-            return 0.0
-        if not (-OVERHANG < y < (ROWS - 1) * SPACING + OVERHANG):
-            return 0.0
+class Lines:
+    def depth(self, x: float, y: float) -> float:
+        if not (-OVERHANG < x < FLOOR.width + OVERHANG and -OVERHANG < y < FLOOR.height + OVERHANG):
+            return -math.inf
         off_line = min(abs(math.remainder(x, SPACING)), abs(math.remainder(y, SPACING)))
-        return coverage(LINE_WIDTH / 2 - off_line)
+        return LINE_WIDTH / 2 - off_line
+
+
+FLOOR = Floor((COLUMNS - 1) * SPACING, (ROWS - 1) * SPACING, marks=(Mark("grid", Lines()),))

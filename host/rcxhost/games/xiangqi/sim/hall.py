@@ -2,27 +2,28 @@
 
 import math
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from typing import Any
 
 import pymunk
 
-from rcx.boardcodes import COLUMNS, ROWS, Heading
+from rcx.boardcodes import COLUMNS, Heading
 from rcxc.artifact import Artifact
 from rcxc.build import build_all
 from rcxc.errors import UserError
 from rcxhost.games.xiangqi.grid import MARGIN, SPACING, Stance, column_and_row, crossing_name
 from rcxhost.games.xiangqi.planner import Goal
-from rcxhost.games.xiangqi.sim.floor import LinedFloor, pose_of
+from rcxhost.games.xiangqi.sim.floor import FLOOR, pose_of
 from rcxhost.link.towers import Tower
 from rcxhost.roster import Role, Roster
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
-from rcxhost.sim.world.body import S1, S2, S3, Body, Chassis, Switch
-from rcxhost.sim.world.light import ROOM_LUX, Eye
-from rcxhost.sim.world.world import Happening, Kind, World
+from rcxhost.sim.world import Body, Chassis, Happening, Kind, Plan, World
+from rcxhost.sim.world.light import ROOM_LUX
+from rcxhost.sim.world.plan import S1, S2, S3, EyeMount
 
-PIECE = Chassis("piece", radius=0.085, track=0.14, top_speed=0.16, mass=0.8)
-EYES_AHEAD, EYES_APART = 0.055, 0.056
-TOWER_POSITION = ((COLUMNS - 1) * SPACING / 2, (ROWS - 1) * SPACING / 2, 2.0)
+_EYES = (EyeMount("eye 0", S1, 0.055, 0.028), EyeMount("eye 2", S3, 0.055, -0.028))
+PIECE = Chassis("piece", radius=0.085, track=0.14, top_speed=0.16, mass=0.8, eyes=_EYES, bumper=S2)
+TOWER_POSITION = (FLOOR.width / 2, FLOOR.height / 2, 2.0)
 OBSTACLE = "obstacle"
 OBSTACLE_RADIUS = 0.05
 
@@ -56,10 +57,9 @@ class Hall:
         self.tower = Tower(self.wire, self.timeline, name="the virtual tower", trace=trace)
         self.bodies: dict[int, Body] = {}
         self.collisions = 0  # Times that two robots have touched.
-        self.world = World(self.timeline, seed)
+        self.world = World(self.timeline, Plan(replace(FLOOR, lux=lux), has_walls=False), seed)
         self.world.observers.append(self._count_collision)
         self._obstacles: dict[int, pymunk.Shape] = {}
-        self._floor = LinedFloor(lux)
         self._hand = self.world.random("hand")
         for number, stance in stances.items():
             self._add_piece(number, images[number], stance)
@@ -135,10 +135,7 @@ class Hall:
     def _add_piece(self, number: int, image: Artifact, stance: Stance) -> None:
         name = f"robot {number}"
         brick = Brick(self.air, name)
-        body = self.bodies[number] = Body(self.world, name, brick, PIECE, pose_of(stance))
-        body.bumper = Switch(self.world, brick, S2)
-        for port, left in ((S1, EYES_APART / 2), (S3, -EYES_APART / 2)):
-            Eye(body, port, self._floor, EYES_AHEAD, left, self.world.random(f"{name} eye {port}"))
+        self.bodies[number] = Body(self.world, name, brick, PIECE, pose_of(stance))
         self.put_down(number, stance)
         brick.load(image)
         brick.press_run()

@@ -4,19 +4,23 @@ import os
 import statistics
 import subprocess
 import sys
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
 import pytest
 
 from rcxhost.dacta import ControlBox
-from rcxhost.games.hammer.sim.arena import Arena
+from rcxhost.games.hammer.sim.arena import WIDTH, Arena
+from rcxhost.games.hammer.sim.bodies import Deed
 from rcxhost.sim import Timeline
 from rcxhost.sim.box import VirtualBox
-from rcxhost.sim.world import BORDER, KODU_PATCHES, WIDTH, Kind, Pose
+from rcxhost.sim.world import Kind, Plan, Pose
+from rcxhost.sim.world.bundled import FIELD, KODU_FIELD, KODU_PATCHES
 from tests.rcxhost.sim.world.remote import Remote
 
 LIGHT, ROTATION = 3, 4
+BORDER = FIELD.floor.border
 
 
 class Field:
@@ -121,7 +125,7 @@ def test_a_bug_with_fresh_batteries_pushes_another_about():
 
 @pytest.mark.parametrize(("lux", "white", "black"), [(0, 699, 795), (250, 686, 760), (4000, 671, 721)])
 def test_light_readings_are_noisy_and_follow_the_room(lux, white, black):
-    field = Field(lux=lux)
+    field = Field(plan=Plan(replace(FIELD.floor, lux=lux)))
     bug, remote = field.add("bug")
     remote.set_type(1, LIGHT)
     for sensor_x, expected in ((0.4, white), (BORDER, (white + black) / 2), (BORDER - 0.01, black)):
@@ -132,11 +136,11 @@ def test_light_readings_are_noisy_and_follow_the_room(lux, white, black):
 
 
 def test_kodus_patches_can_be_told_apart():
-    field = Field(patches=KODU_PATCHES)
+    field = Field(plan=KODU_FIELD)
     bug, remote = field.add("bug")
     remote.set_type(3, LIGHT)
     for patch in KODU_PATCHES:
-        bug.place(Pose(patch.x, patch.y, 0))
+        bug.place(Pose(patch.area.x, patch.area.y, 0))
         assert all(abs(remote.raw(3) - patch.raw) < 7 for _ in range(20))
 
 
@@ -148,8 +152,8 @@ def test_the_moment_of_crossing_onto_black_is_exact():
         field.sleep(0.0005)
     crossed = field.timeline.now()
     field.sleep(0.5)
-    assert [dark.detail for dark in field.seen(Kind.DARK)] == ["right", "left"]
-    assert field.seen(Kind.DARK)[0].time == pytest.approx(crossed, abs=0.001)
+    assert [dark.detail for dark in field.seen(Deed.DARK)] == ["right", "left"]
+    assert field.seen(Deed.DARK)[0].time == pytest.approx(crossed, abs=0.001)
 
 
 @pytest.mark.parametrize(("x", "hits"), [(0.8, 2), (0.9, 0)])
@@ -162,8 +166,8 @@ def test_the_hammer_closes_a_shield_briefly_within_its_reach(x, hits):
     assert field.timeline.run_until(field.timeline.now() + 0.3, lambda: bug.shield_closed) == bool(hits)
     field.sleep(0.25)
     assert not bug.shield_closed
-    assert [(hit.robot, hit.detail) for hit in field.seen(Kind.SHIELD)] == [("bug1", "hammer0")] * hits
-    assert len(field.seen(Kind.STRIKE)) == 2
+    assert [(hit.robot, hit.detail) for hit in field.seen(Deed.SHIELD)] == [("bug1", "hammer0")] * hits
+    assert len(field.seen(Deed.STRIKE)) == 2
 
 
 def test_a_stuck_shield_stays_closed_through_a_hit():
@@ -176,13 +180,14 @@ def test_a_stuck_shield_stays_closed_through_a_hit():
     bug.stuck_shield = False
     field.sleep(0.01)
     assert remote.raw(2) == 1023
-    assert len(field.seen(Kind.SHIELD)) == 1
+    assert len(field.seen(Deed.SHIELD)) == 1
 
 
 @pytest.mark.parametrize("missed", [0, 0.3])
 def test_the_rotation_sensor_follows_the_arm_unless_it_misses_counts(missed):
     field = Field()
-    _, remote = field.add("hammer", missed_counts=missed)
+    hammer, remote = field.add("hammer")
+    hammer.missed_counts = missed
     remote.set_type(1, ROTATION)
     counts = []
     for level in (8, -8) * 5:

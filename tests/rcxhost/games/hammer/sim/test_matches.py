@@ -5,7 +5,8 @@ from itertools import pairwise
 import pytest
 
 from rcxhost.games.hammer.commands import Press
-from rcxhost.sim.world import BORDER, Pose
+from rcxhost.sim.world import Pose
+from rcxhost.sim.world.bundled import FIELD
 from tests.rcxhost.games.hammer.sim.rigs import Game, roster_on
 
 
@@ -101,7 +102,7 @@ def test_a_bug_that_is_pushed_deep_onto_the_black_gets_off_it(place):
     bug = game.bodies["bug1"]
     for heading in range(6):
         bug.place(Pose(*place, heading))
-        assert game.wait_until(lambda: bug.pose.y > BORDER and not any(bug.on_black), 25)
+        assert game.wait_until(lambda: bug.pose.y > FIELD.floor.border and not any(bug.on_black), 25)
     assert game.meters.longest_stuck < 10
 
 

@@ -58,7 +58,7 @@ export class ArenaView {
   pop(text, { robot, target }, colour) {
     const place =
       this.#motion.newest?.robots.find(({ name }) => name === robot) ??
-      this.#layout.targets.find(({ number }) => number === target);
+      this.#layout.targets?.find(({ number }) => number === target);
     if (place) this.#add({ x: place.x, y: place.y, text, colour, lasts: POP_SECONDS });
   }
 
@@ -109,7 +109,7 @@ export class ArenaView {
     pen.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
     pen.drawImage(this.#floor, 0, 0);
     this.#inMetres(this.#canvas);
-    this.#layout.targets.forEach((target, place) => drawTarget(pen, flip(target), scene.targets[place], clock));
+    this.#layout.targets?.forEach((target, place) => drawTarget(pen, flip(target), scene.targets[place], clock));
 
     const robots = (calm.matches ? scene.robots : this.#motion.robotsAt(now)).map(flip);
     robots.sort((a, b) => (a.kind === "hammer") - (b.kind === "hammer"));
