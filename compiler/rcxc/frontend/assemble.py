@@ -8,22 +8,20 @@ from rcxc.frontend.state.context import Context
 from rcxc.ir import nodes as ir
 from rcxc.ir import walk
 
-Storage = ir.Var | ir.Array | ir.Watch
-
 
 def assemble(cx: Context, name: str) -> ir.Program:
     main = cx.main.task
     flags = [ir.Assign(flag, ir.Const(0), flag.span) for _, flag in cx.tasks.values() if flag]
     main.body = (*flags, *cx.body)
     program = ir.Program(name, [main], [])
-    seen: set[ir.Function | ir.Task] = {main}
-    users: dict[Storage, ir.Function | ir.Task] = {}
+    seen: set[ir.Routine] = {main}
+    users: dict[ir.Storage, ir.Routine] = {}
 
-    def visit(routine: ir.Function | ir.Task) -> None:
+    def visit(routine: ir.Routine) -> None:
         for parameter in routine.parameters if isinstance(routine, ir.Function) else ():
             parameter.is_global |= users.setdefault(parameter, routine) is not routine
         for stmt in _statements(routine.body):
-            for storage in storage_of(stmt):
+            for storage in _storage_of(stmt):
                 storage.is_global |= users.setdefault(storage, routine) is not routine
             if isinstance(stmt, ir.Call) and stmt.function not in seen:
                 seen.add(stmt.function)
@@ -44,8 +42,7 @@ def assemble(cx: Context, name: str) -> ir.Program:
 def _check_size(program: ir.Program) -> None:
     operations = 0
     for stmt in (stmt for routine in walk.routines(program) for stmt in walk.statements(routine.body)):
-        for outer in walk.expressions(stmt):
-            operations += sum(bool(walk.operands(expr)) for expr in walk.subexpressions(outer))
+        operations += sum(bool(walk.operands(expr)) for expr in walk.parts_of(stmt))
         if operations > limits.OPERATIONS:
             message = f"the program is too large for any brick: it has over {limits.OPERATIONS} operations"
             raise error_at(stmt.span, message, "put repeated lines in a loop or a function")
@@ -68,25 +65,12 @@ def _statements(body: ir.Body) -> Iterator[ir.Stmt]:
         pending += [(inner, depth + 1) for part in reversed(walk.bodies(stmt)) for inner in reversed(part)]
 
 
-def storage_of(stmt: ir.Stmt) -> Iterator[Storage]:
-    match stmt:
-        case ir.Assign():
-            yield stmt.var
-        case ir.Store() | ir.Fill():
-            yield stmt.array
-        case ir.Restart():
-            yield stmt.watch
-        case ir.Call():
-            yield from stmt.results
-    for outer in walk.expressions(stmt):
-        for expr in walk.subexpressions(outer):
-            match expr:
-                case ir.Load():
-                    yield expr.var
-                case ir.Element(sequence=ir.Array() as array):
-                    yield array
-                case ir.Elapsed():
-                    yield expr.watch
+def _storage_of(stmt: ir.Stmt) -> Iterator[ir.Storage]:
+    yield from walk.written_by(stmt)
+    for expr in walk.parts_of(stmt):
+        match expr:
+            case ir.Load(storage) | ir.Element(ir.Array() as storage) | ir.Elapsed(storage):
+                yield storage
 
 
 def _copy_shared_parameters(function: ir.Function) -> None:

@@ -1,10 +1,11 @@
 """Overflow that is sure to happen at the top level. Found here, as the optimiser drops unused results."""
 
 from rcxc.diagnostics import error_at
-from rcxc.frontend.evaluate.numbers import LARGE_VALUES
 from rcxc.ir import nodes as ir
 from rcxc.ir import walk
 from rcxc.ir.bounds import binary_bounds, bounds, meet, unary_bounds
+
+LARGE_VALUES = "scale it down, or count in larger units"
 
 Known = dict[ir.Var, ir.Bounds]
 

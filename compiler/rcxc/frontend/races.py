@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from rcxc.diagnostics import Diagnostic, Source, error_at
-from rcxc.frontend.assemble import storage_of
 from rcxc.ir import nodes as ir
 from rcxc.ir import walk
 from rcxc.ir.call_graph import callees
@@ -48,7 +47,8 @@ def _refuse_shared_tuples(
 ) -> None:
     for task, own in bodies.items() if writers else ():
         for stmt in (stmt for body in own for stmt in walk.statements(body)):
-            for var in storage_of(stmt):
+            loads = (part.var for part in walk.parts_of(stmt) if isinstance(part, ir.Load))
+            for var in (*walk.written_by(stmt), *loads):
                 for other, write in writers.get(var, {}).items() if isinstance(var, ir.Var) else ():
                     if other is not task:
                         name = var.name.rpartition(".")[0]

@@ -6,6 +6,7 @@ from math import log10
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
+from rcxc.frontend.overflow import LARGE_VALUES
 from rcxc.frontend.state.context import Context, setup_needed
 from rcxc.frontend.state.shapes import as_number, hole_for
 from rcxc.frontend.state.values import (
@@ -24,8 +25,6 @@ from rcxc.frontend.state.values import (
     with_parts,
 )
 from rcxc.ir import nodes as ir
-
-LARGE_VALUES = "scale it down, or count in larger units"
 
 
 def numeric(value: Value) -> int | float | None:
