@@ -10,6 +10,8 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from rcxc import syntax
+from rcxc.checks.races import find_races
+from rcxc.checks.sure_overflow import refuse_sure_overflow
 from rcxc.diagnostics import CompileError, Diagnostic, Source, Span
 from rcxc.frontend import limits
 from rcxc.frontend.analysis import subset
@@ -20,8 +22,6 @@ from rcxc.frontend.evaluate.imports import load_api
 from rcxc.frontend.evaluate.statements import run_body
 from rcxc.frontend.evaluate.tasks import refuse_remade_by_restart
 from rcxc.frontend.locks import lower_locks
-from rcxc.frontend.overflow import refuse_sure_overflow
-from rcxc.frontend.races import find_races
 from rcxc.frontend.scaled_waits import split_scaled_waits
 from rcxc.frontend.state.context import Context, EnoughErrorsError, LimitError
 from rcxc.ir.nodes import Program

@@ -11,7 +11,7 @@ from collections.abc import Collection
 from dataclasses import replace
 from functools import partial
 
-from rcxc.frontend.races import concurrent_bodies
+from rcxc.checks.races import concurrent_bodies
 from rcxc.ir import nodes as ir
 from rcxc.ir import walk
 from rcxc.ir.rewrite import map_statements

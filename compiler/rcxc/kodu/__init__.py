@@ -1,6 +1,6 @@
 """Kodu rules: parsed by lark, checked, and translated to Python for the ordinary front end.
 
-reading.py makes a lark tree, checker.py makes the model of rules.py from it, and python.py writes that
+parser.py makes a lark tree, checker.py makes the model of rules.py from it, and codegen.py writes that
 as Python over `rcx.kodu`. This file imports none of them, so that asking about a path costs nothing.
 """
 

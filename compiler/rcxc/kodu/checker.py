@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from lark import Tree
 
 from rcxc.diagnostics import CompileError, Diagnostic, Source, Span, error_at
+from rcxc.kodu.parser import read_program, span_of
 from rcxc.kodu.phrases import Node, PhraseChecker, part_of, tiles_of
-from rcxc.kodu.reading import read_program, span_of
 from rcxc.kodu.rules import Page, Phrase, Rule, RuleBook, Search
 from rcxc.syntax.limits import MAX_SYNTAX_ERRORS
 

@@ -6,7 +6,7 @@ from fractions import Fraction
 from lark import Token, Tree
 
 from rcxc.diagnostics import Diagnostic, Source, Span, error_at
-from rcxc.kodu.reading import span_of
+from rcxc.kodu.parser import span_of
 from rcxc.kodu.rules import ANYTHING, Amount, Phrase
 
 Node = Tree[Token]

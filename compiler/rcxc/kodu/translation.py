@@ -8,7 +8,7 @@ from rcxc.diagnostics import CompileError, Source, error_at
 from rcxc.frontend import translate_module
 from rcxc.ir.nodes import Program
 from rcxc.kodu.checker import check_program
-from rcxc.kodu.python import PythonText, write_python
+from rcxc.kodu.codegen import PythonText, write_python
 from rcxc.syntax import load_source, parse
 
 if TYPE_CHECKING:

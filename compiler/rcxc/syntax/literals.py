@@ -4,8 +4,8 @@ import re
 import sys
 import unicodedata
 
+from rcxc.syntax.errors import LimitRefusal, Refusal
 from rcxc.syntax.limits import MAX_BRACKET_DEPTH, MAX_NUMBER_LENGTH
-from rcxc.syntax.refusal import LimitRefusal, Refusal
 
 OPENING = r"""(?:[rR][bBfFtT]?|[bBfFtT][rR]?|[uU])?(?:'''|\"\"\"|'|")"""
 ESCAPE = re.compile(r"\\([0-7]{1,3}|x[0-9a-fA-F]{0,2}|[uU][0-9a-fA-F]*|N\{[^}\\]*\}|.)", re.DOTALL)

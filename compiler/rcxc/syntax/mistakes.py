@@ -6,9 +6,9 @@ These checks run only after the parser has stopped, so none of them can turn val
 import unicodedata
 from difflib import get_close_matches
 
+from rcxc.syntax.error_context import Scene
+from rcxc.syntax.errors import Refusal
 from rcxc.syntax.habits import FOREIGN_OPERATORS, FOREIGN_WORDS, STRAY_CHARACTERS
-from rcxc.syntax.refusal import Refusal
-from rcxc.syntax.scene import Scene
 from rcxc.syntax.tables import END
 from rcxc.syntax.tokens import (
     BAD_NUMBER,

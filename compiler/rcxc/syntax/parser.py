@@ -9,10 +9,10 @@ from functools import cached_property
 from typing import Any
 
 from rcxc.diagnostics import CompileError, Diagnostic, Source
+from rcxc.syntax.error_context import Scene
+from rcxc.syntax.errors import LimitRefusal, Refusal
 from rcxc.syntax.limits import MAX_SYNTAX_ERRORS, MAX_TREE_DEPTH
 from rcxc.syntax.nodes import BUILDERS
-from rcxc.syntax.refusal import LimitRefusal, Refusal
-from rcxc.syntax.scene import Scene
 from rcxc.syntax.soft_keywords import CASE, mark_soft_keywords
 from rcxc.syntax.tables import END, Rule, load_tables
 from rcxc.syntax.tokens import DEDENT, INDENT, LAYOUT, UNREADABLE, Token, Tokenizer

@@ -5,9 +5,9 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from rcxc.syntax.errors import LimitRefusal, Refusal
 from rcxc.syntax.limits import MAX_BLOCK_DEPTH, MAX_BRACKET_DEPTH, MAX_TOKENS
 from rcxc.syntax.literals import OPENING, string_end
-from rcxc.syntax.refusal import LimitRefusal, Refusal
 from rcxc.syntax.tables import END
 
 NAME, NUMBER, STRING = "NAME", "NUMBER", "STRING"

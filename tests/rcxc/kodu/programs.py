@@ -2,7 +2,7 @@
 
 from rcxc.diagnostics import Source
 from rcxc.kodu.checker import check_program
-from rcxc.kodu.python import write_python
+from rcxc.kodu.codegen import write_python
 
 # The sample program of Touretzky's "Kodu in Tekkotsu", with its line breaks as they were printed.
 SAMPLE = """\

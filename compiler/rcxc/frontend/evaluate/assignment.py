@@ -5,10 +5,10 @@ from functools import partial
 
 from rcxc.diagnostics import error_at
 from rcxc.frontend import advice
-from rcxc.frontend.evaluate import attributes, definitions, expressions, operators, sequences, variables
+from rcxc.frontend.evaluate import arithmetic, attributes, definitions, expressions, sequences, variables
 from rcxc.frontend.evaluate.numbers import in_order, settle
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.flow import Trouble, Unusable
+from rcxc.frontend.state.environment import Trouble, Unusable
 from rcxc.frontend.state.values import Instance, Items, Value
 
 
@@ -44,7 +44,7 @@ def update(cx: Context, node: ast.AugAssign) -> None:
 
     def updated(old: Value) -> Value:
         old, change = in_order(cx, span, [lambda: old, partial(expressions.evaluate, cx, node.value)])
-        return operators.apply(cx, node.op, old, change, span)
+        return arithmetic.apply(cx, node.op, old, change, span)
 
     match target:
         case ast.Name():

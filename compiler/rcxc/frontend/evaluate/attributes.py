@@ -5,12 +5,12 @@ import ast
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
 from rcxc.frontend.analysis.modules import Origin
-from rcxc.frontend.evaluate import calls, imports, sequences, switching, variables
+from rcxc.frontend.evaluate import calls, imports, sequences, tagged_unions, variables
 from rcxc.frontend.evaluate.arguments import Arguments
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import hint_for_number, settle
 from rcxc.frontend.state.context import AlreadyReportedError, Context, setup_needed
-from rcxc.frontend.state.flow import Cell
+from rcxc.frontend.state.environment import Cell
 from rcxc.frontend.state.shapes import as_number
 from rcxc.frontend.state.values import (
     Builtin,
@@ -39,7 +39,7 @@ TASK_METHODS = ("start", "stop", "running")
 
 def get(cx: Context, owner: Value, name: str, span: Span) -> Value:
     if isinstance(owner, Choice):
-        owner = switching.without_none(cx, owner, span)
+        owner = tagged_unions.without_none(cx, owner, span)
         return distribute(cx, [owner], span, lambda option: get(cx, option, name, span))
     found = find(cx, owner, name, span)
     if found is None:
@@ -81,7 +81,7 @@ def set_(cx: Context, owner: Value, name: str, value: Value, span: Span) -> None
     match owner:
         case Choice():
             settled = settle(cx, value, span)
-            owner = switching.without_none(cx, owner, span)
+            owner = tagged_unions.without_none(cx, owner, span)
             distribute(cx, [owner], span, lambda option: set_(cx, option, name, settled, span))
         case Instance():
             _set_field(cx, owner, name, value, span)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rcxc.diagnostics import Span
 from rcxc.frontend.evaluate.numbers import expr_of, is_zero_or_one, settle
 from rcxc.frontend.state.context import Context, Exit, Jump, UnreachableError
-from rcxc.frontend.state.flow import Changes
+from rcxc.frontend.state.environment import Changes
 from rcxc.frontend.state.shapes import Keep, as_number, common_hole, fill, join_kinds, split
 from rcxc.frontend.state.values import NONE, Choice, Number, Plain, Value
 from rcxc.ir import nodes as ir

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
 from rcxc.frontend.analysis.scopes import parameters_of
-from rcxc.frontend.evaluate import comparisons, counting, operators, primitives, sequences, tasks, variables
+from rcxc.frontend.evaluate import arithmetic, comparisons, counting, primitives, sequences, tasks, variables
 from rcxc.frontend.evaluate.arguments import Arguments
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import expr_of, is_literal, is_numeric, numeric, settle, truth_value
@@ -93,13 +93,13 @@ def _round(cx: Context, span: Span, value: Value, digits: Value = NONE) -> Value
     try:
         return Constant(round(constant, places), is_literal(value))
     except OverflowError:
-        raise operators.too_large(span) from None
+        raise arithmetic.too_large(span) from None
 
 
 def _float(cx: Context, span: Span, value: Value) -> Value:
     if numeric(value) is None:
         raise setup_needed(span, "floats are not supported on the brick", advice.NO_FRACTIONS)
-    return operators.binary(cx, ir.BinaryOp.MULTIPLY, value, Constant(1.0), span)
+    return arithmetic.binary(cx, ir.BinaryOp.MULTIPLY, value, Constant(1.0), span)
 
 
 def _reduce(cx: Context, op: ir.BinaryOp, start: Value | None, numbers: Value, span: Span) -> Value:
@@ -121,7 +121,7 @@ def _reduce(cx: Context, op: ir.BinaryOp, start: Value | None, numbers: Value, s
         if op is ir.BinaryOp.ADD and result == _ZERO and isinstance(item, Number):
             result = _int(cx, span, item)
         else:
-            result = distribute(cx, [result, item], span, lambda a, b: operators.binary(cx, op, a, b, span))
+            result = distribute(cx, [result, item], span, lambda a, b: arithmetic.binary(cx, op, a, b, span))
         if count % 16 == 0:  # Keep the tree shallow.
             result = settle(cx, result, span)
     return result
@@ -147,7 +147,7 @@ def _extreme(op: ir.BinaryOp, cx: Context, span: Span, *values: Value) -> Value:
 def _divmod(cx: Context, span: Span, left: Value, right: Value) -> Value:
     left, right = settle(cx, left, span), settle(cx, right, span)
     ops = ir.BinaryOp.FLOOR_DIVIDE, ir.BinaryOp.MODULO
-    return Items(tuple(operators.binary(cx, op, left, right, span) for op in ops))
+    return Items(tuple(arithmetic.binary(cx, op, left, right, span) for op in ops))
 
 
 def _range(cx: Context, span: Span, *values: Value) -> Value:
@@ -177,7 +177,7 @@ def _backwards(cx: Context, span: Span, value: Value) -> Value:
         return Items(sequences.items_of(cx, value, span)[::-1])
     if numeric(value.step) == 1:
         last, end = (
-            operators.binary(cx, ir.BinaryOp.SUBTRACT, v, _ONE, span) for v in (value.stop, value.start)
+            arithmetic.binary(cx, ir.BinaryOp.SUBTRACT, v, _ONE, span) for v in (value.stop, value.start)
         )
         return Range(last, end, Constant(-1))
     return sequences.range_value(sequences.constant_range(cx, value, span)[::-1])
@@ -230,13 +230,15 @@ _PRINT_USAGE = "the display shows one number, so call print(value) once for each
 _TASK_USAGE = "a task takes no arguments: share values through variables"
 _BUILTINS = {
     "print": _Signature(_print, 1, 1, _PRINT_USAGE),
-    "abs": _Signature(lambda cx, span, x: operators.unary(cx, ir.UnaryOp.ABS, x, span), 1, 1, "write abs(x)"),
+    "abs": _Signature(
+        lambda cx, span, x: arithmetic.unary(cx, ir.UnaryOp.ABS, x, span), 1, 1, "write abs(x)"
+    ),
     "min": _Signature(partial(_extreme, ir.BinaryOp.MIN), 1, _MANY, "write min(a, b) or min(values)"),
     "max": _Signature(partial(_extreme, ir.BinaryOp.MAX), 1, _MANY, "write max(a, b) or max(values)"),
     "sum": _Signature(_sum, 1, 2, "write sum(values)", "start"),
     "len": _Signature(_len, 1, 1, "write len(values)"),
     "divmod": _Signature(_divmod, 2, 2, "write divmod(a, b)"),
-    "pow": _Signature(lambda cx, span, x, y: operators.power(cx, x, y, span), 2, 2, "write x ** 2"),
+    "pow": _Signature(lambda cx, span, x, y: arithmetic.power(cx, x, y, span), 2, 2, "write x ** 2"),
     "int": _Signature(_int, 0, 1, "write int(x)"),
     "round": _Signature(_round, 1, 2, "write round(x)", "ndigits"),
     "float": _Signature(_float, 1, 1, advice.NO_FRACTIONS),

@@ -12,7 +12,7 @@ from rcxc.frontend.evaluate import (
     expressions,
     functions,
     sequences,
-    switching,
+    tagged_unions,
     variables,
 )
 from rcxc.frontend.evaluate.arguments import Arguments, bind
@@ -111,7 +111,7 @@ def call(cx: Context, callee: Value, arguments: Arguments, span: Span) -> Value:
                 {name: settle(cx, value, span) for name, value in arguments.keywords.items()},
                 arguments.nodes,
             )
-            callee = switching.without_none(cx, callee, span)
+            callee = tagged_unions.without_none(cx, callee, span)
             return distribute(cx, [callee], span, lambda option: call(cx, option, settled, span))
         case Instance() if method := attributes.find(cx, callee, "__call__", span):
             return call(cx, method, arguments, span)

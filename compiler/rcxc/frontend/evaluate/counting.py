@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from rcxc.diagnostics import Span, error_at
-from rcxc.frontend.evaluate import comparisons, operators, sequences
+from rcxc.frontend.evaluate import arithmetic, comparisons, sequences
 from rcxc.frontend.evaluate.branches import table_lookup
 from rcxc.frontend.evaluate.numbers import expr_of, numeric, settle
 from rcxc.frontend.state.context import Context
@@ -60,7 +60,7 @@ def count_over(cx: Context, iterable: Value, name: str, table_name: str, span: S
             inner = count_over(cx, iterable.iterable, "index", table_name, span)
             extra = inner if inner.place else _up_to(cx, ir.INT_MAX, span)
             assert extra.place is not None
-            number = operators.binary(cx, BinaryOp.ADD, extra.place, iterable.start, span)
+            number = arithmetic.binary(cx, BinaryOp.ADD, extra.place, iterable.start, span)
             steps = inner.step if inner.place else inner.step + extra.step
             return Counter(inner.more, lambda: Items((number, inner.item())), steps, extra.place)
         case Backwards(iterable=numbers):
@@ -124,7 +124,7 @@ def _over_range(cx: Context, numbers: Range, name: str, span: Span) -> Counter:
         return ir.Binary(
             op,
             current,
-            expr_of(cx, operators.binary(cx, BinaryOp.SUBTRACT, Constant(limit), step, span), span),
+            expr_of(cx, arithmetic.binary(cx, BinaryOp.SUBTRACT, Constant(limit), step, span), span),
             span,
         )
 

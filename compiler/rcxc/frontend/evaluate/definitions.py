@@ -8,7 +8,7 @@ from rcxc.frontend.evaluate import calls, expressions, statements, variables
 from rcxc.frontend.evaluate.arguments import Arguments
 from rcxc.frontend.evaluate.numbers import numeric, settle
 from rcxc.frontend.state.context import AlreadyReportedError, Context, Frame
-from rcxc.frontend.state.flow import Binding, Scope
+from rcxc.frontend.state.environment import Binding, Scope
 from rcxc.frontend.state.values import (
     Builtin,
     Class,

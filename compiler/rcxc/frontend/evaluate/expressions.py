@@ -10,12 +10,12 @@ from rcxc.frontend.analysis import subset
 from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.analysis.scopes import last_name
 from rcxc.frontend.evaluate import (
+    arithmetic,
     assignment,
     attributes,
     calls,
     comparisons,
     definitions,
-    operators,
     sequences,
     variables,
 )
@@ -32,7 +32,7 @@ from rcxc.frontend.evaluate.numbers import (
     truth_value,
 )
 from rcxc.frontend.state.context import AlreadyReportedError, Context
-from rcxc.frontend.state.flow import Changes
+from rcxc.frontend.state.environment import Changes
 from rcxc.frontend.state.values import (
     FALSE,
     NONE,
@@ -60,7 +60,7 @@ def evaluate(cx: Context, node: ast.expr) -> Value:
         case ast.Name():
             return variables.load_name(cx, node.id, span)
         case ast.Constant(value=float() as number) if not isfinite(number):
-            raise operators.too_large(span)
+            raise arithmetic.too_large(span)
         case ast.Constant(value=int() | float() | str() | None as value):
             return Constant(value)
         case ast.Attribute():
@@ -76,7 +76,7 @@ def evaluate(cx: Context, node: ast.expr) -> Value:
             left, right = evaluate_all(cx, [node.left, node.right], span)
             if isinstance(node.op, ast.BitOr) and (_is_type(left) or _is_type(right)):
                 return Marker.ANNOTATION
-            return operators.apply(cx, node.op, left, right, span)
+            return arithmetic.apply(cx, node.op, left, right, span)
         case ast.Compare() | ast.UnaryOp(op=ast.Not()):
             return truth_value(condition(cx, node).expr)
         case ast.UnaryOp():
@@ -258,10 +258,10 @@ def _may_be_callback(cx: Context, value: Value, node: ast.expr) -> bool:
 
 def _unary(cx: Context, op: ast.unaryop, span: Span, operand: Value) -> Value:
     if not isinstance(op, ast.UAdd):
-        return operators.unary(cx, _UNARY[type(op)], operand, span)
+        return arithmetic.unary(cx, _UNARY[type(op)], operand, span)
     if numeric(operand) is None:
         return Number(expr_of(cx, operand, span))
-    return operators.binary(cx, ir.BinaryOp.ADD, operand, Constant(0), span)
+    return arithmetic.binary(cx, ir.BinaryOp.ADD, operand, Constant(0), span)
 
 
 def _subscript(cx: Context, node: ast.Subscript, span: Span) -> Value:

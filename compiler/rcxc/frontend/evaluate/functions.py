@@ -13,7 +13,7 @@ from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.frontend import limits
 from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.durations import require_short_times
-from rcxc.frontend.evaluate import expressions, sequences, statements, switching, tasks, variables
+from rcxc.frontend.evaluate import expressions, sequences, statements, tagged_unions, tasks, variables
 from rcxc.frontend.evaluate.branches import block, jump, take_jumps
 from rcxc.frontend.evaluate.numbers import misfit_in
 from rcxc.frontend.state.context import (
@@ -29,7 +29,7 @@ from rcxc.frontend.state.context import (
     UnreachableError,
     setup_needed,
 )
-from rcxc.frontend.state.flow import Binding, Cell, Routine, Scope
+from rcxc.frontend.state.environment import Binding, Cell, Routine, Scope
 from rcxc.frontend.state.shapes import Keep, fill, is_plain_data, join_kinds, split
 from rcxc.frontend.state.values import (
     NONE,
@@ -154,7 +154,9 @@ def expand(cx: Context, function: Function, values: Values, span: Span) -> Value
         if certain:
             return certain[0]
         if runs_off or not isinstance(cx.flow.get(result), Binding):
-            cx.lacked_tags |= not runs_off and all(switching.can_tag(result, shape) for shape, _ in returned)
+            cx.lacked_tags |= not runs_off and all(
+                tagged_unions.can_tag(result, shape) for shape, _ in returned
+            )
             _check_returns(cx, function, returned, runs_off)
         return variables.load(cx, result, span)
 

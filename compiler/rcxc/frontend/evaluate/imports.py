@@ -10,7 +10,7 @@ from rcxc.frontend import advice
 from rcxc.frontend.analysis.modules import NATIVE_MODULES, canonical_name, library_names
 from rcxc.frontend.evaluate import attributes, definitions, primitives, statements, variables
 from rcxc.frontend.state.context import Context, Frame, setup_needed
-from rcxc.frontend.state.flow import Scope
+from rcxc.frontend.state.environment import Scope
 from rcxc.frontend.state.values import FALSE, Builtin, Items, Marker, Module, Value
 
 

@@ -19,7 +19,7 @@ from rcxc.frontend.state.context import (
     SetupNeededError,
     UnreachableError,
 )
-from rcxc.frontend.state.flow import Binding, Changes, Unusable, blurred, join
+from rcxc.frontend.state.environment import Binding, Changes, Unusable, blurred, join
 from rcxc.frontend.state.values import Value
 from rcxc.ir import nodes as ir
 

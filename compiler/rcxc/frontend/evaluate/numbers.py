@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from math import log10
 
+from rcxc.checks.sure_overflow import LARGE_VALUES
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
-from rcxc.frontend.overflow import LARGE_VALUES
 from rcxc.frontend.state.context import Context, setup_needed
 from rcxc.frontend.state.shapes import as_number, hole_for
 from rcxc.frontend.state.values import (

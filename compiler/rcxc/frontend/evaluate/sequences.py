@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice, limits
-from rcxc.frontend.evaluate import operators, variables
+from rcxc.frontend.evaluate import arithmetic, variables
 from rcxc.frontend.evaluate.branches import choose, distribute, table_lookup
 from rcxc.frontend.evaluate.numbers import (
     expr_of,
@@ -19,7 +19,7 @@ from rcxc.frontend.evaluate.numbers import (
     whole_constant,
 )
 from rcxc.frontend.state.context import Context, setup_needed
-from rcxc.frontend.state.flow import Binding, Cell
+from rcxc.frontend.state.environment import Binding, Cell
 from rcxc.frontend.state.shapes import as_number, common_hole, hole_for
 from rcxc.frontend.state.values import (
     NONE,
@@ -173,7 +173,7 @@ def _items_of(cx: Context, value: Value, span: Span) -> tuple[Value, ...]:
         case Numbered():
             start = settle(cx, value.start, span)
             return tuple(
-                Items((operators.binary(cx, ir.BinaryOp.ADD, start, Constant(place), span), item))
+                Items((arithmetic.binary(cx, ir.BinaryOp.ADD, start, Constant(place), span), item))
                 for place, item in enumerate(items_of(cx, value.iterable, span))
             )
         case Class(is_enum=True):

@@ -19,7 +19,7 @@ from rcxc.frontend.evaluate import (
 from rcxc.frontend.evaluate.branches import branch, jump
 from rcxc.frontend.evaluate.numbers import negation, settle
 from rcxc.frontend.state.context import AlreadyReportedError, Context, UnreachableError
-from rcxc.frontend.state.flow import Changes, Trouble, Unusable
+from rcxc.frontend.state.environment import Changes, Trouble, Unusable
 from rcxc.frontend.state.values import NONE, TaskValue, function_name
 from rcxc.ir import nodes as ir
 

@@ -3,14 +3,14 @@
 from contextlib import suppress
 
 from rcxc.diagnostics import Span, error_at
-from rcxc.frontend import lifetimes
+from rcxc.frontend import task_lifetimes
 from rcxc.frontend.analysis.scopes import parameters_of
 from rcxc.frontend.evaluate import functions, variables
 from rcxc.frontend.evaluate.arguments import Arguments, bind
 from rcxc.frontend.evaluate.numbers import truth_value
-from rcxc.frontend.evaluate.switching import MoreOptionsError
+from rcxc.frontend.evaluate.tagged_unions import MoreOptionsError
 from rcxc.frontend.state.context import AlreadyReportedError, Context, UnreachableError, setup_needed
-from rcxc.frontend.state.flow import Routine
+from rcxc.frontend.state.environment import Routine
 from rcxc.frontend.state.values import Function, Method, TaskValue, Value, describe, is_static
 from rcxc.ir import nodes as ir
 
@@ -69,9 +69,9 @@ def require_ended(cx: Context, code: ir.Function | ir.Loop, serial: int) -> None
         return
     flags = {flag: task for task, flag in cx.tasks.values() if flag}
     if isinstance(code, ir.Function):
-        turn, running = "call", lifetimes.left_by_call(code, flags)
+        turn, running = "call", task_lifetimes.left_by_call(code, flags)
     else:
-        turn, running = "pass of the loop", lifetimes.left_by_pass(code, flags)
+        turn, running = "pass of the loop", task_lifetimes.left_by_pass(code, flags)
     for task in made:
         if task in running:
             raise setup_needed(
@@ -86,7 +86,7 @@ def refuse_remade_by_restart(cx: Context, program: ir.Program) -> None:
     """A task can be cut short anywhere, so one that it has made may outlive it."""
     makers = {task: value.home.routine.task for value, (task, _) in cx.tasks.items()}
     nested = [task for task in program.tasks[1:] if task in cx.started and makers[task] is not cx.main.task]
-    restarted = lifetimes.restarted(program) if nested else set()
+    restarted = task_lifetimes.restarted(program) if nested else set()
     for task in nested:
         if (maker := makers[task]) in restarted:
             raise error_at(

@@ -5,10 +5,10 @@ from dataclasses import replace
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice, limits
 from rcxc.frontend.analysis.modules import Origin
-from rcxc.frontend.evaluate import sequences, switching
+from rcxc.frontend.evaluate import sequences, tagged_unions
 from rcxc.frontend.evaluate.numbers import misfit_in, not_a_number, numeric, settle
 from rcxc.frontend.state.context import AlreadyReportedError, Context, setup_needed
-from rcxc.frontend.state.flow import Binding, Cell, Scope, Trouble, Unusable
+from rcxc.frontend.state.environment import Binding, Cell, Scope, Trouble, Unusable
 from rcxc.frontend.state.shapes import SMALL_TUPLE, Keep, as_number, fill, is_plain_data, split
 from rcxc.frontend.state.values import (
     Builtin,
@@ -104,7 +104,7 @@ def load(cx: Context, cell: Cell, span: Span) -> Value:
     elif state.exact is not None and _can_follow(cx, cell):
         return state.exact
     if state.tag:
-        return switching.read(state.tag, state.shape, span)
+        return tagged_unions.read(state.tag, state.shape, span)
     is_settled = cell.is_once or cell.is_permanent
     return fill(state.shape, (cx.load(variable, is_settled) for variable in state.variables))
 
@@ -117,8 +117,8 @@ def store(cx: Context, cell: Cell, value: Value, span: Span) -> None:
             cx.need_brick()
         cx.flow.set(cell, Binding(value, (), None, span))
         return
-    if cx.tags_objects and switching.can_tag(cell, value):
-        return set_tagged(cx, cell, switching.write(cx, cell, value, span))
+    if cx.tags_objects and tagged_unions.can_tag(cell, value):
+        return set_tagged(cx, cell, tagged_unions.write(cx, cell, value, span))
     keep = Keep.ALL if cell.is_once else Keep.TABLES
     shape, numbers = split(value, keep)
     if len(numbers) > 1:
@@ -140,7 +140,7 @@ def set_tagged(cx: Context, cell: Cell, binding: Binding) -> None:
     state = cx.flow.get(cell)
     is_in_other_task = cell.home.routine is not cx.routine and not cx.routine.is_function
     if is_in_other_task and isinstance(state, Binding) and state.tag and state.shape != binding.shape:
-        raise switching.MoreOptionsError(cell, binding)
+        raise tagged_unions.MoreOptionsError(cell, binding)
     _check_reshaping(cx, cell, binding.shape, binding.span)
     cx.flow.set(cell, binding)
 
@@ -216,7 +216,7 @@ def _check_reshaping(cx: Context, cell: Cell, shape: Value, span: Span) -> None:
     if isinstance(state, Binding):
         if state.shape != shape and is_foreign:
             if not cx.routine.is_function:
-                cx.lacked_tags |= switching.can_tag(cell, shape)
+                cx.lacked_tags |= tagged_unions.can_tag(cell, shape)
                 raise changed_behind_task(cx, cell, state.shape, shape, span)
             raise _conflict(cx, cell, (state, Binding(shape, (), None, span)), span)
     elif is_foreign and cx.routine.is_function:
@@ -261,7 +261,7 @@ def _conflict(cx: Context, cell: Cell, candidates: tuple[Binding, ...], span: Sp
         if misfit := misfit_in(cx, candidate.shape, span):
             return misfit
     first, second = (describe(candidate.shape) for candidate in candidates)
-    cx.lacked_tags |= all(switching.can_tag(cell, candidate.shape) for candidate in candidates)
+    cx.lacked_tags |= all(tagged_unions.can_tag(cell, candidate.shape) for candidate in candidates)
     return setup_needed(
         span,
         f"'{cell.name}' cannot change from {first} (line {candidates[0].span.line}) to "

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.frontend import limits
 from rcxc.frontend.analysis.modules import File, Origin
-from rcxc.frontend.state.flow import Cell, Changes, Checkpoint, Flow, Home, Routine, Scope
+from rcxc.frontend.state.environment import Cell, Changes, Checkpoint, Flow, Home, Routine, Scope
 from rcxc.frontend.state.shapes import hole_for, join_kinds
 from rcxc.frontend.state.values import Function, Kind, Module, Number, Plain, TaskValue, Value
 from rcxc.ir import nodes as ir

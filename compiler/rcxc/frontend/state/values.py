@@ -12,7 +12,7 @@ from rcxc.diagnostics import Span
 from rcxc.ir import nodes as ir
 
 if TYPE_CHECKING:
-    from rcxc.frontend.state.flow import Cell, Home, Scope
+    from rcxc.frontend.state.environment import Cell, Home, Scope
 
 
 class Plain(Enum):

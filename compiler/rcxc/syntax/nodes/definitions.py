@@ -3,11 +3,11 @@
 import ast
 from typing import Any, NamedTuple
 
+from rcxc.syntax.errors import Refusal
 from rcxc.syntax.nodes.expressions import Arguments
 from rcxc.syntax.nodes.statements import Block
 from rcxc.syntax.nodes.targets import as_target
 from rcxc.syntax.nodes.versions import newer_node
-from rcxc.syntax.refusal import Refusal
 
 TypeParameters = list[ast.AST] | None
 NO_TYPE_PARAMETERS = "type parameters are not supported", "remove them: annotations are optional"

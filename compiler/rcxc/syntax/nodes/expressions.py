@@ -3,10 +3,10 @@
 import ast
 from typing import Any, NamedTuple
 
+from rcxc.syntax.errors import Refusal
 from rcxc.syntax.literals import number_value, split_string, string_value
 from rcxc.syntax.nodes.targets import as_target
 from rcxc.syntax.nodes.versions import newer_node
-from rcxc.syntax.refusal import Refusal
 
 BINARY_OPERATORS: dict[str, type[ast.operator]] = {
     "+": ast.Add,

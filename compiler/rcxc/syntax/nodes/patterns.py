@@ -3,9 +3,9 @@
 import ast
 from typing import Any
 
+from rcxc.syntax.errors import Refusal
 from rcxc.syntax.nodes.expressions import binary
 from rcxc.syntax.nodes.statements import Block
-from rcxc.syntax.refusal import Refusal
 
 WILDCARD = "_"
 

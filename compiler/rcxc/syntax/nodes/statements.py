@@ -2,9 +2,9 @@
 
 import ast
 
+from rcxc.syntax.errors import Refusal
 from rcxc.syntax.nodes.expressions import BINARY_OPERATORS, IN_BRACKETS
 from rcxc.syntax.nodes.targets import as_single_target, as_target
-from rcxc.syntax.refusal import Refusal
 
 Block = list[ast.stmt]
 Handlers = list[ast.ExceptHandler]

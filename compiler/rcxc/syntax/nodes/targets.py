@@ -2,7 +2,7 @@
 
 import ast
 
-from rcxc.syntax.refusal import Refusal
+from rcxc.syntax.errors import Refusal
 
 SINGLE_TARGETS = (ast.Name, ast.Attribute, ast.Subscript)
 DESCRIPTIONS: dict[type[ast.expr], str] = {

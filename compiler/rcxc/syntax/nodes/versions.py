@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from rcxc.syntax.refusal import Refusal
+from rcxc.syntax.errors import Refusal
 
 
 def newer_node(name: str, unsupported: tuple[str, str], /, **fields: object) -> Any:

@@ -9,7 +9,7 @@ from rcxc.diagnostics import Span
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import chain, expr_of, settle
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.flow import Binding, Cell, Home, Tag
+from rcxc.frontend.state.environment import Binding, Cell, Home, Tag
 from rcxc.frontend.state.values import (
     NONE,
     Builtin,
