@@ -17,15 +17,17 @@ from rcxc.frontend import limits
 from rcxc.frontend.analysis import subset
 from rcxc.frontend.analysis.modules import Origin, load_files
 from rcxc.frontend.assemble import assemble
+from rcxc.frontend.evaluate import calls, expressions, statements
 from rcxc.frontend.evaluate import defines as finals
 from rcxc.frontend.evaluate.imports import load_api
-from rcxc.frontend.evaluate.statements import run_body
-from rcxc.frontend.evaluate.tasks import refuse_remade_by_restart
 from rcxc.frontend.locks import lower_locks
 from rcxc.frontend.scaled_waits import split_scaled_waits
-from rcxc.frontend.state.context import Context, EnoughErrorsError, LimitError
+from rcxc.frontend.state.context import Context, EnoughErrorsError, Evaluator, LimitError
+from rcxc.frontend.task_lifetimes import refuse_remade_by_restart
 from rcxc.ir.nodes import Program
 from rcxc.ir.walk import routines
+
+EVALUATOR = Evaluator(expressions.evaluate, statements.run_body, calls.call_positional)
 
 
 def translate_file(path: Path, defines: Mapping[str, int | float | str]) -> Program:
@@ -43,7 +45,7 @@ def translate_module(
     found = [
         problem for file in files.values() if file.origin is Origin.USER for problem in subset.check(file)
     ]
-    cx = _evaluate(lambda: Context(files, folder, replaced))
+    cx = _evaluate(lambda: Context(EVALUATOR, files, folder, replaced))
     places = {problem.span[:3] for problem in found if problem.severity == "error"}
     found += [problem for problem in cx.diagnostics if problem.span[:3] not in places]
     if errors := [problem for problem in found if problem.severity == "error"]:
@@ -86,7 +88,7 @@ def _evaluate(fresh: Callable[[], Context]) -> Context:
 def _run(cx: Context) -> Context:
     try:
         load_api(cx)
-        run_body(cx, cx.file.tree.body)
+        cx.run(cx.file.tree.body)
     except EnoughErrorsError:
         pass
     except LimitError as error:

@@ -6,6 +6,8 @@ A brick's tasks are fixed at build time. So code that makes a task can run again
 from collections import Counter
 from collections.abc import Mapping
 
+from rcxc.diagnostics import error_at
+from rcxc.frontend.state.context import Context, setup_needed
 from rcxc.ir import nodes as ir
 from rcxc.ir import walk
 from rcxc.ir.call_graph import reachable
@@ -14,16 +16,45 @@ Running = frozenset[ir.Task] | None  # None where control never arrives.
 Flags = Mapping[ir.Var, ir.Task]  # The variables behind `running()`.
 
 
-def left_by_call(function: ir.Function, flags: Flags) -> frozenset[ir.Task]:
-    return _Search(flags).call(function, frozenset()) or frozenset()
+MAKE_IT_ONCE = "make the task once, at the top level: its start() runs it again from the beginning"
 
 
-def left_by_pass(loop: ir.Loop, flags: Flags) -> frozenset[ir.Task]:
-    """Those that may be running as the loop comes round."""
-    return _Search(flags).one_pass(loop, frozenset()) or frozenset()
+def require_ended(cx: Context, code: ir.Function | ir.Loop, serial: int) -> None:
+    """A task made since `serial` may outlive this call or pass only if each one is expanded, with its own."""
+    made = [task for value, (task, _) in cx.tasks.items() if value.home.serial > serial]
+    if not made:
+        return
+    search = _Search({flag: task for task, flag in cx.tasks.values() if flag})
+    if isinstance(code, ir.Function):
+        turn, running = "call", search.call(code, frozenset())
+    else:
+        turn, running = "pass of the loop", search.one_pass(code, frozenset())
+    for task in made:
+        if running and task in running:
+            raise setup_needed(
+                code.span if task.span.source in cx.library_sources else task.span,
+                f"each {turn} makes a new task '{task.name}' while the last may still run, "
+                "and a brick has a fixed number of tasks",
+                f"stop() it before the {turn} ends; or {MAKE_IT_ONCE}",
+            )
 
 
-def restarted(program: ir.Program) -> set[ir.Task]:
+def refuse_remade_by_restart(cx: Context, program: ir.Program) -> None:
+    """A task can be cut short anywhere, so one that it has made may outlive it."""
+    makers = {task: value.home.routine.task for value, (task, _) in cx.tasks.items()}
+    nested = [task for task in program.tasks[1:] if task in cx.started and makers[task] is not cx.main.task]
+    restarted = _restarted(program) if nested else set()
+    for task in nested:
+        if (maker := makers[task]) in restarted:
+            raise error_at(
+                maker.span if task.span.source in cx.library_sources else task.span,
+                f"each start of '{maker.name}' makes a new task '{task.name}', "
+                "and a brick has a fixed number of tasks",
+                MAKE_IT_ONCE,
+            )
+
+
+def _restarted(program: ir.Program) -> set[ir.Task]:
     runs: Counter[ir.Routine] = Counter()
 
     def enter(routine: ir.Routine, times: int) -> None:

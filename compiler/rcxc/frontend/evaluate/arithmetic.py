@@ -1,6 +1,5 @@
 """Arithmetic. Constants are folded at full precision; the rest becomes IR."""
 
-import ast
 import operator
 from collections.abc import Callable
 from math import isfinite
@@ -8,43 +7,16 @@ from typing import Any
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice, limits
-from rcxc.frontend.evaluate import sequences
-from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import expr_of, is_literal, is_numeric, numeric, settle, whole_constant
 from rcxc.frontend.state.context import Context, setup_needed
 from rcxc.frontend.state.shapes import as_number, join_kinds
-from rcxc.frontend.state.values import Constant, Items, Member, Number, NumberList, Plain, Value
+from rcxc.frontend.state.values import Constant, Member, Number, Plain, Value
 from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
 
-_OPERATORS: dict[type[ast.operator], ir.BinaryOp] = {
-    ast.Add: ir.BinaryOp.ADD,
-    ast.Sub: ir.BinaryOp.SUBTRACT,
-    ast.Mult: ir.BinaryOp.MULTIPLY,
-    ast.FloorDiv: ir.BinaryOp.FLOOR_DIVIDE,
-    ast.Mod: ir.BinaryOp.MODULO,
-    ast.BitAnd: ir.BinaryOp.AND,
-    ast.BitOr: ir.BinaryOp.OR,
-    ast.BitXor: ir.BinaryOp.XOR,
-    ast.LShift: ir.BinaryOp.SHIFT_LEFT,
-    ast.RShift: ir.BinaryOp.SHIFT_RIGHT,
-}
 _BITWISE = (ir.BinaryOp.AND, ir.BinaryOp.OR, ir.BinaryOp.XOR)
 _EXTREMES = (ir.BinaryOp.MIN, ir.BinaryOp.MAX)
 _SHIFTS = (ir.BinaryOp.SHIFT_LEFT, ir.BinaryOp.SHIFT_RIGHT)
-
-
-def apply(cx: Context, op: ast.operator, left: Value, right: Value, span: Span) -> Value:
-    def on_options(left: Value, right: Value) -> Value:
-        if isinstance(left, Items | NumberList) or isinstance(right, Items | NumberList):
-            return sequences.combine(cx, op, left, right, span)
-        if isinstance(op, ast.Pow):
-            return power(cx, left, right, span)
-        if isinstance(op, ast.Div):
-            return _divide(cx, left, right, span)
-        return binary(cx, _OPERATORS[type(op)], left, right, span)
-
-    return distribute(cx, [left, right], span, on_options)
 
 
 def unary(cx: Context, op: ir.UnaryOp, operand: Value, span: Span) -> Value:
@@ -102,7 +74,7 @@ def power(cx: Context, base: Value, exponent: Value, span: Span) -> Value:
     return result
 
 
-def _divide(cx: Context, left: Value, right: Value, span: Span) -> Value:
+def divide(cx: Context, left: Value, right: Value, span: Span) -> Value:
     if numeric(left) is None or numeric(right) is None:
         for operand in (left, right):
             if not is_numeric(operand):

@@ -5,7 +5,13 @@ from functools import partial
 
 from rcxc.diagnostics import error_at
 from rcxc.frontend import advice
-from rcxc.frontend.evaluate import arithmetic, attributes, definitions, expressions, sequences, variables
+from rcxc.frontend.evaluate import (
+    attributes,
+    definitions,
+    operators,
+    sequences,
+    variables,
+)
 from rcxc.frontend.evaluate.numbers import in_order, settle
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Trouble, Unusable
@@ -19,14 +25,10 @@ def assign(cx: Context, target: ast.expr, value: Value) -> None:
             value = definitions.resolve_auto(cx, value, span)
             variables.store(cx, variables.cell_named(cx, target.id), value, span)
         case ast.Attribute():
-            value, owner = in_order(
-                cx, span, [lambda: value, partial(expressions.evaluate, cx, target.value)]
-            )
-            attributes.set_(cx, owner, target.attr, value, expressions.attribute_span(cx, target))
+            value, owner = in_order(cx, span, [lambda: value, partial(cx.evaluate, target.value)])
+            attributes.set_(cx, owner, target.attr, value, attributes.name_span(cx, target))
         case ast.Subscript():
-            operands = [
-                partial(expressions.evaluate, cx, node) for node in (target.value, _index_of(cx, target))
-            ]
+            operands = [partial(cx.evaluate, node) for node in (target.value, _index_of(cx, target))]
             value, container, place = in_order(cx, span, [lambda: value, *operands])
             if isinstance(value, Instance) and isinstance(target.value, ast.Name):
                 # This is an error, and the lines that take the item for an object need none of their own.
@@ -43,20 +45,20 @@ def update(cx: Context, node: ast.AugAssign) -> None:
     target, span = node.target, cx.span(node)
 
     def updated(old: Value) -> Value:
-        old, change = in_order(cx, span, [lambda: old, partial(expressions.evaluate, cx, node.value)])
-        return arithmetic.apply(cx, node.op, old, change, span)
+        old, change = in_order(cx, span, [lambda: old, partial(cx.evaluate, node.value)])
+        return operators.apply(cx, node.op, old, change, span)
 
     match target:
         case ast.Name():
             assign(cx, target, updated(variables.load_name(cx, target.id, cx.span(target))))
         case ast.Attribute():
-            owner = settle(cx, expressions.evaluate(cx, target.value), span)
-            where = expressions.attribute_span(cx, target)
+            owner = settle(cx, cx.evaluate(target.value), span)
+            where = attributes.name_span(cx, target)
             attributes.set_(
                 cx, owner, target.attr, updated(attributes.get(cx, owner, target.attr, where)), where
             )
         case ast.Subscript():
-            parts = expressions.evaluate_all(cx, [target.value, _index_of(cx, target)], span)
+            parts = sequences.evaluate_all(cx, [target.value, _index_of(cx, target)], span)
             container, place = (settle(cx, part, span) for part in parts)
             value = updated(sequences.index(cx, container, place, cx.span(target)))
             sequences.store_item(cx, container, place, value, cx.span(target))

@@ -5,8 +5,7 @@ import ast
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
 from rcxc.frontend.analysis.modules import Origin
-from rcxc.frontend.evaluate import calls, imports, sequences, tagged_unions, variables
-from rcxc.frontend.evaluate.arguments import Arguments
+from rcxc.frontend.evaluate import imports, sequences, tagged_unions, variables
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import hint_for_number, settle
 from rcxc.frontend.state.context import AlreadyReportedError, Context, setup_needed
@@ -126,7 +125,7 @@ def _set_field(cx: Context, instance: Instance, name: str, value: Value, span: S
     if isinstance(declared, Descriptor) and declared.decorator == "property":
         if declared.setter is None:
             raise error_at(span, f"the property '{name}' has no setter", f"add a method under @{name}.setter")
-        calls.call(cx, declared.setter, Arguments([instance, value]), span)
+        cx.call(declared.setter, [instance, value], span)
     elif _is_core(instance.owner) and cx.file.origin is Origin.USER:
         hint = f"call it: {name}(...)" if declared else "keep the value in a variable of your own"
         raise error_at(span, f"'{name}' cannot be assigned on {describe(instance)}", hint)
@@ -150,7 +149,7 @@ def _through_class(cx: Context, lineage: list[Class], receiver: Value, name: str
         case Function():
             return Method(found, receiver)
         case Descriptor():
-            return calls.call(cx, found.function, Arguments([receiver]), span)
+            return cx.call(found.function, [receiver], span)
         case TaskValue(target=Function() as function) if (
             function.node.args.args + function.node.args.posonlyargs
         ):
@@ -253,3 +252,13 @@ def _missing(cx: Context, owner: Value, name: str, span: Span) -> Exception:
                 else "leave out the dot"
             )
     return error_at(span, f"this is {describe(owner)}, which has no attribute '{name}'", hint)
+
+
+def name_span(cx: Context, node: ast.Attribute) -> Span:
+    """Just the name after the dot."""
+    span = cx.span(node)
+    if span.source is not cx.file.source or node.end_lineno is None or node.end_col_offset is None:
+        return span
+    return Span(
+        span.source, node.end_lineno, max(0, node.end_col_offset - len(node.attr)), node.end_col_offset
+    )

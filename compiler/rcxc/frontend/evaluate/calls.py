@@ -9,7 +9,6 @@ from rcxc.frontend.evaluate import (
     attributes,
     builtins,
     comparisons,
-    expressions,
     functions,
     sequences,
     tagged_unions,
@@ -45,7 +44,7 @@ from rcxc.ir import nodes as ir
 def evaluate_call(cx: Context, node: ast.Call) -> Value:
     span = cx.span(node)
     if isinstance(node.func, ast.Attribute) and node.func.end_lineno != node.lineno:
-        span = expressions.attribute_span(cx, node.func)  # One link of a chain of calls.
+        span = attributes.name_span(cx, node.func)  # One link of a chain of calls.
     if any(subset.refusal(keyword) for keyword in node.keywords):
         raise AlreadyReportedError
     names = [keyword.arg or "" for keyword in node.keywords]
@@ -55,9 +54,9 @@ def evaluate_call(cx: Context, node: ast.Call) -> Value:
         cx,
         span,
         [
-            partial(expressions.evaluate, cx, node.func),
-            lambda: Items(tuple(expressions.evaluate_all(cx, node.args, span))),
-            *(partial(expressions.evaluate, cx, keyword.value) for keyword in node.keywords),
+            partial(cx.evaluate, node.func),
+            lambda: Items(tuple(sequences.evaluate_all(cx, node.args, span))),
+            *(partial(cx.evaluate, keyword.value) for keyword in node.keywords),
         ],
     )
     nodes: dict[int | str, ast.expr] = {
@@ -126,6 +125,10 @@ def call(cx: Context, callee: Value, arguments: Arguments, span: Span) -> Value:
         case Marker.ANNOTATION:
             hint = "use it only in annotations; to make a Task, write @task above a function"
     raise error_at(span, f"this is {describe(callee)}, which cannot be called", hint)
+
+
+def call_positional(cx: Context, callee: Value, values: list[Value], span: Span) -> Value:
+    return call(cx, callee, Arguments(values), span)
 
 
 def _construct(cx: Context, cls: Class, arguments: Arguments, span: Span) -> Instance:

@@ -8,7 +8,6 @@ from rcxc.diagnostics import CompileError, Source, did_you_mean, error_at
 from rcxc.errors import UserError
 from rcxc.frontend.analysis import subset
 from rcxc.frontend.analysis.modules import File, Origin
-from rcxc.frontend.evaluate import expressions
 from rcxc.frontend.evaluate.numbers import numeric
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.values import Constant, Member, Value
@@ -31,10 +30,10 @@ def locate(files: dict[str, File], defines: Mapping[str, Define]) -> dict[ast.AS
 
 def value_of(cx: Context, node: ast.AnnAssign, written: ast.expr) -> Value:
     if node not in cx.defines:
-        return expressions.evaluate(cx, written)
+        return cx.evaluate(written)
     given = cx.defines[node]
     has_effects = any(isinstance(inner, ast.Call) for inner in ast.walk(written))
-    usual = None if has_effects else expressions.evaluate(cx, written)
+    usual = None if has_effects else cx.evaluate(written)
     try:
         return _like(cx, usual, given)
     except CompileError as error:
@@ -62,7 +61,7 @@ def _like(cx: Context, usual: Value | None, given: Define) -> Value:
             subset.refusal(inner) or isinstance(inner, ast.Lambda | ast.NamedExpr | ast.Call)
             for inner in ast.walk(expr)
         ):
-            return expressions.evaluate(cx, expr)
+            return cx.evaluate(expr)
     raise error_at(cx.span(cx.file.tree), "it is not a constant")
 
 

@@ -4,8 +4,7 @@ import ast
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import limits
-from rcxc.frontend.evaluate import calls, expressions, statements, variables
-from rcxc.frontend.evaluate.arguments import Arguments
+from rcxc.frontend.evaluate import variables
 from rcxc.frontend.evaluate.numbers import numeric, settle
 from rcxc.frontend.state.context import AlreadyReportedError, Context, Frame
 from rcxc.frontend.state.environment import Binding, Scope
@@ -37,7 +36,7 @@ def make_function(cx: Context, node: ast.FunctionDef | ast.Lambda, name: str) ->
         *zip(node.args.kwonlyargs, node.args.kw_defaults, strict=True),
     ]
     defaults = {
-        parameter.arg: settle(cx, expressions.evaluate(cx, default), cx.span(default))
+        parameter.arg: settle(cx, cx.evaluate(default), cx.span(default))
         for parameter, default in with_default
         if default is not None
     }
@@ -46,14 +45,12 @@ def make_function(cx: Context, node: ast.FunctionDef | ast.Lambda, name: str) ->
 
 
 def define(cx: Context, node: ast.FunctionDef | ast.ClassDef) -> None:
-    decorators = [
-        (expressions.evaluate(cx, decorator), cx.span(decorator)) for decorator in node.decorator_list
-    ]
+    decorators = [(cx.evaluate(decorator), cx.span(decorator)) for decorator in node.decorator_list]
     value: Value = (
         make_function(cx, node, node.name) if isinstance(node, ast.FunctionDef) else _make_class(cx, node)
     )
     for decorator, span in reversed(decorators):
-        value = calls.call(cx, decorator, Arguments([value]), span)
+        value = cx.call(decorator, [value], span)
     variables.store(cx, variables.cell_named(cx, node.name), value, cx.span(node))
 
 
@@ -75,7 +72,7 @@ def _make_class(cx: Context, node: ast.ClassDef) -> Class:
     cls.changing_fields = cx.file.facts.changed_fields[node].union(base.changing_fields if base else ())
     failures = cx.failures
     with cx.inside(Frame(cls.scope, None, cx.frame.user_call, cx.frame.entry)):
-        statements.run_body(cx, node.body)
+        cx.run(node.body)
         if cls.is_enum:
             if cx.failures > failures:
                 raise AlreadyReportedError
@@ -84,7 +81,7 @@ def _make_class(cx: Context, node: ast.ClassDef) -> Class:
 
 
 def _base_of(cx: Context, node: ast.expr) -> Class | None:
-    base = expressions.evaluate(cx, node)
+    base = cx.evaluate(node)
     if base == Builtin("object") or base is Marker.ANNOTATION:
         return None
     if not isinstance(base, Class) or base.members:

@@ -10,10 +10,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
-from rcxc.frontend import limits
+from rcxc.frontend import limits, task_lifetimes
 from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.durations import require_short_times
-from rcxc.frontend.evaluate import expressions, sequences, statements, tagged_unions, tasks, variables
+from rcxc.frontend.evaluate import sequences, tagged_unions, variables
 from rcxc.frontend.evaluate.branches import block, jump, take_jumps
 from rcxc.frontend.evaluate.numbers import misfit_in
 from rcxc.frontend.state.context import (
@@ -119,9 +119,9 @@ def _run(cx: Context, node: ast.FunctionDef | ast.Lambda, on_return: Callable[[V
     """The result says whether control can run off the end."""
     cx.frame.on_return = on_return
     if isinstance(node, ast.Lambda):
-        on_return(expressions.evaluate(cx, node.body), cx.span(node))
+        on_return(cx.evaluate(node.body), cx.span(node))
         return False
-    statements.run_body(cx, node.body)
+    cx.run(node.body)
     if runs_off := cx.flow.is_reachable:
         on_return(NONE, cx.span(node))
     return runs_off
@@ -300,7 +300,7 @@ def _specialise(cx: Context, key: CallKey, values: Values, span: Span) -> Specia
     columns = zip(*(numbers for _, numbers, _ in returns), strict=True) if is_sound else ()
     kinds = [join_kinds([number.kind for number in column]) for column in columns]
     compiled = ir.Function(routine_name(function, values), where, tuple(parameters), len(kinds), tuple(body))
-    tasks.require_ended(cx, compiled, frame.scope.home.serial)
+    task_lifetimes.require_ended(cx, compiled, frame.scope.home.serial)
     return Specialisation(
         compiled, routine, returns[0][0] if returns else None, kinds, cx.failures > failures
     )

@@ -1,43 +1,16 @@
-"""`import`, and the modules that the compiler supplies itself."""
+"""Running a module, and the modules that the compiler supplies itself."""
 
-import ast
 import collections.abc
 import typing
 from functools import cache
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
-from rcxc.frontend.analysis.modules import NATIVE_MODULES, canonical_name, library_names
-from rcxc.frontend.evaluate import attributes, definitions, primitives, statements, variables
+from rcxc.frontend.analysis.modules import NATIVE_MODULES, library_names
+from rcxc.frontend.evaluate import definitions, primitives, variables
 from rcxc.frontend.state.context import Context, Frame, setup_needed
 from rcxc.frontend.state.environment import Scope
 from rcxc.frontend.state.values import FALSE, Builtin, Items, Marker, Module, Value
-
-
-def run_import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:
-    span = cx.span(node)
-    if isinstance(node, ast.Import):
-        for alias in node.names:
-            module = load_module(cx, canonical_name(alias.name), span)
-            top = alias.name.partition(".")[0]
-            named = module if alias.asname else load_module(cx, canonical_name(top), span)
-            variables.store(cx, variables.cell_named(cx, alias.asname or top), named, span)
-        return
-    name = cx.file.absolute_name(node)
-    if name is None:
-        raise error_at(
-            span, "this file is in no package, so a relative import cannot work", "leave out the dots"
-        )
-    module = load_module(cx, canonical_name(name), span)
-    for alias in node.names:
-        for wanted in public_names(cx, module) if alias.name == "*" else [alias.name]:
-            cx.step(span)
-            value = attributes.get(cx, module, wanted, cx.span(alias))
-            cell = variables.cell_named(cx, alias.asname or wanted)
-            if alias.name == "*" and (wanted in cx.frame.scope.facts.bindings or cell.is_permanent):
-                cell.is_once = cell.is_permanent = False
-            cell.is_final |= cell.is_once and _is_final(module, wanted)
-            variables.store(cx, cell, value, span)
 
 
 def load_api(cx: Context) -> None:
@@ -68,7 +41,7 @@ def load_module(cx: Context, name: str, span: Span) -> Module:
     scope = Scope(file, file.facts.scopes[file.tree], None, cx.home())
     module = cx.modules[name] = Module(name, scope, is_loading=True)
     with cx.inside(Frame(scope)):
-        statements.run_body(cx, file.tree.body)
+        cx.run(file.tree.body)
     module.is_loading = False
     return module
 
@@ -95,10 +68,6 @@ def public_names(cx: Context, module: Module) -> list[str]:
     return [
         name for name in module.scope.cells if name[0] != "_" and variables.is_bound(cx, module.scope, name)
     ]
-
-
-def _is_final(module: Module, name: str) -> bool:
-    return module.scope is not None and name in module.scope.cells and module.scope.cells[name].is_final
 
 
 @cache

@@ -6,10 +6,16 @@ from dataclasses import dataclass
 from functools import partial
 
 from rcxc.diagnostics import CompileError, Span
-from rcxc.frontend import limits
+from rcxc.frontend import limits, task_lifetimes
 from rcxc.frontend.analysis.scopes import last_name
 from rcxc.frontend.durations import require_short_times
-from rcxc.frontend.evaluate import assignment, counting, expressions, sequences, statements, tasks, variables
+from rcxc.frontend.evaluate import (
+    assignment,
+    conditions,
+    counting,
+    sequences,
+    variables,
+)
 from rcxc.frontend.evaluate.branches import Condition, block, distribute, land, take_jumps
 from rcxc.frontend.evaluate.numbers import negation, numeric, settle
 from rcxc.frontend.state.context import (
@@ -37,7 +43,7 @@ class _Plan:
 def run_while(cx: Context, node: ast.While) -> None:
     def passes(need: Exception | None) -> Iterator[Callable[[], None]]:
         for _ in range(limits.UNROLLED_ITERATIONS if need else limits.FOLDING_STEPS_PER_CALL):
-            test = expressions.condition(cx, node.test).expr
+            test = conditions.condition(cx, node.test).expr
             if test == ir.Const(0):
                 return
             if not isinstance(test, ir.Const):
@@ -51,8 +57,8 @@ def run_while(cx: Context, node: ast.While) -> None:
         return _unroll(cx, node, passes(None))
     first = _first_test(cx, node.test)
     if first == 0:
-        return statements.run_body(cx, node.orelse)
-    plan = _Plan(partial(expressions.condition_or_guess, cx, node.test), lambda: None, (), first is not None)
+        return cx.run(node.orelse)
+    plan = _Plan(partial(conditions.condition_or_guess, cx, node.test), lambda: None, (), first is not None)
     if first is None or isinstance(node.test, ast.Constant):
         return _loop(cx, node, plan)
     _compact_or_unrolled(
@@ -62,7 +68,7 @@ def run_while(cx: Context, node: ast.While) -> None:
 
 def run_for(cx: Context, node: ast.For) -> None:
     span = cx.span(node.iter)
-    iterable = settle(cx, expressions.evaluate(cx, node.iter), span)
+    iterable = settle(cx, cx.evaluate(node.iter), span)
     distribute(cx, [iterable], span, partial(_run_over, cx, node, span))
 
 
@@ -121,7 +127,7 @@ def _first_test(cx: Context, test: ast.expr) -> int | None:
     roll_back, diagnostics = cx.savepoint(), len(cx.diagnostics)
     try:
         with cx.capture() as effects:
-            first = expressions.condition(cx, test).expr
+            first = conditions.condition(cx, test).expr
     except (CompileError, AlreadyReportedError, UnreachableError) as error:
         if isinstance(error, SetupNeededError) and cx.fallbacks:
             raise
@@ -141,13 +147,13 @@ def _unroll(cx: Context, node: LoopNode, passes: Iterable[Callable[[], None]]) -
                 _run_body(cx, node, leave, again)
             if not cx.flow.is_reachable or cx.failures > failures:
                 break
-        statements.run_body(cx, node.orelse)
+        cx.run(node.orelse)
 
 
 def _run_body(cx: Context, node: LoopNode, leave: Exit, again: Exit) -> None:
     cx.frame.loops.append((leave, again))
     try:
-        statements.run_body(cx, node.body)
+        cx.run(node.body)
     finally:
         cx.frame.loops.pop()
 
@@ -181,7 +187,7 @@ def _try_loop(cx: Context, node: LoopNode, plan: _Plan) -> Changes:
                 _run_body(cx, node, leave, again)
             land(cx, again)
             one_pass = (*testing, ir.If(test.expr, tuple(body), (ir.Break(label, span),), span))
-            tasks.require_ended(cx, ir.Loop(label, ir.Const(1), one_pass, (), span), top.serial)
+            task_lifetimes.require_ended(cx, ir.Loop(label, ir.Const(1), one_pass, (), span), top.serial)
     except Exception:
         for exit in (leave, again):
             take_jumps(cx, exit)
@@ -217,7 +223,7 @@ def _try_loop(cx: Context, node: LoopNode, plan: _Plan) -> Changes:
     cx.flow.apply(at_end)
     cx.flow.is_reachable = not is_endless
     with cx.capture() as otherwise:
-        statements.run_body(cx, node.orelse)
+        cx.run(node.orelse)
     if land(cx, leave) and node.orelse:
         cx.emit(ir.Block(leave.label, (loop, *otherwise), span))
     else:

@@ -5,7 +5,7 @@ from functools import partial
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend.analysis import subset
-from rcxc.frontend.evaluate import comparisons, expressions, sequences, statements, variables
+from rcxc.frontend.evaluate import comparisons, conditions, sequences, variables
 from rcxc.frontend.evaluate.branches import Condition, branch, distribute
 from rcxc.frontend.evaluate.numbers import expr_of, settle, truth_value
 from rcxc.frontend.state.context import AlreadyReportedError, Context
@@ -35,7 +35,7 @@ def run_match(cx: Context, node: ast.Match) -> None:
             raise error_at(
                 cx.span(case.pattern), "this case matches everything, so those after it never run", hint
             )
-    subject = settle(cx, expressions.evaluate(cx, node.subject), span)
+    subject = settle(cx, cx.evaluate(node.subject), span)
     has_sequences = any(isinstance(case.pattern, ast.MatchSequence) for case in node.cases)
     if isinstance(subject, Choice) and has_sequences:
         distribute(cx, [subject], span, lambda option: _run_cases(cx, option, node.cases, None))
@@ -66,23 +66,23 @@ def _run_cases(cx: Context, subject: Value, cases: list[ast.match_case], left: s
             cx.rely_on_kind(subject)
             test = _ALWAYS
     if _has_names(case.pattern):
-        test = expressions.combine(cx, True, test, partial(_capture, cx, subject, case.pattern), span)
+        test = conditions.combine(cx, True, test, partial(_capture, cx, subject, case.pattern), span)
     if case.guard:
-        test = expressions.combine(
-            cx, True, test, partial(expressions.condition_or_guess, cx, case.guard), span
+        test = conditions.combine(
+            cx, True, test, partial(conditions.condition_or_guess, cx, case.guard), span
         )
 
     def otherwise() -> None:
         cx.flow.apply(test.if_false)
         _run_cases(cx, subject, cases[1:], left)
 
-    branch(cx, test.expr, span, partial(statements.run_body, cx, case.body, test.if_true), otherwise)
+    branch(cx, test.expr, span, partial(cx.run, case.body, test.if_true), otherwise)
 
 
 def _values_named(cx: Context, pattern: ast.pattern) -> set[Value]:
     match pattern:
         case ast.MatchValue():
-            return {expressions.evaluate(cx, pattern.value)}
+            return {cx.evaluate(pattern.value)}
         case ast.MatchSingleton():
             return {Constant(pattern.value)}
         case ast.MatchOr():
@@ -96,7 +96,7 @@ def _test(cx: Context, subject: Value, pattern: ast.pattern) -> Condition:
         raise AlreadyReportedError
     match pattern:
         case ast.MatchValue():
-            wanted = expressions.evaluate(cx, pattern.value)
+            wanted = cx.evaluate(pattern.value)
             return Condition(comparisons.compare(cx, ast.Eq(), subject, wanted, span), {}, {})
         case ast.MatchSingleton():
             return Condition(
@@ -170,5 +170,5 @@ def _capture_first(cx: Context, subject: Value, options: list[ast.pattern]) -> N
 def _each(cx: Context, is_and: bool, pairs: list[tuple[Value, ast.pattern]], span: Span) -> Condition:
     result = _ALWAYS if is_and else _NEVER
     for subject, pattern in pairs:
-        result = expressions.combine(cx, is_and, result, partial(_test, cx, subject, pattern), span)
+        result = conditions.combine(cx, is_and, result, partial(_test, cx, subject, pattern), span)
     return result

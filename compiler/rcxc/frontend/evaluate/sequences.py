@@ -3,14 +3,16 @@
 import ast
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice, limits
-from rcxc.frontend.evaluate import arithmetic, variables
+from rcxc.frontend.evaluate import arithmetic
 from rcxc.frontend.evaluate.branches import choose, distribute, table_lookup
 from rcxc.frontend.evaluate.numbers import (
     expr_of,
     hint_for_number,
+    in_order,
     is_literal,
     is_numeric,
     not_a_number,
@@ -42,6 +44,7 @@ from rcxc.frontend.state.values import (
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect
 
+UNNAMED = "list"  # An array's name until a variable holds it.
 SHORT_LIST = 3  # Up to this length, code for each element is smaller than a loop.
 
 
@@ -76,7 +79,7 @@ def make_list(cx: Context, items: Sequence[Value], span: Span) -> Value:
     hole = common_hole(tuple(items))
     if hole is None:
         return make_tuple(items, span, is_list=True)
-    result = NumberList(ir.Array(variables.UNNAMED, span, len(items)), hole, cx.home())
+    result = NumberList(ir.Array(UNNAMED, span, len(items)), hole, cx.home())
     cx.routine.is_private = True
     if len(set(items)) == 1:
         cx.emit(ir.Fill(result.array, _element_expr(cx, result, items[0], span), span))
@@ -92,21 +95,6 @@ def repeat(cx: Context, items: Sequence[Value], times: Value, span: Span) -> lis
     check_length(len(items) * count, span)
     cx.look_through(len(items) * count, span)
     return [settle(cx, item, span) for item in items] * count
-
-
-def combine(cx: Context, op: ast.operator, left: Value, right: Value, span: Span) -> Value:
-    tuples = [value for value in (left, right) if isinstance(value, Items) and not value.is_list]
-    if isinstance(op, ast.Add) and len(tuples) == 2:
-        return make_tuple(items_of(cx, left, span) + items_of(cx, right, span), span)
-    if isinstance(op, ast.Mult) and len(tuples) == 1:
-        return make_tuple(repeat(cx, tuples[0].items, right if tuples[0] is left else left, span), span)
-    if isinstance(op, ast.Add | ast.Mult) and not tuples:
-        raise error_at(span, "growing a list is not supported on the brick", advice.FIXED_LISTS)
-    raise error_at(
-        span,
-        f"this operator does not work on {describe(left)} and {describe(right)}",
-        "work on one item at a time",
-    )
 
 
 def constant_range(cx: Context, numbers: Range, span: Span) -> range:
@@ -319,3 +307,19 @@ def _checked_index(cx: Context, place: Value, length: int, span: Span, is_one_of
         detail = f"the index is {known}, and the length is {length}"
         raise cx.fault(ir.Fault.BAD_INDEX, span, message, hint, is_sure, detail)
     return None if isinstance(place, Number) else known % length
+
+
+def evaluate_all(cx: Context, nodes: Sequence[ast.expr], span: Span) -> list[Value]:
+    """Evaluate from left to right, and spread out the starred ones."""
+
+    def operand(node: ast.expr) -> Value:
+        if isinstance(node, ast.Starred):
+            return make_tuple(items_of(cx, cx.evaluate(node.value), span), span)
+        return cx.evaluate(node)
+
+    values: list[Value] = []
+    for node, value in zip(
+        nodes, in_order(cx, span, [partial(operand, node) for node in nodes]), strict=True
+    ):
+        values += items_of(cx, value, span) if isinstance(node, ast.Starred) else [value]
+    return values

@@ -5,12 +5,13 @@ from functools import partial
 
 from rcxc.diagnostics import CompileError, error_at
 from rcxc.frontend.analysis import subset
-from rcxc.frontend.analysis.modules import Origin
+from rcxc.frontend.analysis.modules import Origin, canonical_name
 from rcxc.frontend.evaluate import (
     assignment,
+    attributes,
+    conditions,
     defines,
     definitions,
-    expressions,
     imports,
     loops,
     patterns,
@@ -20,7 +21,7 @@ from rcxc.frontend.evaluate.branches import branch, jump
 from rcxc.frontend.evaluate.numbers import negation, settle
 from rcxc.frontend.state.context import AlreadyReportedError, Context, UnreachableError
 from rcxc.frontend.state.environment import Changes, Trouble, Unusable
-from rcxc.frontend.state.values import NONE, TaskValue, function_name
+from rcxc.frontend.state.values import NONE, Module, TaskValue, function_name
 from rcxc.ir import nodes as ir
 
 
@@ -49,7 +50,7 @@ def _run(cx: Context, node: ast.stmt) -> None:
         case ast.Expr():
             _evaluate_for_effect(cx, node.value)
         case ast.Assign():
-            value = expressions.evaluate(cx, node.value)
+            value = cx.evaluate(node.value)
             value = definitions.resolve_auto(
                 cx, settle(cx, value, span) if len(node.targets) > 1 else value, span
             )
@@ -60,7 +61,7 @@ def _run(cx: Context, node: ast.stmt) -> None:
         case ast.AugAssign():
             assignment.update(cx, node)
         case ast.If():
-            test = expressions.condition_or_guess(cx, node.test)
+            test = conditions.condition_or_guess(cx, node.test)
             then, otherwise = (node.body, test.if_true), (node.orelse, test.if_false)
             branch(cx, test.expr, span, partial(run_body, cx, *then), partial(run_body, cx, *otherwise))
         case ast.While():
@@ -70,7 +71,7 @@ def _run(cx: Context, node: ast.stmt) -> None:
         case ast.Match():
             patterns.run_match(cx, node)
         case ast.Return() if cx.frame.on_return:
-            cx.frame.on_return(expressions.evaluate(cx, node.value) if node.value else NONE, span)
+            cx.frame.on_return(cx.evaluate(node.value) if node.value else NONE, span)
         case ast.Break() | ast.Continue() if cx.frame.loops:
             jump(cx, cx.frame.loops[-1][isinstance(node, ast.Continue)], span)
         case ast.Return() | ast.Break() | ast.Continue():
@@ -78,13 +79,13 @@ def _run(cx: Context, node: ast.stmt) -> None:
         case ast.FunctionDef() | ast.ClassDef():
             definitions.define(cx, node)
         case ast.Import() | ast.ImportFrom():
-            imports.run_import(cx, node)
+            _import(cx, node)
         case ast.Assert():
             _assert(cx, node)
 
 
 def _evaluate_for_effect(cx: Context, node: ast.expr) -> None:
-    value, span = expressions.evaluate(cx, node), cx.span(node)
+    value, span = cx.evaluate(node), cx.span(node)
     if isinstance(node, ast.Name | ast.Attribute) and (function_name(value) or isinstance(value, TaskValue)):
         ending = ".start()" if isinstance(value, TaskValue) else "()"
         raise error_at(
@@ -96,7 +97,7 @@ def _evaluate_for_effect(cx: Context, node: ast.expr) -> None:
 
 
 def _assert(cx: Context, node: ast.Assert) -> None:
-    span, test = cx.span(node), expressions.condition(cx, node.test)
+    span, test = cx.span(node), conditions.condition(cx, node.test)
     detail = node.msg.value if isinstance(node.msg, ast.Constant) and isinstance(node.msg.value, str) else ""
     if test.expr == ir.Const(0) and cx.is_setup and _is_about_finals(cx, node.test):
         raise error_at(
@@ -137,3 +138,33 @@ def _spoil_targets(cx: Context, node: ast.stmt) -> None:
                 pending += [] if isinstance(inner, ast.Lambda) else ast.iter_child_nodes(inner)
                 continue
         cx.flow.set(variables.cell_named(cx, name), Unusable(Trouble.REPORTED))
+
+
+def _import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:
+    span = cx.span(node)
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            module = imports.load_module(cx, canonical_name(alias.name), span)
+            top = alias.name.partition(".")[0]
+            named = module if alias.asname else imports.load_module(cx, canonical_name(top), span)
+            variables.store(cx, variables.cell_named(cx, alias.asname or top), named, span)
+        return
+    name = cx.file.absolute_name(node)
+    if name is None:
+        raise error_at(
+            span, "this file is in no package, so a relative import cannot work", "leave out the dots"
+        )
+    module = imports.load_module(cx, canonical_name(name), span)
+    for alias in node.names:
+        for wanted in imports.public_names(cx, module) if alias.name == "*" else [alias.name]:
+            cx.step(span)
+            value = attributes.get(cx, module, wanted, cx.span(alias))
+            cell = variables.cell_named(cx, alias.asname or wanted)
+            if alias.name == "*" and (wanted in cx.frame.scope.facts.bindings or cell.is_permanent):
+                cell.is_once = cell.is_permanent = False
+            cell.is_final |= cell.is_once and _is_final(module, wanted)
+            variables.store(cx, cell, value, span)
+
+
+def _is_final(module: Module, name: str) -> bool:
+    return module.scope is not None and name in module.scope.cells and module.scope.cells[name].is_final

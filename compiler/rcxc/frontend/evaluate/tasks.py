@@ -3,18 +3,15 @@
 from contextlib import suppress
 
 from rcxc.diagnostics import Span, error_at
-from rcxc.frontend import task_lifetimes
 from rcxc.frontend.analysis.scopes import parameters_of
 from rcxc.frontend.evaluate import functions, variables
 from rcxc.frontend.evaluate.arguments import Arguments, bind
 from rcxc.frontend.evaluate.numbers import truth_value
 from rcxc.frontend.evaluate.tagged_unions import MoreOptionsError
-from rcxc.frontend.state.context import AlreadyReportedError, Context, UnreachableError, setup_needed
+from rcxc.frontend.state.context import AlreadyReportedError, Context, UnreachableError
 from rcxc.frontend.state.environment import Routine
 from rcxc.frontend.state.values import Function, Method, TaskValue, Value, describe, is_static
 from rcxc.ir import nodes as ir
-
-MAKE_IT_ONCE = "make the task once, at the top level: its start() runs it again from the beginning"
 
 
 def make(cx: Context, span: Span, target: Value) -> Value:
@@ -60,41 +57,6 @@ def running(cx: Context, span: Span, value: TaskValue) -> Value:
     _, flag = _entry(cx, value, span)
     assert flag is not None
     return truth_value(ir.Load(flag))
-
-
-def require_ended(cx: Context, code: ir.Function | ir.Loop, serial: int) -> None:
-    """A task made since `serial` may outlive this call or pass only if each one is expanded, with its own."""
-    made = [task for value, (task, _) in cx.tasks.items() if value.home.serial > serial]
-    if not made:
-        return
-    flags = {flag: task for task, flag in cx.tasks.values() if flag}
-    if isinstance(code, ir.Function):
-        turn, running = "call", task_lifetimes.left_by_call(code, flags)
-    else:
-        turn, running = "pass of the loop", task_lifetimes.left_by_pass(code, flags)
-    for task in made:
-        if task in running:
-            raise setup_needed(
-                code.span if task.span.source in cx.library_sources else task.span,
-                f"each {turn} makes a new task '{task.name}' while the last may still run, "
-                "and a brick has a fixed number of tasks",
-                f"stop() it before the {turn} ends; or {MAKE_IT_ONCE}",
-            )
-
-
-def refuse_remade_by_restart(cx: Context, program: ir.Program) -> None:
-    """A task can be cut short anywhere, so one that it has made may outlive it."""
-    makers = {task: value.home.routine.task for value, (task, _) in cx.tasks.items()}
-    nested = [task for task in program.tasks[1:] if task in cx.started and makers[task] is not cx.main.task]
-    restarted = task_lifetimes.restarted(program) if nested else set()
-    for task in nested:
-        if (maker := makers[task]) in restarted:
-            raise error_at(
-                maker.span if task.span.source in cx.library_sources else task.span,
-                f"each start of '{maker.name}' makes a new task '{task.name}', "
-                "and a brick has a fixed number of tasks",
-                MAKE_IT_ONCE,
-            )
 
 
 def _entry(cx: Context, value: TaskValue, span: Span) -> tuple[ir.Task, ir.Var | None]:

@@ -24,8 +24,6 @@ from rcxc.frontend.state.values import (
 )
 from rcxc.ir import nodes as ir
 
-UNNAMED = "list"
-
 
 def cell_in(cx: Context, scope: Scope, name: str) -> Cell:
     if name not in scope.cells:
@@ -182,7 +180,7 @@ def _prepared(cx: Context, cell: Cell, value: Value, span: Span) -> Value:
                 cx.lacked_large = True
                 raise not_a_number(cx, value, span)
             return replace(value, origin=value.origin or span)
-        case NumberList() if value.array.name == UNNAMED:
+        case NumberList() if value.array.name == sequences.UNNAMED:
             value.array.name = cell.name
         case Instance() if value.name == value.owner.name and not cell.name.startswith("("):
             value.name = cell.name

@@ -84,10 +84,23 @@ class Specialisation(NamedTuple):
 CallKey = tuple[Function, tuple[Value, ...]]
 
 
+class Evaluator(NamedTuple):
+    """The three ways back into the evaluator. Its modules recurse through these, never through imports."""
+
+    expression: Callable[[Context, ast.expr], Value]
+    statements: Callable[[Context, list[ast.stmt], Changes | None], None]
+    call: Callable[[Context, Value, list[Value], Span], Value]
+
+
 class Context:
     def __init__(
-        self, files: dict[str, File], folder: Path, defines: Mapping[ast.AST, int | float | str]
+        self,
+        evaluator: Evaluator,
+        files: dict[str, File],
+        folder: Path,
+        defines: Mapping[ast.AST, int | float | str],
     ) -> None:
+        self._evaluator = evaluator
         self.files = files
         self.folder = folder
         self.defines = defines
@@ -147,6 +160,16 @@ class Context:
         self.fallbacks = 0  # Calls and loops around this point that could be expanded instead.
         self.steps = 0
         self.step_limit = limits.STEPS
+
+    def evaluate(self, node: ast.expr) -> Value:
+        return self._evaluator.expression(self, node)
+
+    def run(self, body: list[ast.stmt], assigned: Changes | None = None) -> None:
+        """`assigned` is what the test that guards these statements has bound."""
+        self._evaluator.statements(self, body, assigned)
+
+    def call(self, callee: Value, arguments: list[Value], span: Span) -> Value:
+        return self._evaluator.call(self, callee, arguments, span)
 
     @property
     def file(self) -> File:
