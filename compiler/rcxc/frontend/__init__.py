@@ -6,13 +6,13 @@ here; whatever depends on a sensor, a loop or a task is left behind as IR over p
 
 import ast
 import sys
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 from rcxc import syntax
 from rcxc.checks.races import find_races
 from rcxc.checks.sure_overflow import refuse_sure_overflow
-from rcxc.diagnostics import CompileError, Diagnostic, Source, Span
+from rcxc.diagnostics import CompileError, Diagnostic, Source
 from rcxc.frontend import limits
 from rcxc.frontend.analysis import subset
 from rcxc.frontend.analysis.modules import Origin, load_files
@@ -22,7 +22,9 @@ from rcxc.frontend.evaluate import defines as finals
 from rcxc.frontend.evaluate.imports import load_api
 from rcxc.frontend.locks import lower_locks
 from rcxc.frontend.scaled_waits import split_scaled_waits
-from rcxc.frontend.state.context import Context, EnoughErrorsError, Evaluator, LimitError
+from rcxc.frontend.state.context import Context, Evaluator
+from rcxc.frontend.state.errors import EnoughErrorsError, LimitError
+from rcxc.frontend.state.inputs import Inputs, Strategy
 from rcxc.frontend.task_lifetimes import refuse_remade_by_restart
 from rcxc.ir.nodes import Program
 from rcxc.ir.walk import routines
@@ -45,59 +47,55 @@ def translate_module(
     found = [
         problem for file in files.values() if file.origin is Origin.USER for problem in subset.check(file)
     ]
-    cx = _evaluate(lambda: Context(EVALUATOR, files, folder, replaced))
+    cx = _evaluate(Inputs.of(files, folder, replaced))
     places = {problem.span[:3] for problem in found if problem.severity == "error"}
-    found += [problem for problem in cx.diagnostics if problem.span[:3] not in places]
+    found += [problem for problem in cx.diagnostics.messages if problem.span[:3] not in places]
     if errors := [problem for problem in found if problem.severity == "error"]:
         raise CompileError(*_in_order(errors)[: limits.ERRORS])
-    assert not cx.failures, "a statement was given up without a message"
+    assert not cx.diagnostics.failures, "a statement was given up without a message"
     program = assemble(cx, Path(source.name).stem)
     refuse_remade_by_restart(cx, program)
     for routine in routines(program):
         split_scaled_waits(routine)
     refuse_sure_overflow(program)
-    program.warnings = _in_order(found + find_races(program, cx.library_sources, cx.tuple_parts))
-    lower_locks(program, set(cx.locks.values()))
+    program.warnings = _in_order(found + find_races(program, cx.inputs.library_sources, cx.cache.tuple_parts))
+    lower_locks(program, set(cx.cache.locks.values()))
     return program
 
 
-def _evaluate(fresh: Callable[[], Context]) -> Context:
-    """Start with the ways that give the best code, and try again with others where those fell short."""
-
-    def run(
-        expands_all_setup: bool, tags_objects: bool, keeps_large: bool, known_wide: Iterable[Span] = ()
-    ) -> Context:
-        cx = fresh()
-        cx.expands_all_setup, cx.tags_objects = expands_all_setup, tags_objects
-        cx.keeps_large, cx.known_wide = keeps_large, set(known_wide)
-        return _run(cx)
-
-    cx = run(False, False, False)
-    if cx.lacked_setup and cx.lacked_tags and (tagged := run(False, True, False)).failures <= cx.failures:
-        cx = tagged
-    # A value needed at build time may have been lost in a call that was compiled for the brick.
-    if cx.lacked_setup and not (eager := run(True, cx.tags_objects, False)).failures:
-        cx = eager
-    if cx.lacked_large and not (large := run(cx.expands_all_setup, cx.tags_objects, True)).failures:
-        cx = large
-    while not cx.failures and cx.relied_on & set(cx.widened.values()):
-        cx = run(cx.expands_all_setup, cx.tags_objects, cx.keeps_large, cx.known_wide | cx.widened.keys())
+def _evaluate(inputs: Inputs) -> Context:
+    """Start with the strategy that gives the best code, and change it only where it fell short."""
+    cx = _run(inputs, Strategy())
+    if cx.diagnostics.wants_tags and cx.diagnostics.wants_inline_setup:
+        # Tags may mend some errors and leave others, which are then the ones to show.
+        cx = _retry(cx, cx.strategy._replace(tag_objects=True), allowed_failures=cx.diagnostics.failures)
+    if cx.diagnostics.wants_inline_setup:
+        cx = _retry(cx, cx.strategy._replace(inline_setup=True))
+    if cx.diagnostics.wants_large:
+        cx = _retry(cx, cx.strategy._replace(keep_large=True))
+    while not cx.diagnostics.failures and (more := cx.cache.kinds.to_widen()):
+        cx = _run(inputs, cx.strategy._replace(widened=cx.strategy.widened | more))
     return cx
 
 
-def _run(cx: Context) -> Context:
+def _retry(first: Context, strategy: Strategy, allowed_failures: int = 0) -> Context:
+    second = _run(first.inputs, strategy)
+    return second if second.diagnostics.failures <= allowed_failures else first
+
+
+def _run(inputs: Inputs, strategy: Strategy) -> Context:
+    cx = Context.start(EVALUATOR, inputs, strategy)
     try:
         load_api(cx)
         cx.run(cx.file.tree.body)
     except EnoughErrorsError:
         pass
-    except LimitError as error:
-        cx.diagnostics += error.diagnostics
-        cx.failures, cx.lacked_setup = cx.failures + 1, False
-    except RecursionError:
+    except (LimitError, RecursionError) as error:
         message, hint = "the program is nested too deeply", "split long expressions into several statements"
-        cx.diagnostics.append(Diagnostic(cx.main.task.span, message, hint))
-        cx.failures, cx.lacked_setup = cx.failures + 1, False
+        too_deep = [Diagnostic(cx.main.task.span, message, hint)]
+        cx.diagnostics.messages += error.diagnostics if isinstance(error, LimitError) else too_deep
+        cx.diagnostics.failures += 1
+        cx.diagnostics.wants_inline_setup = False  # It would only make the program larger.
     return cx
 
 

@@ -11,8 +11,8 @@ from rcxc.ir import walk
 
 def assemble(cx: Context, name: str) -> ir.Program:
     main = cx.main.task
-    flags = [ir.Assign(flag, ir.Const(0), flag.span) for _, flag in cx.tasks.values() if flag]
-    main.body = (*flags, *cx.body)
+    flags = [ir.Assign(flag, ir.Const(0), flag.span) for _, flag in cx.cache.tasks.values() if flag]
+    main.body = (*flags, *cx.state.body)
     program = ir.Program(name, [main], [])
     seen: set[ir.Routine] = {main}
     users: dict[ir.Storage, ir.Routine] = {}

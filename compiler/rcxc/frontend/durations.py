@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rcxc.diagnostics import Span
 from rcxc.frontend import limits
-from rcxc.frontend.state.context import setup_needed
+from rcxc.frontend.state.errors import setup_needed
 from rcxc.ir import arithmetic, walk
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect

@@ -7,7 +7,8 @@ from collections import Counter
 from collections.abc import Mapping
 
 from rcxc.diagnostics import error_at
-from rcxc.frontend.state.context import Context, setup_needed
+from rcxc.frontend.state.context import Context
+from rcxc.frontend.state.errors import setup_needed
 from rcxc.ir import nodes as ir
 from rcxc.ir import walk
 from rcxc.ir.call_graph import reachable
@@ -21,10 +22,10 @@ MAKE_IT_ONCE = "make the task once, at the top level: its start() runs it again 
 
 def require_ended(cx: Context, code: ir.Function | ir.Loop, serial: int) -> None:
     """A task made since `serial` may outlive this call or pass only if each one is expanded, with its own."""
-    made = [task for value, (task, _) in cx.tasks.items() if value.home.serial > serial]
+    made = [task for value, (task, _) in cx.cache.tasks.items() if value.home.serial > serial]
     if not made:
         return
-    search = _Search({flag: task for task, flag in cx.tasks.values() if flag})
+    search = _Search({flag: task for task, flag in cx.cache.tasks.values() if flag})
     if isinstance(code, ir.Function):
         turn, running = "call", search.call(code, frozenset())
     else:
@@ -32,7 +33,7 @@ def require_ended(cx: Context, code: ir.Function | ir.Loop, serial: int) -> None
     for task in made:
         if running and task in running:
             raise setup_needed(
-                code.span if task.span.source in cx.library_sources else task.span,
+                code.span if task.span.source in cx.inputs.library_sources else task.span,
                 f"each {turn} makes a new task '{task.name}' while the last may still run, "
                 "and a brick has a fixed number of tasks",
                 f"stop() it before the {turn} ends; or {MAKE_IT_ONCE}",
@@ -41,13 +42,15 @@ def require_ended(cx: Context, code: ir.Function | ir.Loop, serial: int) -> None
 
 def refuse_remade_by_restart(cx: Context, program: ir.Program) -> None:
     """A task can be cut short anywhere, so one that it has made may outlive it."""
-    makers = {task: value.home.routine.task for value, (task, _) in cx.tasks.items()}
-    nested = [task for task in program.tasks[1:] if task in cx.started and makers[task] is not cx.main.task]
+    makers = {task: value.home.routine.task for value, (task, _) in cx.cache.tasks.items()}
+    nested = [
+        task for task in program.tasks[1:] if task in cx.cache.started and makers[task] is not cx.main.task
+    ]
     restarted = _restarted(program) if nested else set()
     for task in nested:
         if (maker := makers[task]) in restarted:
             raise error_at(
-                maker.span if task.span.source in cx.library_sources else task.span,
+                maker.span if task.span.source in cx.inputs.library_sources else task.span,
                 f"each start of '{maker.name}' makes a new task '{task.name}', "
                 "and a brick has a fixed number of tasks",
                 MAKE_IT_ONCE,

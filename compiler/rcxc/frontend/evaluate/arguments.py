@@ -161,7 +161,7 @@ def _class_named(cx: Context, function: Function, name: str) -> Class | None:
     scope = function.scope
     while scope.parent is not None:
         scope = scope.parent
-    found = getattr(cx.flow.get(scope.cells[name]), "shape", None) if name in scope.cells else None
+    found = getattr(cx.env.get(scope.cells[name]), "shape", None) if name in scope.cells else None
     return found if isinstance(found, Class) else None
 
 

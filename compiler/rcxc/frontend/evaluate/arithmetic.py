@@ -8,7 +8,8 @@ from typing import Any
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice, limits
 from rcxc.frontend.evaluate.numbers import expr_of, is_literal, is_numeric, numeric, settle, whole_constant
-from rcxc.frontend.state.context import Context, setup_needed
+from rcxc.frontend.state.context import Context
+from rcxc.frontend.state.errors import setup_needed
 from rcxc.frontend.state.shapes import as_number, join_kinds
 from rcxc.frontend.state.values import Constant, Member, Number, Plain, Value
 from rcxc.ir import arithmetic

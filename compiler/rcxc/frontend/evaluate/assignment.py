@@ -32,7 +32,7 @@ def assign(cx: Context, target: ast.expr, value: Value) -> None:
             value, container, place = in_order(cx, span, [lambda: value, *operands])
             if isinstance(value, Instance) and isinstance(target.value, ast.Name):
                 # This is an error, and the lines that take the item for an object need none of their own.
-                cx.flow.set(variables.cell_named(cx, target.value.id), Unusable(Trouble.REPORTED))
+                cx.env.set(variables.cell_named(cx, target.value.id), Unusable(Trouble.REPORTED))
             sequences.store_item(cx, container, place, value, span)
         case ast.Tuple() | ast.List():
             _unpack(cx, target, value)

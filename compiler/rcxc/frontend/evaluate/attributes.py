@@ -8,8 +8,9 @@ from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.evaluate import imports, sequences, tagged_unions, variables
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import hint_for_number, settle
-from rcxc.frontend.state.context import AlreadyReportedError, Context, setup_needed
+from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Cell
+from rcxc.frontend.state.errors import AlreadyReportedError, setup_needed
 from rcxc.frontend.state.shapes import as_number
 from rcxc.frontend.state.values import (
     Builtin,
@@ -49,10 +50,10 @@ def get(cx: Context, owner: Value, name: str, span: Span) -> Value:
 def find(cx: Context, owner: Value, name: str, span: Span) -> Value | None:
     match owner:
         case Instance():
-            if name in owner.fields and cx.flow.get(owner.fields[name]) is not None:
+            if name in owner.fields and cx.env.get(owner.fields[name]) is not None:
                 return variables.load(cx, owner.fields[name], span)
             found = _through_class(cx, owner.owner.lineage(), owner, name, span)
-            if found and name in cx.assigned_attributes:
+            if found and name in cx.inputs.assigned_attributes:
                 variables.pass_over(cx, field_cell(cx, owner, name))
             return found
         case Class():
@@ -67,7 +68,7 @@ def find(cx: Context, owner: Value, name: str, span: Span) -> Value | None:
         case Number(kind=Class() as enum) if name == "value":
             return _value_of_member(cx, owner, enum, span)
         case Member(owner=enum) | Number(kind=Class() as enum):
-            cx.rely_on_kind(owner)
+            cx.cache.kinds.rely_on(owner)
             return _through_class(cx, enum.lineage(), owner, name, span)
         case TaskValue() if name in TASK_METHODS:
             return Builtin(f"task.{name}", owner)
@@ -87,7 +88,7 @@ def set_(cx: Context, owner: Value, name: str, value: Value, span: Span) -> None
         case Class(scope=scope, is_enum=False) | Module(scope=scope) if (
             scope and scope.file.origin is not Origin.CORE
         ):
-            if isinstance(owner, Class) and name not in cx.changed_class_attributes:
+            if isinstance(owner, Class) and name not in cx.inputs.changed_class_attributes:
                 hint = f"name the class itself: {owner.name}.{name}"
                 raise error_at(span, "a class attribute cannot be assigned through another name", hint)
             variables.store(cx, variables.cell_in(cx, scope, name), value, span)
@@ -101,7 +102,7 @@ def class_cell(cx: Context, lineage: list[Class], name: str) -> Cell | None:
     for scope in (cls.scope for cls in lineage if cls.scope):
         if variables.is_bound(cx, scope, name):
             return scope.cells[name]
-        if name in cx.changed_class_attributes:
+        if name in cx.inputs.changed_class_attributes:
             variables.pass_over(cx, variables.cell_in(cx, scope, name))
     return None
 
@@ -109,7 +110,7 @@ def class_cell(cx: Context, lineage: list[Class], name: str) -> Cell | None:
 def field_cell(cx: Context, instance: Instance, name: str) -> Cell:
     if name not in instance.fields:
         is_volatile = name in instance.owner.changing_fields or (
-            name in cx.changed_attributes and not _is_core(instance.owner)
+            name in cx.inputs.changed_attributes and not _is_core(instance.owner)
         )
         instance.fields[name] = Cell(f"{instance.name}.{name}", instance.home, is_volatile=is_volatile)
     return instance.fields[name]
@@ -218,7 +219,7 @@ def _missing(cx: Context, owner: Value, name: str, span: Span) -> Exception:
         case Module(is_loading=True):
             message = f"'{name}' is not yet defined in {owner.name}, because the modules import each other"
             return error_at(span, message, "move what they share to a third file")
-        case Module() if owner.scope and name in owner.scope.facts.bindings and cx.failures:
+        case Module() if owner.scope and name in owner.scope.facts.bindings and cx.diagnostics.failures:
             return AlreadyReportedError()
         case Module():
             shown = owner.name.removeprefix("rcx.")

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from rcxc.diagnostics import Span
 from rcxc.frontend.evaluate.numbers import expr_of, is_zero_or_one, settle
-from rcxc.frontend.state.context import Context, Exit, Jump, UnreachableError
+from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Changes
+from rcxc.frontend.state.errors import UnreachableError
 from rcxc.frontend.state.shapes import Keep, as_number, common_hole, fill, join_kinds, split
+from rcxc.frontend.state.undoable import Exit, Jump
 from rcxc.frontend.state.values import NONE, Choice, Number, Plain, Value
 from rcxc.ir import nodes as ir
 
@@ -63,7 +65,7 @@ def choose(cx: Context, choice: Choice, span: Span, action: Callable[[Value], Va
             return values[0]
         return table_lookup(values, index, "table", span) or Choice(selector, values)
     value = _common_value(cx, arms, span)
-    cx.body += _dispatch(index, arms, 0, span)
+    cx.state.body += _dispatch(index, arms, 0, span)
     return _if_reached(cx, value)
 
 
@@ -96,7 +98,7 @@ def table_lookup(values: tuple[Value, ...], index: ir.Expr, name: str, span: Spa
 
 def fork(cx: Context, actions: Sequence[Action]) -> list[Arm]:
     """Run each action from the present state, and go on from where they meet."""
-    checkpoint = cx.flow.checkpoint()
+    checkpoint = cx.env.checkpoint()
     arms = []
     for action in actions:
         with cx.conditionally(), cx.capture() as body:
@@ -104,24 +106,24 @@ def fork(cx: Context, actions: Sequence[Action]) -> list[Arm]:
                 value = action() or NONE
             except UnreachableError:
                 value = NONE
-        arms.append(Arm(body, value, cx.flow.changes_since(checkpoint) if cx.flow.is_reachable else None))
-        cx.flow.undo(checkpoint)
-    cx.flow.merge(checkpoint, [arm.changes for arm in arms if arm.changes is not None])
+        arms.append(Arm(body, value, cx.env.changes_since(checkpoint) if cx.env.is_reachable else None))
+        cx.env.undo(checkpoint)
+    cx.env.merge(checkpoint, [arm.changes for arm in arms if arm.changes is not None])
     return arms
 
 
 def jump(cx: Context, exit: Exit, span: Span) -> None:
-    if exit.certainty != cx.certainty:
-        cx.look_through(cx.flow.writes_since(exit.checkpoint) // CHEAP_WRITES, span)
-        cx.jumps.append(Jump(exit, cx.flow.changes_since(exit.checkpoint)))
-    cx.body.append(exit.jump(exit.label, span))
-    cx.flow.is_reachable = False
+    if exit.guards != cx.guards:
+        cx.look_through(cx.env.writes_since(exit.checkpoint) // CHEAP_WRITES, span)
+        cx.state.jumps.append(Jump(exit, cx.env.changes_since(exit.checkpoint)))
+    cx.state.body.append(exit.jump(exit.label, span))
+    cx.env.is_reachable = False
 
 
 def take_jumps(cx: Context, exit: Exit) -> list[Jump]:
-    taken = [jump for jump in cx.jumps if jump.exit is exit]
+    taken = [jump for jump in cx.state.jumps if jump.exit is exit]
     if taken:
-        cx.jumps[:] = [jump for jump in cx.jumps if jump.exit is not exit]
+        cx.state.jumps[:] = [jump for jump in cx.state.jumps if jump.exit is not exit]
     return taken
 
 
@@ -130,23 +132,23 @@ def land(cx: Context, exit: Exit) -> bool:
     paths = [jump.changes for jump in take_jumps(cx, exit)]
     if not paths:
         return False
-    if cx.flow.is_reachable:
-        paths.append(cx.flow.changes_since(exit.checkpoint))
-    cx.flow.undo(exit.checkpoint)
-    cx.flow.merge(exit.checkpoint, paths)
+    if cx.env.is_reachable:
+        paths.append(cx.env.changes_since(exit.checkpoint))
+    cx.env.undo(exit.checkpoint)
+    cx.env.merge(exit.checkpoint, paths)
     return True
 
 
 @contextmanager
 def block(cx: Context, name: str, span: Span) -> Iterator[Exit]:
     """Code that may be left early. It becomes a `Block` only if that depends on the run."""
-    exit = Exit(ir.Label(name), cx.flow.checkpoint(), cx.certainty)
+    exit = Exit(ir.Label(name), cx.env.checkpoint(), cx.guards)
     try:
         with cx.capture() as body:
             try:
                 yield exit
             except UnreachableError:
-                cx.flow.is_reachable = False
+                cx.env.is_reachable = False
     except Exception:
         take_jumps(cx, exit)
         raise
@@ -154,14 +156,14 @@ def block(cx: Context, name: str, span: Span) -> Iterator[Exit]:
     if ends_with_jump:
         body.pop()
     if land(cx, exit):
-        cx.body.append(ir.Block(exit.label, tuple(body), span))
+        cx.state.body.append(ir.Block(exit.label, tuple(body), span))
     else:
-        cx.body += body
-        cx.flow.is_reachable |= ends_with_jump
+        cx.state.body += body
+        cx.env.is_reachable |= ends_with_jump
 
 
 def _if_reached(cx: Context, value: Value) -> Value:
-    if not cx.flow.is_reachable:
+    if not cx.env.is_reachable:
         raise UnreachableError
     return value
 

@@ -12,7 +12,8 @@ from rcxc.frontend.evaluate import arithmetic, comparisons, counting, primitives
 from rcxc.frontend.evaluate.arguments import Arguments
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import expr_of, is_literal, is_numeric, numeric, settle, truth_value
-from rcxc.frontend.state.context import Context, setup_needed
+from rcxc.frontend.state.context import Context
+from rcxc.frontend.state.errors import setup_needed
 from rcxc.frontend.state.shapes import as_number
 from rcxc.frontend.state.values import (
     FALSE,
@@ -189,7 +190,7 @@ def _isinstance(cx: Context, span: Span, value: Value, wanted: Value) -> Value:
         raise error_at(span, "isinstance() works with your classes and with int", "give it one of those")
     kind = number.kind if (number := as_number(value)) else Plain.INT
     if isinstance(value, Number) and any(isinstance(cls, Class) and cls.is_int_enum for cls in classes):
-        cx.rely_on_kind(value)
+        cx.cache.kinds.rely_on(value)
         if kind is Plain.INT:
             message = "the brick cannot tell a member of an IntEnum from a plain number"
             raise setup_needed(span, message, "compare it with the members, or use an Enum")

@@ -17,7 +17,8 @@ from rcxc.frontend.evaluate import (
 from rcxc.frontend.evaluate.arguments import Arguments, bind
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import chain, expr_of, in_order, is_literal, negation, settle
-from rcxc.frontend.state.context import AlreadyReportedError, Context
+from rcxc.frontend.state.context import Context
+from rcxc.frontend.state.errors import AlreadyReportedError
 from rcxc.frontend.state.values import (
     NONE,
     Builtin,
@@ -136,7 +137,7 @@ def _construct(cx: Context, cls: Class, arguments: Arguments, span: Span) -> Ins
     cx.routine.is_private = True
     instance = Instance(cls, cx.home(), cls.name)
     # `self.count += 1` may start from the class's value, so the object needs a copy from the beginning.
-    changing = (cls.changing_fields | cx.changed_attributes) - cx.changed_class_attributes
+    changing = (cls.changing_fields | cx.inputs.changed_attributes) - cx.inputs.changed_class_attributes
     cx.look_through(len(changing), span)
     for name in sorted(changing):
         cell = attributes.class_cell(cx, cls.lineage(), name)

@@ -17,7 +17,8 @@ from rcxc.frontend.evaluate.numbers import (
     settle,
     truth_value,
 )
-from rcxc.frontend.state.context import Context, setup_needed
+from rcxc.frontend.state.context import Context
+from rcxc.frontend.state.errors import setup_needed
 from rcxc.frontend.state.shapes import as_number, common_hole
 from rcxc.frontend.state.values import (
     Constant,
@@ -172,8 +173,8 @@ def _identical(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
             else equal(cx, left, right, span)
         )
     kinds = [number.kind if (number := as_number(value)) else Plain.INT for value in (left, right)]
-    cx.rely_on_kind(left)
-    cx.rely_on_kind(right)
+    cx.cache.kinds.rely_on(left)
+    cx.cache.kinds.rely_on(right)
     if kinds[0] is not kinds[1] and not any(
         isinstance(v, Number) and v.kind is Plain.INT for v in (left, right)
     ):

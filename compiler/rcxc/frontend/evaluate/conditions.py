@@ -23,8 +23,9 @@ from rcxc.frontend.evaluate.numbers import (
     settle,
     truth_value,
 )
-from rcxc.frontend.state.context import AlreadyReportedError, Context
+from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Changes
+from rcxc.frontend.state.errors import AlreadyReportedError
 from rcxc.frontend.state.values import (
     FALSE,
     TRUE,
@@ -78,10 +79,10 @@ def combine(
     certain: Changes = {}
 
     def go_on() -> Value:
-        checkpoint = cx.flow.checkpoint()
-        cx.flow.apply(left.if_true if is_and else left.if_false)
+        checkpoint = cx.env.checkpoint()
+        cx.env.apply(left.if_true if is_and else left.if_false)
         second = right()
-        certain.update(cx.flow.changes_since(checkpoint) | (second.if_true if is_and else second.if_false))
+        certain.update(cx.env.changes_since(checkpoint) | (second.if_true if is_and else second.if_false))
         return truth_value(second.expr)
 
     arms = fork(cx, [go_on, lambda: FALSE] if is_and else [lambda: TRUE, go_on])
@@ -95,7 +96,7 @@ def combine(
 
 def decide(cx: Context, test: Condition, span: Span, then: ast.expr, otherwise: ast.expr) -> Value:
     def side(changes: Changes, node: ast.expr) -> Value:
-        cx.flow.apply(changes)
+        cx.env.apply(changes)
         return cx.evaluate(node)
 
     return branch(
@@ -160,7 +161,7 @@ def _may_be_callback(cx: Context, value: Value, node: ast.expr) -> bool:
     if not isinstance(function, Function) or function.scope.file.origin is Origin.CORE:
         return False
     if not isinstance(node, ast.Name):
-        return last_name(node) in cx.assigned_attributes
+        return last_name(node) in cx.inputs.assigned_attributes
     home = variables.scope_of(cx, node.id)
     is_defined_there = home is function.scope or home.parent is None
     return not (is_defined_there and variables.cell_named(cx, node.id).is_once)

@@ -29,9 +29,9 @@ def locate(files: dict[str, File], defines: Mapping[str, Define]) -> dict[ast.AS
 
 
 def value_of(cx: Context, node: ast.AnnAssign, written: ast.expr) -> Value:
-    if node not in cx.defines:
+    if node not in cx.inputs.defines:
         return cx.evaluate(written)
-    given = cx.defines[node]
+    given = cx.inputs.defines[node]
     has_effects = any(isinstance(inner, ast.Call) for inner in ast.walk(written))
     usual = None if has_effects else cx.evaluate(written)
     try:

@@ -6,8 +6,10 @@ from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import limits
 from rcxc.frontend.evaluate import variables
 from rcxc.frontend.evaluate.numbers import numeric, settle
-from rcxc.frontend.state.context import AlreadyReportedError, Context, Frame
+from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Scope
+from rcxc.frontend.state.errors import AlreadyReportedError
+from rcxc.frontend.state.undoable import Frame
 from rcxc.frontend.state.values import (
     Builtin,
     Class,
@@ -70,11 +72,11 @@ def _make_class(cx: Context, node: ast.ClassDef) -> Class:
     cls = Class(node.name, base, None, bool(base and base.is_enum), bool(base and base.is_int_enum))
     cls.scope = Scope(cx.file, cx.file.facts.scopes[node], cx.frame.scope, cx.home(), defines=cls)
     cls.changing_fields = cx.file.facts.changed_fields[node].union(base.changing_fields if base else ())
-    failures = cx.failures
+    failures = cx.diagnostics.failures
     with cx.inside(Frame(cls.scope, None, cx.frame.user_call, cx.frame.entry)):
         cx.run(node.body)
         if cls.is_enum:
-            if cx.failures > failures:
+            if cx.diagnostics.failures > failures:
                 raise AlreadyReportedError
             _make_members(cx, cls, cls.scope, cx.span(node))
     return cls
@@ -102,7 +104,7 @@ def _member_values(cx: Context, scope: Scope, span: Span) -> dict[str, Value]:
     values = {
         name: variables.load(cx, cell, span)
         for name, cell in scope.cells.items()
-        if cx.flow.get(cell) is not None and not (name[0] == "_" == name[-1] or name.startswith(private))
+        if cx.env.get(cell) is not None and not (name[0] == "_" == name[-1] or name.startswith(private))
     }
     return {
         name: value
@@ -128,4 +130,4 @@ def _make_members(cx: Context, cls: Class, scope: Scope, span: Span) -> None:
         code = int(number) if number is not None and (are_codes or cls.is_int_enum) else len(by_value)
         value = Constant(code) if are_codes or cls.is_int_enum else value
         cls.members[name] = by_value.setdefault(key, Member(cls, name, value, code))
-        cx.flow.set(scope.cells[name], Binding(cls.members[name], (), None, span))
+        cx.env.set(scope.cells[name], Binding(cls.members[name], (), None, span))

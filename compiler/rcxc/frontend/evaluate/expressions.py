@@ -24,7 +24,8 @@ from rcxc.frontend.evaluate.numbers import (
     settle,
     truth_value,
 )
-from rcxc.frontend.state.context import AlreadyReportedError, Context
+from rcxc.frontend.state.context import Context
+from rcxc.frontend.state.errors import AlreadyReportedError
 from rcxc.frontend.state.values import (
     NONE,
     Builtin,

@@ -16,21 +16,18 @@ from rcxc.frontend.durations import require_short_times
 from rcxc.frontend.evaluate import sequences, tagged_unions, variables
 from rcxc.frontend.evaluate.branches import block, jump, take_jumps
 from rcxc.frontend.evaluate.numbers import misfit_in
-from rcxc.frontend.state.context import (
+from rcxc.frontend.state.cache import Specialisation
+from rcxc.frontend.state.context import Context
+from rcxc.frontend.state.environment import Binding, Cell, Routine, Scope
+from rcxc.frontend.state.errors import (
     AlreadyReportedError,
-    CallKey,
-    Context,
-    Exit,
-    Frame,
-    Jump,
     LimitError,
     NotConstantError,
-    Specialisation,
     UnreachableError,
     setup_needed,
 )
-from rcxc.frontend.state.environment import Binding, Cell, Routine, Scope
 from rcxc.frontend.state.shapes import Keep, fill, is_plain_data, join_kinds, split
+from rcxc.frontend.state.undoable import CallKey, Exit, Frame, Jump
 from rcxc.frontend.state.values import (
     NONE,
     Constant,
@@ -50,10 +47,10 @@ def invoke(cx: Context, function: Function, values: Values, span: Span) -> Value
     for value in values.values():
         sequences.check_size(cx, value, span)
     key = function, tuple(split(value, Keep.TUPLES)[0] for value in values.values())
-    failures = cx.failures
+    failures = cx.diagnostics.failures
     with _active(cx, key, span):
         result = _invoke(cx, key, values, span)
-    if cx.failures > failures:
+    if cx.diagnostics.failures > failures:
         raise AlreadyReportedError
     return result
 
@@ -62,20 +59,20 @@ def _invoke(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
     function, node = key[0], key[0].node
     file = function.scope.file
     if (
-        cx.folding_since is not None
+        cx.state.folding_since is not None
         or file.origin is Origin.CORE
         or isinstance(node, ast.Lambda)
         or node.name == "__init__"
         or file.facts.scopes[node].has_raise
-        or key in cx.expand_only
-        or (cx.expands_all_setup and cx.is_setup)
+        or key in cx.cache.must_inline
+        or (cx.strategy.inline_setup and cx.is_setup)
     ):
         return expand(cx, function, values, span)
     if (folded := _fold(cx, function, values, span)) is not None:
         return folded
 
     def expanded(_: Exception) -> Value:
-        cx.expand_only.add(key)
+        cx.cache.must_inline.add(key)
         return expand(cx, function, values, span)
 
     return cx.attempt(lambda: _call(cx, key, values, span), expanded)
@@ -84,23 +81,21 @@ def _invoke(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
 @contextmanager
 def _active(cx: Context, key: CallKey, span: Span) -> Iterator[None]:
     name = key[0].name
-    if key in cx.active_calls:
+    if key in cx.state.call_stack:
         hint = "write a 'while' loop instead: the brick has no stack"
         raise error_at(
             span, f"recursion is not supported: '{name}' is called while it is still running", hint
         )
-    if len(cx.active_calls) >= limits.CALL_DEPTH:
+    if len(cx.state.call_stack) >= limits.CALL_DEPTH:
         cx.need_brick()
         message = f"calls are nested more than {limits.CALL_DEPTH} deep"
         raise LimitError(Diagnostic(cx.frame.user_call or span, message, "replace any recursion with a loop"))
-    cx.active_calls.append(key)
     try:
-        yield
+        with cx.state.override(call_stack=(*cx.state.call_stack, key)):
+            yield
     except NotConstantError:
-        cx.unfoldable.add(key[0].node)
+        cx.cache.unfoldable.add(key[0].node)
         raise
-    finally:
-        cx.active_calls.pop()
 
 
 def _frame(cx: Context, function: Function, span: Span) -> Frame:
@@ -111,7 +106,7 @@ def _frame(cx: Context, function: Function, span: Span) -> Frame:
         is_outermost = cx.file.origin is Origin.USER
         frame.site = span
         frame.user_call = span if is_outermost else cx.frame.user_call
-        frame.entry = cx.certainty if is_outermost else cx.frame.entry
+        frame.entry = cx.guards if is_outermost else cx.frame.entry
     return frame
 
 
@@ -122,7 +117,7 @@ def _run(cx: Context, node: ast.FunctionDef | ast.Lambda, on_return: Callable[[V
         on_return(cx.evaluate(node.body), cx.span(node))
         return False
     cx.run(node.body)
-    if runs_off := cx.flow.is_reachable:
+    if runs_off := cx.env.is_reachable:
         on_return(NONE, cx.span(node))
     return runs_off
 
@@ -132,14 +127,14 @@ def expand(cx: Context, function: Function, values: Values, span: Span) -> Value
     result = Cell("(result)", frame.scope.home)
     certain: list[Value] = []
     returned: list[tuple[Value, Span]] = []
-    failures = cx.failures
+    failures = cx.diagnostics.failures
     with cx.inside(frame):
         for name, value in values.items():
             variables.bind_parameter(cx, variables.cell_in(cx, frame.scope, name), value, span)
         with block(cx, function_name(function), span) as exit:
 
             def on_return(value: Value, where: Span) -> None:
-                if exit.certainty == cx.certainty:
+                if exit.guards == cx.guards:
                     certain.append(value)
                 else:
                     variables.store(cx, result, value, where)
@@ -147,14 +142,14 @@ def expand(cx: Context, function: Function, values: Values, span: Span) -> Value
                 jump(cx, exit, where)
 
             runs_off = _run(cx, function.node, on_return)
-        if cx.failures > failures:
+        if cx.diagnostics.failures > failures:
             raise AlreadyReportedError
-        if not cx.flow.is_reachable:
+        if not cx.env.is_reachable:
             raise UnreachableError
         if certain:
             return certain[0]
-        if runs_off or not isinstance(cx.flow.get(result), Binding):
-            cx.lacked_tags |= not runs_off and all(
+        if runs_off or not isinstance(cx.env.get(result), Binding):
+            cx.diagnostics.wants_tags |= not runs_off and all(
                 tagged_unions.can_tag(result, shape) for shape, _ in returned
             )
             _check_returns(cx, function, returned, runs_off)
@@ -186,11 +181,14 @@ def _check_returns(
 
 def _fold(cx: Context, function: Function, values: Values, span: Span) -> Value | None:
     node = function.node
-    is_affordable = node not in cx.unfoldable and cx.folding_steps < limits.FOLDING_STEPS
+    is_affordable = node not in cx.cache.unfoldable and cx.cache.folding_steps < limits.FOLDING_STEPS
     if not (is_affordable and all(map(is_static, values.values()))) or _may_forget_to_return(node):
         return None
-    roll_back, first_step = cx.savepoint(), cx.steps
-    cx.folding_since, cx.step_limit = cx.flow.checkpoint(), cx.steps + limits.FOLDING_STEPS_PER_CALL
+    roll_back, first_step = cx.state.savepoint(), cx.cache.steps
+    cx.state.folding_since, cx.state.step_limit = (
+        cx.env.checkpoint(),
+        cx.cache.steps + limits.FOLDING_STEPS_PER_CALL,
+    )
     try:
         # Whatever is wrong here is found again, and reported, on the way that is taken instead.
         with suppress(NotConstantError, CompileError, AlreadyReportedError, UnreachableError):
@@ -198,11 +196,10 @@ def _fold(cx: Context, function: Function, values: Values, span: Span) -> Value 
             if is_static(result):
                 return Constant(result.value, is_literal=False) if isinstance(result, Constant) else result
     finally:
-        cx.folding_since, cx.step_limit = None, limits.STEPS
-        cx.folding_steps += cx.steps - first_step
-        cx.steps = first_step
+        cx.cache.folding_steps += cx.cache.steps - first_step
+        cx.cache.steps = first_step
         roll_back()
-    cx.unfoldable.add(node)
+    cx.cache.unfoldable.add(node)
     return None
 
 
@@ -223,7 +220,7 @@ def _may_forget_to_return(node: ast.FunctionDef | ast.Lambda) -> bool:
 
 
 def _call(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
-    candidates = cx.specialisations.setdefault(key, [])
+    candidates = cx.cache.specialisations.setdefault(key, [])
     found = next((candidate for candidate in candidates if _still_applies(cx, candidate.routine)), None)
     if found is None:
         candidates.append(found := _specialise(cx, key, values, span))
@@ -232,9 +229,10 @@ def _call(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
     _take_on(cx, found.routine)
     numbers = [number for value in values.values() for number in split(value, Keep.TUPLES)[1]]
     for parameter, number in zip(found.function.parameters, numbers, strict=True):
-        cx.note_kind(parameter, number.kind)
+        cx.cache.kinds.write(parameter, number.kind)
     results = tuple(ir.Var("result", span) for _ in found.kinds)
-    cx.kinds.update(zip(results, found.kinds, strict=True))
+    for result, kind in zip(results, found.kinds, strict=True):
+        cx.cache.kinds.write(result, kind)
     call = ir.Call(found.function, tuple(number.expr for number in numbers), results, span)
     if found.routine.computes_times and any(isinstance(argument, ir.Const) for argument in call.arguments):
         require_short_times((call,), {})
@@ -242,7 +240,7 @@ def _call(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
     if found.result is None:
         # Never reached, but it tells every back end that nothing follows.
         cx.emit(ir.Loop(ir.Label("never"), ir.Const(1), (), (), span))
-        cx.flow.is_reachable = False
+        cx.env.is_reachable = False
         raise UnreachableError
     return fill(found.result, map(cx.load, results))
 
@@ -250,7 +248,7 @@ def _call(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
 def _still_applies(cx: Context, routine: Routine) -> bool:
     if routine.is_private and routine.task is not cx.routine.task:
         return False
-    return all(cx.flow.has_shape(cell, shape) for cell, shape in routine.reads.items())
+    return all(cx.env.has_shape(cell, shape) for cell, shape in routine.reads.items())
 
 
 def _take_on(cx: Context, callee: Routine) -> None:
@@ -260,7 +258,7 @@ def _take_on(cx: Context, callee: Routine) -> None:
     caller.computes_times |= callee.computes_times
     caller.rely_on(callee)
     for cell in callee.writes:
-        cx.flow.forget_exact(cell)
+        cx.env.forget_exact(cell)
         if cell.home.routine is not caller:
             caller.writes.add(cell)
 
@@ -268,41 +266,42 @@ def _take_on(cx: Context, callee: Routine) -> None:
 def _specialise(cx: Context, key: CallKey, values: Values, span: Span) -> Specialisation:
     function = key[0]
     routine = Routine(cx.routine.task, is_function=True)
-    failures = cx.failures
+    failures = cx.diagnostics.failures
     parameters: list[ir.Var] = []
     with cx.writing(routine) as body, cx.inside(frame := _frame(cx, function, span)):
         where = cx.span(function.node)
-        frame.entry = cx.certainty
+        frame.entry = cx.guards
         for name, value in values.items():
             shape, numbers = split(value, Keep.TUPLES)
             own = [ir.Var(name, where) for _ in numbers]
-            cx.kinds.update(zip(own, (number.kind for number in numbers), strict=True))
+            for parameter, number in zip(own, numbers, strict=True):
+                cx.cache.kinds.write(parameter, number.kind)
             parameters += own
             cell = variables.cell_in(cx, frame.scope, name)
             variables.bind_parameter(cx, cell, fill(shape, map(cx.load, own)), where, may_change=True)
-        exit = Exit(ir.Label("return"), cx.flow.checkpoint(), None)
+        exit = Exit(ir.Label("return"), cx.env.checkpoint(), None)
 
         def on_return(value: Value, where: Span) -> None:
             shape, numbers = split(value, Keep.TABLES)
             if not is_plain_data(shape):
                 raise setup_needed(where, f"{describe(value)} cannot be returned here", "return a number")
-            cx.jumps.append(Jump(exit, {}, (shape, numbers, where)))
+            cx.state.jumps.append(Jump(exit, {}, (shape, numbers, where)))
             cx.emit(ir.Return(tuple(number.expr for number in numbers), where))
-            cx.flow.is_reachable = False
+            cx.env.is_reachable = False
 
         runs_off = _run(cx, function.node, on_return)
         returns = [taken.returned for taken in take_jumps(cx, exit) if taken.returned]
-        if returns and cx.failures == failures:
+        if returns and cx.diagnostics.failures == failures:
             _check_returns(cx, function, [(shape, where) for shape, _, where in returns], runs_off)
     if runs_off:
         body.pop()
-    is_sound = bool(returns) and cx.failures == failures
+    is_sound = bool(returns) and cx.diagnostics.failures == failures
     columns = zip(*(numbers for _, numbers, _ in returns), strict=True) if is_sound else ()
     kinds = [join_kinds([number.kind for number in column]) for column in columns]
     compiled = ir.Function(routine_name(function, values), where, tuple(parameters), len(kinds), tuple(body))
     task_lifetimes.require_ended(cx, compiled, frame.scope.home.serial)
     return Specialisation(
-        compiled, routine, returns[0][0] if returns else None, kinds, cx.failures > failures
+        compiled, routine, returns[0][0] if returns else None, kinds, cx.diagnostics.failures > failures
     )
 
 

@@ -8,27 +8,29 @@ from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
 from rcxc.frontend.analysis.modules import NATIVE_MODULES, library_names
 from rcxc.frontend.evaluate import definitions, primitives, variables
-from rcxc.frontend.state.context import Context, Frame, setup_needed
+from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Scope
+from rcxc.frontend.state.errors import setup_needed
+from rcxc.frontend.state.undoable import Frame
 from rcxc.frontend.state.values import FALSE, Builtin, Items, Marker, Module, Value
 
 
 def load_api(cx: Context) -> None:
     """Loading these has no effect, so it is done first, and then any line may import them."""
     for name in ("rcx", "rcx.random"):
-        if name in cx.files:
+        if name in cx.inputs.files:
             load_module(cx, name, cx.main.task.span)
 
 
 def load_module(cx: Context, name: str, span: Span) -> Module:
-    if "." in name and (name in cx.files or name in NATIVE_MODULES):
+    if "." in name and (name in cx.inputs.files or name in NATIVE_MODULES):
         load_module(cx, name.rpartition(".")[0], span)
-    if name in cx.modules:
-        return cx.modules[name]
+    if name in cx.state.modules:
+        return cx.state.modules[name]
     if name in NATIVE_MODULES:
-        return cx.modules.setdefault(name, Module(name))
-    if name not in cx.files:
-        neighbours = [path.stem for path in cx.folder.glob("*.py")]
+        return cx.state.modules.setdefault(name, Module(name))
+    if name not in cx.inputs.files:
+        neighbours = [path.stem for path in cx.inputs.folder.glob("*.py")]
         raise error_at(
             span, *advice.unknown_module(name, [*neighbours, *library_names(), "rcx", "random", "enum"])
         )
@@ -37,9 +39,9 @@ def load_module(cx: Context, name: str, span: Span) -> Module:
         raise setup_needed(
             span, "a module must first be imported by code that is sure to run", "move this to the top"
         )
-    file = cx.files[name]
+    file = cx.inputs.files[name]
     scope = Scope(file, file.facts.scopes[file.tree], None, cx.home())
-    module = cx.modules[name] = Module(name, scope, is_loading=True)
+    module = cx.state.modules[name] = Module(name, scope, is_loading=True)
     with cx.inside(Frame(scope)):
         cx.run(file.tree.body)
     module.is_loading = False
@@ -50,7 +52,7 @@ def name_in(cx: Context, module: Module, name: str, span: Span) -> Value | None:
     if module.scope and variables.is_bound(cx, module.scope, name):
         return variables.load(cx, module.scope.cells[name], span)
     inner = f"{module.name}.{name}"
-    if inner in cx.files or inner in NATIVE_MODULES:
+    if inner in cx.inputs.files or inner in NATIVE_MODULES:
         return load_module(cx, inner, span)
     return None if module.scope else _native_names(module.name).get(name)
 
@@ -59,7 +61,7 @@ def public_names(cx: Context, module: Module) -> list[str]:
     if module.scope is None:
         return list(_native_names(module.name))
     listed = (
-        getattr(cx.flow.get(module.scope.cells["__all__"]), "shape", None)
+        getattr(cx.env.get(module.scope.cells["__all__"]), "shape", None)
         if "__all__" in module.scope.cells
         else None
     )

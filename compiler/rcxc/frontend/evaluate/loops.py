@@ -18,14 +18,10 @@ from rcxc.frontend.evaluate import (
 )
 from rcxc.frontend.evaluate.branches import Condition, block, distribute, land, take_jumps
 from rcxc.frontend.evaluate.numbers import negation, numeric, settle
-from rcxc.frontend.state.context import (
-    AlreadyReportedError,
-    Context,
-    Exit,
-    SetupNeededError,
-    UnreachableError,
-)
+from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Changes, Unusable, blurred, join
+from rcxc.frontend.state.errors import AlreadyReportedError, SetupNeededError, UnreachableError
+from rcxc.frontend.state.undoable import Exit
 from rcxc.frontend.state.values import Value
 from rcxc.ir import nodes as ir
 
@@ -53,7 +49,7 @@ def run_while(cx: Context, node: ast.While) -> None:
         assert need is not None
         raise need
 
-    if cx.folding_since is not None:
+    if cx.state.folding_since is not None:
         return _unroll(cx, node, passes(None))
     first = _first_test(cx, node.test)
     if first == 0:
@@ -91,7 +87,7 @@ def _run_over(cx: Context, node: ast.For, span: Span, given: Value) -> None:
         )
 
     length = counting.known_length(cx, iterable, span)
-    if cx.folding_since is not None or length == 0 or not counting.can_count(iterable):
+    if cx.state.folding_since is not None or length == 0 or not counting.can_count(iterable):
         unrolled()
     elif length is None or length > limits.UNROLLED_ITERATIONS:
         counted()
@@ -103,16 +99,16 @@ def _compact_or_unrolled(
     cx: Context, node: LoopNode, compact: Callable[[], None], unrolled: Callable[[SetupNeededError], None]
 ) -> None:
     def checked() -> None:
-        known, start = _known_numbers(cx, cx.file.facts.loop_names[node]), len(cx.body)
+        known, start = _known_numbers(cx, cx.file.facts.loop_names[node]), len(cx.state.body)
         compact()
         if cx.routine.computes_times:
-            require_short_times(tuple(cx.body[start:]), known)
+            require_short_times(tuple(cx.state.body[start:]), known)
 
     cx.attempt(checked, unrolled)
 
 
 def _known_numbers(cx: Context, names: Iterable[str]) -> dict[ir.Var, int]:
-    states = (cx.flow.get(variables.cell_named(cx, name)) for name in sorted(names))
+    states = (cx.env.get(variables.cell_named(cx, name)) for name in sorted(names))
     return {
         state.variables[0]: number
         for state in states
@@ -124,28 +120,29 @@ def _first_test(cx: Context, test: ast.expr) -> int | None:
     """The test's value on the way in, if that is known and can be found without effects."""
     if any(isinstance(node, ast.NamedExpr) for node in ast.walk(test)):
         return None
-    roll_back, diagnostics = cx.savepoint(), len(cx.diagnostics)
+    roll_back, messages = cx.state.savepoint(), cx.diagnostics.messages
+    earlier = len(messages)
     try:
         with cx.capture() as effects:
             first = conditions.condition(cx, test).expr
     except (CompileError, AlreadyReportedError, UnreachableError) as error:
-        if isinstance(error, SetupNeededError) and cx.fallbacks:
+        if isinstance(error, SetupNeededError) and cx.state.attempts:
             raise
         return None
     finally:
         roll_back()
-        cx.diagnostics[diagnostics:] = [d for d in cx.diagnostics[diagnostics:] if d.severity == "error"]
+        messages[earlier:] = [each for each in messages[earlier:] if each.severity == "error"]
     return int(first.value != 0) if isinstance(first, ir.Const) and not effects else None
 
 
 def _unroll(cx: Context, node: LoopNode, passes: Iterable[Callable[[], None]]) -> None:
-    span, failures = cx.span(node), cx.failures
+    span, failures = cx.span(node), cx.diagnostics.failures
     with block(cx, "loop", span) as leave:
         for begin_pass in passes:
             with block(cx, "turn", span) as again:
                 begin_pass()
                 _run_body(cx, node, leave, again)
-            if not cx.flow.is_reachable or cx.failures > failures:
+            if not cx.env.is_reachable or cx.diagnostics.failures > failures:
                 break
         cx.run(node.orelse)
 
@@ -161,28 +158,28 @@ def _run_body(cx: Context, node: LoopNode, leave: Exit, again: Exit) -> None:
 def _loop(cx: Context, node: LoopNode, plan: _Plan) -> None:
     """Assume what each variable holds at the top of a pass, and try again until the end of a pass agrees."""
     for name in sorted(cx.file.facts.loop_names[node]):
-        cx.flow.forget_exact(variables.cell_named(cx, name))
+        cx.env.forget_exact(variables.cell_named(cx, name))
     while True:
-        roll_back = cx.savepoint()
+        roll_back = cx.state.savepoint()
         corrections = _try_loop(cx, node, plan)
         if not corrections:
             return
         roll_back()
-        cx.flow.apply(corrections)
+        cx.env.apply(corrections)
 
 
 def _try_loop(cx: Context, node: LoopNode, plan: _Plan) -> Changes:
-    span, label, top = cx.span(node), ir.Label("loop"), cx.flow.checkpoint()
+    span, label, top = cx.span(node), ir.Label("loop"), cx.env.checkpoint()
     leave = Exit(ir.Label("search") if node.orelse else label, top, None)
     again = Exit(label, top, None, ir.Continue)
-    earlier_jumps = len(cx.jumps)
+    earlier_jumps = len(cx.state.jumps)
     try:
         with cx.conditionally(top.serial):
             with cx.capture() as testing:
                 test = plan.test()
-            at_end = cx.flow.changes_since(top) | test.if_false
+            at_end = cx.env.changes_since(top) | test.if_false
             with cx.capture() as body:
-                cx.flow.apply(test.if_true)
+                cx.env.apply(test.if_true)
                 plan.begin_pass()
                 _run_body(cx, node, leave, again)
             land(cx, again)
@@ -192,22 +189,22 @@ def _try_loop(cx: Context, node: LoopNode, plan: _Plan) -> Changes:
         for exit in (leave, again):
             take_jumps(cx, exit)
         raise
-    comes_round = cx.flow.is_reachable
-    next_pass = cx.flow.changes_since(top) if comes_round else {}
-    cx.flow.undo(top)
+    comes_round = cx.env.is_reachable
+    next_pass = cx.env.changes_since(top) if comes_round else {}
+    cx.env.undo(top)
     if corrections := _corrections(cx, next_pass, top.serial):
         return corrections
 
-    cx.look_through(sum(cell.is_volatile for cell in next_pass) * (len(cx.jumps) - earlier_jumps), span)
+    cx.look_through(sum(cell.is_volatile for cell in next_pass) * (len(cx.state.jumps) - earlier_jumps), span)
     for cell, state in next_pass.items():
         if cell.home.serial < top.serial:
-            cx.flow.set(cell, blurred(join([cx.flow.get(cell), state])))
-            for jump in cx.jumps[earlier_jumps:] if cell.is_volatile else ():
+            cx.env.set(cell, blurred(join([cx.env.get(cell), state])))
+            for jump in cx.state.jumps[earlier_jumps:] if cell.is_volatile else ():
                 if not jump.returned:
-                    jump.changes[cell] = blurred(jump.changes.get(cell) or cx.flow.get(cell) or state)
+                    jump.changes[cell] = blurred(jump.changes.get(cell) or cx.env.get(cell) or state)
         if plan.runs_at_least_once and cell not in at_end:
             at_end[cell] = blurred(state)
-    leave.checkpoint = cx.flow.checkpoint()._replace(serial=top.serial)
+    leave.checkpoint = cx.env.checkpoint()._replace(serial=top.serial)
 
     # A loop that is sure to be entered and never comes round can be left only by a jump.
     is_endless = (
@@ -220,21 +217,21 @@ def _try_loop(cx: Context, node: LoopNode, plan: _Plan) -> Changes:
     loop = ir.Loop(
         label, ir.Const(1) if testing or is_endless else test.expr, (*testing, *body), plan.step, span
     )
-    cx.flow.apply(at_end)
-    cx.flow.is_reachable = not is_endless
+    cx.env.apply(at_end)
+    cx.env.is_reachable = not is_endless
     with cx.capture() as otherwise:
         cx.run(node.orelse)
     if land(cx, leave) and node.orelse:
         cx.emit(ir.Block(leave.label, (loop, *otherwise), span))
     else:
-        cx.body += [loop, *otherwise]
+        cx.state.body += [loop, *otherwise]
     return {}
 
 
 def _corrections(cx: Context, next_pass: Changes, serial: int) -> Changes:
     corrections: Changes = {}
     for cell, state in next_pass.items():
-        assumed = cx.flow.get(cell)
+        assumed = cx.env.get(cell)
         if cell.home.serial > serial:
             continue
         joined = join([assumed, state])

@@ -7,7 +7,8 @@ from math import log10
 from rcxc.checks.sure_overflow import LARGE_VALUES
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
-from rcxc.frontend.state.context import Context, setup_needed
+from rcxc.frontend.state.context import Context
+from rcxc.frontend.state.errors import setup_needed
 from rcxc.frontend.state.shapes import as_number, hole_for
 from rcxc.frontend.state.values import (
     Choice,
@@ -159,13 +160,13 @@ def settle(cx: Context, value: Value, span: Span) -> Value:
 
 def in_order(cx: Context, span: Span, operands: Iterable[Callable[[], Value]]) -> list[Value]:
     """Evaluate operands from left to right. If one needs statements, those before it are computed first."""
-    evaluated = [(operand(), len(cx.body)) for operand in operands]
-    end = len(cx.body)
+    evaluated = [(operand(), len(cx.state.body)) for operand in operands]
+    end = len(cx.state.body)
     values = []
     for value, position in reversed(evaluated):
         if position < end and not is_static(value):
             with cx.capture() as spills:
                 value = settle(cx, value, span)
-            cx.body[position:position] = spills
+            cx.state.body[position:position] = spills
         values.append(value)
     return values[::-1]

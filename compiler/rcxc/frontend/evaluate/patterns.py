@@ -8,7 +8,8 @@ from rcxc.frontend.analysis import subset
 from rcxc.frontend.evaluate import comparisons, conditions, sequences, variables
 from rcxc.frontend.evaluate.branches import Condition, branch, distribute
 from rcxc.frontend.evaluate.numbers import expr_of, settle, truth_value
-from rcxc.frontend.state.context import AlreadyReportedError, Context
+from rcxc.frontend.state.context import Context
+from rcxc.frontend.state.errors import AlreadyReportedError
 from rcxc.frontend.state.values import (
     FALSE,
     TRUE,
@@ -63,7 +64,7 @@ def _run_cases(cx: Context, subject: Value, cases: list[ast.match_case], left: s
         left = left - _values_named(cx, case.pattern)
         if not left and len(cases) == 1:
             # Every member has its case, so nothing falls through.
-            cx.rely_on_kind(subject)
+            cx.cache.kinds.rely_on(subject)
             test = _ALWAYS
     if _has_names(case.pattern):
         test = conditions.combine(cx, True, test, partial(_capture, cx, subject, case.pattern), span)
@@ -73,7 +74,7 @@ def _run_cases(cx: Context, subject: Value, cases: list[ast.match_case], left: s
         )
 
     def otherwise() -> None:
-        cx.flow.apply(test.if_false)
+        cx.env.apply(test.if_false)
         _run_cases(cx, subject, cases[1:], left)
 
     branch(cx, test.expr, span, partial(cx.run, case.body, test.if_true), otherwise)

@@ -39,12 +39,14 @@ def _call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
         case "is_constant", (value,):
             return Constant(is_static(value))
         case "is_mentioned", (Constant(value=str() as attribute),):
-            return Constant(attribute in cx.mentioned)
+            return Constant(attribute in cx.inputs.mentioned_attributes)
         case "warn", (Constant(value=str() as message), Constant(value=str() as hint)):
-            if not any(caller.scope.file.origin is Origin.CORE for caller, _ in cx.active_calls[-2:-1]):
-                cx.diagnostics.append(Diagnostic(cx.frame.user_call or span, message, hint, "warning"))
+            if not any(caller.scope.file.origin is Origin.CORE for caller, _ in cx.state.call_stack[-2:-1]):
+                cx.diagnostics.messages.append(
+                    Diagnostic(cx.frame.user_call or span, message, hint, "warning")
+                )
         case "acquire" | "release", (guarded,):
-            lock = cx.locks.setdefault(guarded, ir.Var("lock", span))
+            lock = cx.cache.locks.setdefault(guarded, ir.Var("lock", span))
             cx.emit(ir.Assign(lock, locks.TAKEN if name == "acquire" else locks.FREE, span))
         case "Watch", ():
             cx.need_brick()
@@ -87,7 +89,7 @@ def _do(cx: Context, effect: Effect, values: tuple[Value, ...], span: Span) -> N
     constants = [_constant(cx, value, span) for value in values[: CONSTANT_ARGUMENTS.get(effect, 0)]]
     if effect is Effect.SET_SENSOR:
         port, kind, _ = constants
-        first_kind, first_span = cx.sensors.setdefault(port, (kind, span))
+        first_kind, first_span = cx.cache.sensors.setdefault(port, (kind, span))
         if first_kind != kind:
             raise error_at(
                 span,

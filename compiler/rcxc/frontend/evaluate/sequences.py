@@ -20,8 +20,9 @@ from rcxc.frontend.evaluate.numbers import (
     settle,
     whole_constant,
 )
-from rcxc.frontend.state.context import Context, setup_needed
+from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Cell
+from rcxc.frontend.state.errors import setup_needed
 from rcxc.frontend.state.shapes import as_number, common_hole, hole_for
 from rcxc.frontend.state.values import (
     NONE,
@@ -131,12 +132,12 @@ def use_up(cx: Context, value: Value, span: Span) -> Value:
     if not isinstance(value, OneShot):
         return value
     home = value.used.home
-    if cx.folding_since is not None and home.serial < cx.folding_since.serial:
+    if cx.state.folding_since is not None and home.serial < cx.state.folding_since.serial:
         cx.need_brick()
-    if home.routine is not cx.routine or home.loop != cx.loop or cx.flow.get(value.used) is not None:
+    if home.routine is not cx.routine or home.loop != cx.state.loop or cx.env.get(value.used) is not None:
         hint = "write enumerate(...) or reversed(...) in the 'for' itself, or put tuple() round it"
         raise setup_needed(span, "this iterator may be used up already by an earlier loop", hint)
-    cx.flow.set(value.used, Binding(NONE, (), None, span))
+    cx.env.set(value.used, Binding(NONE, (), None, span))
     return value.iterable
 
 
@@ -188,7 +189,7 @@ def not_a_sequence(value: Value, span: Span) -> Exception:
 
 
 def element(cx: Context, numbers: NumberList, place: ir.Expr, span: Span) -> Number:
-    return Number(ir.Element(numbers.array, place, span), cx.kind_of(numbers.array))
+    return Number(ir.Element(numbers.array, place, span), cx.cache.kinds.read(numbers.array))
 
 
 @contextmanager
@@ -293,7 +294,7 @@ def _element_expr(cx: Context, numbers: NumberList, value: Value, span: Span) ->
     if hole_for(number.kind) != numbers.hole:
         message = f"each item of this list is {describe(numbers.hole)}, so it cannot hold {describe(value)}"
         raise error_at(span, message, "fill the list with that sort of value from the start")
-    cx.note_kind(numbers.array, number.kind)
+    cx.cache.kinds.write(numbers.array, number.kind)
     return number.expr
 
 

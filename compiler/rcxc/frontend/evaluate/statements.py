@@ -19,21 +19,22 @@ from rcxc.frontend.evaluate import (
 )
 from rcxc.frontend.evaluate.branches import branch, jump
 from rcxc.frontend.evaluate.numbers import negation, settle
-from rcxc.frontend.state.context import AlreadyReportedError, Context, UnreachableError
+from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Changes, Trouble, Unusable
+from rcxc.frontend.state.errors import AlreadyReportedError, UnreachableError
 from rcxc.frontend.state.values import NONE, Module, TaskValue, function_name
 from rcxc.ir import nodes as ir
 
 
 def run_body(cx: Context, body: list[ast.stmt], certain: Changes | None = None) -> None:
-    cx.flow.apply(certain or {})
+    cx.env.apply(certain or {})
     for node in body:
-        if not cx.flow.is_reachable:
+        if not cx.env.is_reachable:
             break
         try:
             _run(cx, node)
         except UnreachableError:
-            cx.flow.is_reachable = False
+            cx.env.is_reachable = False
         except (CompileError, AlreadyReportedError) as error:
             cx.recover(error)
             _spoil_targets(cx, node)
@@ -106,7 +107,7 @@ def _assert(cx: Context, node: ast.Assert) -> None:
     branch(
         cx, negation(test.expr, span), span, partial(cx.fail, ir.Fault.ASSERTION, span, detail), lambda: None
     )
-    cx.flow.apply(test.if_true)
+    cx.env.apply(test.if_true)
 
 
 def _is_about_finals(cx: Context, test: ast.expr) -> bool:
@@ -118,7 +119,7 @@ def _library_error(cx: Context, node: ast.Raise) -> None:
     """`raise ValueError(cause, hint)`: a build error if the call is sure to get here, else a failure."""
     arguments = node.exc.args if isinstance(node.exc, ast.Call) else []
     cause, hint, *_ = [*(str(part.value) for part in arguments if isinstance(part, ast.Constant)), "", ""]
-    if cx.certainty == cx.frame.entry:
+    if cx.guards == cx.frame.entry:
         raise error_at(cx.span(node), cause, hint)
     cx.fail(ir.Fault.BAD_VALUE, cx.span(node), cause)
 
@@ -137,7 +138,7 @@ def _spoil_targets(cx: Context, node: ast.stmt) -> None:
             case _:
                 pending += [] if isinstance(inner, ast.Lambda) else ast.iter_child_nodes(inner)
                 continue
-        cx.flow.set(variables.cell_named(cx, name), Unusable(Trouble.REPORTED))
+        cx.env.set(variables.cell_named(cx, name), Unusable(Trouble.REPORTED))
 
 
 def _import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:

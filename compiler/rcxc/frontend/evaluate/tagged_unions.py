@@ -61,7 +61,7 @@ def write(cx: Context, cell: Cell, value: Value, span: Span) -> Binding:
     code = distribute(cx, [value], span, lambda option: Constant(tag.codes[option]))
     cx.assign(tag.var, Number(expr_of(cx, code, span)), span)
     # Other routines are written for all that the cell might hold, so their view must not narrow.
-    state, is_shared = cx.flow.get(cell), cell.home.routine is not cx.routine or cell in cx.read_by_tasks
+    state, is_shared = cx.env.get(cell), cell.home.routine is not cx.routine or cell in cx.cache.read_by_tasks
     earlier = [state.shape] if is_shared and isinstance(state, Binding) and state.tag else []
     return Binding(tag.shape_for(value, *earlier), (), None, span, tag)
 

@@ -8,8 +8,9 @@ from rcxc.frontend.evaluate import functions, variables
 from rcxc.frontend.evaluate.arguments import Arguments, bind
 from rcxc.frontend.evaluate.numbers import truth_value
 from rcxc.frontend.evaluate.tagged_unions import MoreOptionsError
-from rcxc.frontend.state.context import AlreadyReportedError, Context, UnreachableError
+from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Routine
+from rcxc.frontend.state.errors import AlreadyReportedError, UnreachableError
 from rcxc.frontend.state.values import Function, Method, TaskValue, Value, describe, is_static
 from rcxc.ir import nodes as ir
 
@@ -25,24 +26,24 @@ def make(cx: Context, span: Span, target: Value) -> Value:
         hint = "share values through variables, or make it a method and use fields"
         raise error_at(span, f"a task cannot have parameters such as '{needed[-1]}'", hint)
     cx.routine.is_private = True
-    return TaskValue(target, cx.flow.next_serial(), cx.home())
+    return TaskValue(target, cx.env.next_serial(), cx.home())
 
 
 def start(cx: Context, span: Span, value: TaskValue) -> None:
     task, flag = _entry(cx, value, span)
     _set_flag(cx, flag, 1, span)
     cx.emit(ir.Start(task, span))
-    while task not in cx.started:
+    while task not in cx.cache.started:
         try:
             _compile(cx, value, task, flag, span)
         except MoreOptionsError as more:
             variables.set_tagged(cx, more.cell, more.binding)
-    for cell, shape in cx.started[task].reads.items():
-        if not cx.flow.has_shape(cell, shape):
+    for cell, shape in cx.cache.started[task].reads.items():
+        if not cx.env.has_shape(cell, shape):
             present = variables.load(cx, cell, span)
             raise variables.changed_behind_task(cx, cell, shape, present, span)
-    cx.routine.rely_on(cx.started[task])
-    cx.routine.computes_times |= cx.started[task].computes_times
+    cx.routine.rely_on(cx.cache.started[task])
+    cx.routine.computes_times |= cx.cache.started[task].computes_times
 
 
 def stop(cx: Context, span: Span, value: TaskValue) -> None:
@@ -61,12 +62,16 @@ def running(cx: Context, span: Span, value: TaskValue) -> Value:
 
 def _entry(cx: Context, value: TaskValue, span: Span) -> tuple[ir.Task, ir.Var | None]:
     cx.need_brick()
-    if value not in cx.tasks:
+    if value not in cx.cache.tasks:
         function, values = _call_of(cx, value, span)
         name, where = functions.routine_name(function, values), function.scope.file.span(function.node)
-        flag = ir.Var(f"{name}.running", where, is_global=True) if "running" in cx.mentioned else None
-        cx.tasks[value] = ir.Task(name, where), flag
-    return cx.tasks[value]
+        flag = (
+            ir.Var(f"{name}.running", where, is_global=True)
+            if "running" in cx.inputs.mentioned_attributes
+            else None
+        )
+        cx.cache.tasks[value] = ir.Task(name, where), flag
+    return cx.cache.tasks[value]
 
 
 def _call_of(cx: Context, value: TaskValue, span: Span) -> tuple[Function, dict[str, Value]]:
@@ -81,19 +86,16 @@ def _set_flag(cx: Context, flag: ir.Var | None, value: int, span: Span) -> None:
 
 
 def _compile(cx: Context, value: TaskValue, task: ir.Task, flag: ir.Var | None, span: Span) -> None:
-    routine = cx.started[task] = Routine(task)
-    saved = cx.active_calls, cx.fallbacks
-    cx.active_calls, cx.fallbacks = [], 0
+    routine = cx.cache.started[task] = Routine(task)
+    afresh = cx.state.override(call_stack=(), attempts=0)
     try:
-        with cx.writing(routine) as body, suppress(UnreachableError, AlreadyReportedError):
+        with afresh, cx.writing(routine) as body, suppress(UnreachableError, AlreadyReportedError):
             _set_flag(cx, flag, 1, task.span)
             functions.expand(cx, *_call_of(cx, value, span), task.span)
             _set_flag(cx, flag, 0, task.span)
     except BaseException:
-        del cx.started[task]
+        del cx.cache.started[task]
         raise
-    finally:
-        cx.active_calls, cx.fallbacks = saved
     task.body = tuple(body)
-    cx.read_by_tasks.update(routine.reads)
-    cx.written_by_tasks.update(routine.writes)
+    cx.cache.read_by_tasks.update(routine.reads)
+    cx.cache.written_by_tasks.update(routine.writes)

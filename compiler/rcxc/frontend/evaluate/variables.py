@@ -7,8 +7,9 @@ from rcxc.frontend import advice, limits
 from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.evaluate import sequences, tagged_unions
 from rcxc.frontend.evaluate.numbers import misfit_in, not_a_number, numeric, settle
-from rcxc.frontend.state.context import AlreadyReportedError, Context, setup_needed
+from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Cell, Scope, Trouble, Unusable
+from rcxc.frontend.state.errors import AlreadyReportedError, setup_needed
 from rcxc.frontend.state.shapes import SMALL_TUPLE, Keep, as_number, fill, is_plain_data, split
 from rcxc.frontend.state.values import (
     Builtin,
@@ -32,7 +33,11 @@ def cell_in(cx: Context, scope: Scope, name: str) -> Cell:
             scope.parent is None and scope.file.origin is not Origin.CORE and scope.file.name != "__main__"
         )
         from_outside = (
-            cx.changed_class_attributes if scope.defines else cx.changed_attributes if is_module else ()
+            cx.inputs.changed_class_attributes
+            if scope.defines
+            else cx.inputs.changed_attributes
+            if is_module
+            else ()
         )
         is_final = scope.parent is None and name in scope.file.facts.finals
         is_volatile = name in facts.changed_from_inside or name in from_outside
@@ -82,7 +87,7 @@ def load_name(cx: Context, name: str, span: Span) -> Value:
 
 
 def is_bound(cx: Context, scope: Scope, name: str) -> bool:
-    return name in scope.cells and cx.flow.get(scope.cells[name]) is not None
+    return name in scope.cells and cx.env.get(scope.cells[name]) is not None
 
 
 def pass_over(cx: Context, cell: Cell) -> None:
@@ -93,7 +98,7 @@ def pass_over(cx: Context, cell: Cell) -> None:
 
 
 def load(cx: Context, cell: Cell, span: Span) -> Value:
-    state = cx.flow.get(cell)
+    state = cx.env.get(cell)
     if not isinstance(state, Binding):
         raise _unusable(cx, cell, state, span)
     if cell.home.routine is not cx.routine:
@@ -110,12 +115,12 @@ def load(cx: Context, cell: Cell, span: Span) -> Value:
 def store(cx: Context, cell: Cell, value: Value, span: Span) -> None:
     sequences.check_size(cx, value, span)
     value = _prepared(cx, cell, value, span)
-    if cx.folding_since is not None:
-        if cell.home.serial < cx.folding_since.serial:
+    if cx.state.folding_since is not None:
+        if cell.home.serial < cx.state.folding_since.serial:
             cx.need_brick()
-        cx.flow.set(cell, Binding(value, (), None, span))
+        cx.env.set(cell, Binding(value, (), None, span))
         return
-    if cx.tags_objects and tagged_unions.can_tag(cell, value):
+    if cx.strategy.tag_objects and tagged_unions.can_tag(cell, value):
         return set_tagged(cx, cell, tagged_unions.write(cx, cell, value, span))
     keep = Keep.ALL if cell.is_once else Keep.TABLES
     shape, numbers = split(value, keep)
@@ -126,21 +131,21 @@ def store(cx: Context, cell: Cell, value: Value, span: Span) -> None:
     if shape not in cell.storage:
         names = [cell.name] if len(numbers) == 1 else [f"{cell.name}.{n}" for n in range(len(numbers))]
         cell.storage[shape] = tuple(ir.Var(name, span) for name in names)
-        cx.tuple_parts.update(cell.storage[shape] if len(numbers) > 1 else ())
+        cx.cache.tuple_parts.update(cell.storage[shape] if len(numbers) > 1 else ())
     for variable, number in zip(cell.storage[shape], numbers, strict=True):
         cx.assign(variable, number, span)
     is_known = bool(numbers) and is_static(value) and _can_follow(cx, cell)
-    cx.flow.set(cell, Binding(shape, cell.storage[shape], value if is_known else None, span))
+    cx.env.set(cell, Binding(shape, cell.storage[shape], value if is_known else None, span))
     cell.is_permanent = cell.is_once and cx.is_setup
 
 
 def set_tagged(cx: Context, cell: Cell, binding: Binding) -> None:
-    state = cx.flow.get(cell)
+    state = cx.env.get(cell)
     is_in_other_task = cell.home.routine is not cx.routine and not cx.routine.is_function
     if is_in_other_task and isinstance(state, Binding) and state.tag and state.shape != binding.shape:
         raise tagged_unions.MoreOptionsError(cell, binding)
     _check_reshaping(cx, cell, binding.shape, binding.span)
-    cx.flow.set(cell, binding)
+    cx.env.set(cell, binding)
 
 
 def bind_parameter(cx: Context, cell: Cell, value: Value, span: Span, may_change: bool = False) -> None:
@@ -149,25 +154,27 @@ def bind_parameter(cx: Context, cell: Cell, value: Value, span: Span, may_change
     variables = tuple(n.expr.var for n in numbers if n.is_settled and isinstance(n.expr, ir.Load))
     if len(variables) == len(numbers) and (cell.is_once or (may_change and isinstance(shape, Hole))):
         cell.storage[shape] = variables
-        cx.flow.set(cell, Binding(shape, variables, None, span))
+        cx.env.set(cell, Binding(shape, variables, None, span))
     else:
         store(cx, cell, value, span)
 
 
 def freeze(cx: Context, cell: Cell) -> None:
     """A field that only the constructor assigns is now as good as a constant."""
-    state = cx.flow.get(cell)
+    state = cx.env.get(cell)
     if isinstance(state, Binding) and not cell.is_volatile:
         cell.is_permanent = True
         if state.exact is not None:
-            cx.flow.set(cell, Binding(state.exact, (), None, state.span))
+            cx.env.set(cell, Binding(state.exact, (), None, state.span))
 
 
 def _can_follow(cx: Context, cell: Cell) -> bool:
     """Whether every change to the cell passes before our eyes, in order."""
     if cell.home.routine is not cx.routine:
         return False
-    return not cell.is_volatile or (cell.home.serial > cx.loop and cell not in cx.written_by_tasks)
+    return not cell.is_volatile or (
+        cell.home.serial > cx.state.loop and cell not in cx.cache.written_by_tasks
+    )
 
 
 def _prepared(cx: Context, cell: Cell, value: Value, span: Span) -> Value:
@@ -175,9 +182,9 @@ def _prepared(cx: Context, cell: Cell, value: Value, span: Span) -> Value:
         case Constant() if not cell.is_final:
             if numeric(value) is None or as_number(value):
                 return Constant(value.value, is_literal=False)
-            may_vary = cx.depth and not (value.is_literal or cell.is_once)
-            if isinstance(value.value, int) and may_vary and not cx.keeps_large:
-                cx.lacked_large = True
+            may_vary = cx.state.depth and not (value.is_literal or cell.is_once)
+            if isinstance(value.value, int) and may_vary and not cx.strategy.keep_large:
+                cx.diagnostics.wants_large = True
                 raise not_a_number(cx, value, span)
             return replace(value, origin=value.origin or span)
         case NumberList() if value.array.name == sequences.UNNAMED:
@@ -203,18 +210,18 @@ def _rename_fields(instance: Instance) -> None:
 
 
 def _check_reshaping(cx: Context, cell: Cell, shape: Value, span: Span) -> None:
-    state = cx.flow.get(cell)
+    state = cx.env.get(cell)
     if state == Unusable(Trouble.REPORTED) and cell.home.routine is not cx.routine:
         raise AlreadyReportedError
     if cell.is_permanent:
         raise error_at(span, f"'{cell.name}' cannot be assigned again", "use another name")
     is_foreign = cell.home.routine is not cx.routine
-    if cell in cx.read_by_tasks and cx.read_by_tasks[cell] != shape:
-        raise changed_behind_task(cx, cell, cx.read_by_tasks[cell], shape, span)
+    if cell in cx.cache.read_by_tasks and cx.cache.read_by_tasks[cell] != shape:
+        raise changed_behind_task(cx, cell, cx.cache.read_by_tasks[cell], shape, span)
     if isinstance(state, Binding):
         if state.shape != shape and is_foreign:
             if not cx.routine.is_function:
-                cx.lacked_tags |= tagged_unions.can_tag(cell, shape)
+                cx.diagnostics.wants_tags |= tagged_unions.can_tag(cell, shape)
                 raise changed_behind_task(cx, cell, state.shape, shape, span)
             raise _conflict(cx, cell, (state, Binding(shape, (), None, span)), span)
     elif is_foreign and cx.routine.is_function:
@@ -236,7 +243,7 @@ def changed_behind_task(
 
 
 def _is_unsure(cx: Context, cell: Cell) -> bool:
-    return cx.flow.get(cell) in (None, Unusable(Trouble.UNSURE))
+    return cx.env.get(cell) in (None, Unusable(Trouble.UNSURE))
 
 
 def _unusable(cx: Context, cell: Cell, state: Unusable | None, span: Span) -> Exception:
@@ -259,7 +266,7 @@ def _conflict(cx: Context, cell: Cell, candidates: tuple[Binding, ...], span: Sp
         if misfit := misfit_in(cx, candidate.shape, span):
             return misfit
     first, second = (describe(candidate.shape) for candidate in candidates)
-    cx.lacked_tags |= all(tagged_unions.can_tag(cell, candidate.shape) for candidate in candidates)
+    cx.diagnostics.wants_tags |= all(tagged_unions.can_tag(cell, candidate.shape) for candidate in candidates)
     return setup_needed(
         span,
         f"'{cell.name}' cannot change from {first} (line {candidates[0].span.line}) to "

@@ -1,1 +1,1 @@
-"""What the front end knows as it goes: values, variables and the flow of control."""
+"""What the front end knows as it goes. context.py ties the parts together."""

@@ -97,8 +97,8 @@ class Unusable(NamedTuple):
     candidates: tuple[Binding, ...] = ()
 
 
-State = Binding | Unusable
-Changes = dict[Cell, State]
+CellState = Binding | Unusable
+Changes = dict[Cell, CellState]
 
 
 class Checkpoint(NamedTuple):
@@ -106,27 +106,27 @@ class Checkpoint(NamedTuple):
     serial: int
 
 
-class Flow:
+class Environment:
     """One table with an undo log, so that a branch costs what it changes and not what exists."""
 
     def __init__(self) -> None:
         self.is_reachable = True
         self._states: Changes = {}
-        self._log: list[tuple[Cell, State | None]] = []
+        self._log: list[tuple[Cell, CellState | None]] = []
         self._serial = 0
 
     def next_serial(self) -> int:
         self._serial += 1
         return self._serial
 
-    def get(self, cell: Cell) -> State | None:
+    def get(self, cell: Cell) -> CellState | None:
         return self._states.get(cell)
 
     def has_shape(self, cell: Cell, shape: Value | None) -> bool:
         state = self._states.get(cell)
         return state.shape == shape if isinstance(state, Binding) else state is None and shape is None
 
-    def set(self, cell: Cell, state: State) -> None:
+    def set(self, cell: Cell, state: CellState) -> None:
         self._log.append((cell, self._states.get(cell)))
         self._states[cell] = state
 
@@ -160,7 +160,7 @@ class Flow:
     def merge(self, checkpoint: Checkpoint, paths: list[Changes]) -> None:
         """Continue from where these paths meet. Each is relative to the present state."""
         self.is_reachable = bool(paths)
-        found: dict[Cell, list[State | None]] = {}
+        found: dict[Cell, list[CellState | None]] = {}
         for path in paths:
             for cell, state in path.items():
                 found.setdefault(cell, []).append(state)
@@ -171,11 +171,11 @@ class Flow:
             self.set(cell, join(states))
 
 
-def blurred(state: State) -> State:
+def blurred(state: CellState) -> CellState:
     return state._replace(exact=None) if isinstance(state, Binding) else state
 
 
-def join(states: list[State | None]) -> State:
+def join(states: list[CellState | None]) -> CellState:
     unusable = [state for state in states if isinstance(state, Unusable)]
     if unusable:
         return max(unusable, key=lambda state: state.trouble.value)

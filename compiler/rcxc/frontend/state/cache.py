@@ -1,0 +1,80 @@
+"""What a rollback keeps on purpose.
+
+A compiled function or task is reused after the attempt that made it is undone; otherwise nested attempts
+would take exponential time. So the facts about its IR must stay too, as must the record of work done.
+"""
+
+import ast
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rcxc.diagnostics import Span
+from rcxc.frontend.state.environment import Cell, Routine
+from rcxc.frontend.state.shapes import hole_for, join_kinds
+from rcxc.frontend.state.undoable import CallKey
+from rcxc.frontend.state.values import Kind, Number, Plain, TaskValue, Value
+from rcxc.ir import nodes as ir
+
+
+class Specialisation(NamedTuple):
+    function: ir.Function
+    routine: Routine
+    result: Value | None  # Its shape; `None` if the function never returns.
+    kinds: list[Kind]
+    has_errors: bool
+
+
+class Kinds:
+    """Infers which variables and arrays hold only bools, or only the members of one enum.
+
+    One may be read as such before a later line puts a plain int in it. If any code relied on that kind,
+    the program is translated again with the variable widened from the start.
+    """
+
+    def __init__(self, widened: frozenset[Span]) -> None:
+        self._widened = widened
+        self._kinds: dict[ir.Var | ir.Array, Kind] = {}
+        self._narrow_reads: dict[ir.Var | ir.Array, Kind] = {}
+        self._misread: dict[Span, Kind] = {}
+        self._relied_on: set[Kind] = set()
+
+    def write(self, storage: ir.Var | ir.Array, kind: Kind) -> None:
+        self._kinds[storage] = joined = join_kinds([self._kinds.get(storage, kind), kind])
+        if joined is Plain.INT and storage in self._narrow_reads:
+            self._misread[storage.span] = self._narrow_reads[storage]
+
+    def read(self, storage: ir.Var | ir.Array) -> Kind:
+        kind = self._kinds[storage]
+        if kind is Plain.INT or hole_for(kind).enum:
+            return kind
+        if storage.span in self._widened:
+            return Plain.INT
+        self._narrow_reads[storage] = kind
+        return kind
+
+    def rely_on(self, value: Value) -> None:
+        if isinstance(value, Number):
+            self._relied_on.add(value.kind)
+
+    def to_widen(self) -> set[Span]:
+        return set(self._misread) if self._relied_on & set(self._misread.values()) else set()
+
+
+@dataclass(slots=True)
+class Cache:
+    kinds: Kinds
+    specialisations: dict[CallKey, list[Specialisation]] = field(default_factory=dict)
+    # Each with the flag behind its `running()`.
+    tasks: dict[TaskValue, tuple[ir.Task, ir.Var | None]] = field(default_factory=dict)
+    started: dict[ir.Task, Routine] = field(default_factory=dict)
+    read_by_tasks: dict[Cell, Value | None] = field(default_factory=dict)
+    written_by_tasks: set[Cell] = field(default_factory=set)
+    tuple_parts: set[ir.Var] = field(default_factory=set)  # A tuple's variables are not assigned atomically.
+    locks: dict[Value, ir.Var] = field(default_factory=dict)  # By the object that each guards.
+    sensors: dict[int, tuple[int, Span]] = field(default_factory=dict)  # By port: the kind, and its line.
+
+    # Attempts that failed and are not worth repeating, and the work spent so far.
+    must_inline: set[CallKey] = field(default_factory=set)
+    unfoldable: set[ast.AST] = field(default_factory=set)
+    steps: int = 0
+    folding_steps: int = 0
