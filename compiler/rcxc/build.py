@@ -1,21 +1,18 @@
 """From a file to an image."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
 
+from rcxc import kodu
 from rcxc.artifact import Artifact
 from rcxc.checks.sure_faults import refuse_sure_faults
 from rcxc.diagnostics import CompileError, Diagnostic
 from rcxc.ir.nodes import Program
-from rcxc.kodu import is_kodu
-from rcxc.kodu.equivalent import python_file
 from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target
-
-# Values for module-level `Final`s. A string is Python source, as typed after `-D NAME=`.
-Defines = Mapping[str, int | float | str]
+from rcxc.translation import Defines, Translation
 
 
 @dataclass(frozen=True)
@@ -40,36 +37,14 @@ def build(
 def build_all(requests: Sequence[Request]) -> list[Artifact]:
     """Compile several programs. Each back end gets its share at once, so one javac run serves a roster."""
     translations = [_translate(request) for request in requests]
-    programs = [program for program, _ in translations]
     artifacts: dict[int, Artifact] = {}
     for target in dict.fromkeys(request.target for request in requests):
         share = [index for index, request in enumerate(requests) if request.target is target]
-        built = _generate(target, [requests[index] for index in share], [programs[index] for index in share])
+        built = _generate(
+            target, [requests[index] for index in share], [translations[index] for index in share]
+        )
         artifacts.update(zip(share, built, strict=True))
-    return [
-        replace(artifacts[index], texts=texts | artifacts[index].texts)
-        for index, (_, texts) in enumerate(translations)
-    ]
-
-
-def _generate(target: Target, requests: list[Request], programs: list[Program]) -> list[Artifact]:
-    try:
-        artifacts: list[Artifact] = import_module(target.backend).generate(programs)
-    except CompileError as error:
-        if not all(request.options.runs_every_pass for request in requests):
-            hint = "try it without -O0 and --disable-pass"
-            raise CompileError(
-                *(replace(each, hint=f"{hint}, or {each.hint}") for each in error.diagnostics)
-            ) from None
-        for request, program in zip(requests, programs, strict=True):
-            if is_kodu(request.path) and len(requests) == 1:
-                from rcxc.kodu.translation import too_many_rules
-
-                raise too_many_rules(error, program) from None
-            if is_kodu(request.path):
-                build_all([request])  # A line of the library does not say which program is at fault.
-        raise
-    return artifacts
+    return [artifacts[index] for index in range(len(requests))]
 
 
 def check(path: Path | str, target: Target | None = None, defines: Defines | None = None) -> list[Diagnostic]:
@@ -81,19 +56,33 @@ def check(path: Path | str, target: Target | None = None, defines: Defines | Non
 
 def translate(request: Request) -> Program:
     """Run the front end, which knows no target."""
-    return _translate(request)[0]
+    return _translate(request).program
 
 
-def _translate(request: Request) -> tuple[Program, dict[str, str]]:
-    """The program, and the text that was generated on the way to it, by file name."""
-    if is_kodu(request.path):
-        from rcxc.kodu.translation import translate_kodu
+def _translate(request: Request) -> Translation:
+    from rcxc import frontend  # Slow to import, and commands that only flash do not need it.
 
-        program, python = translate_kodu(request.path, request.defines)
-    else:
-        from rcxc.frontend import translate_file
+    language = kodu.translate if kodu.is_kodu(request.path) else frontend.translate
+    translation = language(request.path, request.name or request.path.stem, request.defines)
+    refuse_sure_faults(translation.program)
+    translation.program.options = request.options
+    return translation
 
-        program, python = translate_file(request.path, request.defines), ""
-    refuse_sure_faults(program)
-    program.name, program.options = request.name or program.name, request.options
-    return program, python_file(program.name, python) if python else {}
+
+def _generate(target: Target, requests: list[Request], translations: list[Translation]) -> list[Artifact]:
+    try:
+        artifacts = import_module(target.backend).generate([each.program for each in translations])
+    except CompileError as error:
+        if not all(request.options.runs_every_pass for request in requests):
+            hint = "try it without -O0 and --disable-pass"
+            raise CompileError(
+                *(replace(each, hint=f"{hint}, or {each.hint}") for each in error.diagnostics)
+            ) from None
+        for request, translation in zip(requests, translations, strict=True):
+            if translation.reword:
+                if len(requests) == 1:
+                    raise translation.reword(error) from None
+                build_all([request])  # Alone, since an error in a library does not say whose it is.
+        raise
+    pairs = zip(artifacts, translations, strict=True)
+    return [replace(artifact, texts=translation.texts | artifact.texts) for artifact, translation in pairs]

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from rcxc.artifact import Artifact, SourceMap
-from rcxc.build import Defines, build
+from rcxc.build import build
 from rcxc.errors import UserError
 from rcxc.files import read_bounded
 from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target
+from rcxc.translation import Defines
 from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.platforms import DEFAULT, FIRMWARES, PLATFORMS, Platform, load
 

@@ -17,9 +17,9 @@ from typing import TypeVar
 
 from rcx import Port
 from rcxc.artifact import Artifact
-from rcxc.build import Defines
 from rcxc.formats.opcodes import Op
 from rcxc.targets import Target
+from rcxc.translation import Defines
 from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.link.packets import frame
 from rcxhost.programs import check_firmware, open_firmware, open_runnable

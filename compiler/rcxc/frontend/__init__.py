@@ -6,7 +6,6 @@ here; whatever depends on a sensor, a loop or a task is left behind as IR over p
 
 import ast
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 
 from rcxc import syntax
@@ -28,18 +27,17 @@ from rcxc.frontend.state.inputs import Inputs, Strategy
 from rcxc.frontend.task_lifetimes import refuse_remade_by_restart
 from rcxc.ir.nodes import Program
 from rcxc.ir.walk import routines
+from rcxc.translation import Defines, Translation
 
 EVALUATOR = Evaluator(expressions.evaluate, statements.run_body, calls.call_positional)
 
 
-def translate_file(path: Path, defines: Mapping[str, int | float | str]) -> Program:
+def translate(path: Path, name: str, defines: Defines) -> Translation:
     source = syntax.load_source(path)
-    return translate_module(source, syntax.parse(source), path.parent, defines)
+    return Translation(translate_module(source, syntax.parse(source), path.parent, name, defines), {})
 
 
-def translate_module(
-    source: Source, tree: ast.Module, folder: Path, defines: Mapping[str, int | float | str]
-) -> Program:
+def translate_module(source: Source, tree: ast.Module, folder: Path, name: str, defines: Defines) -> Program:
     """Spans come from the tree's positions in `source`. Other modules are looked for in `folder`."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.PYTHON_RECURSION))
     files = load_files(source, tree, folder)
@@ -53,7 +51,7 @@ def translate_module(
     if errors := [problem for problem in found if problem.severity == "error"]:
         raise CompileError(*_in_order(errors)[: limits.ERRORS])
     assert not cx.diagnostics.failures, "a statement was given up without a message"
-    program = assemble(cx, Path(source.name).stem)
+    program = assemble(cx, name)
     refuse_remade_by_restart(cx, program)
     for routine in routines(program):
         split_scaled_waits(routine)

@@ -1,10 +1,12 @@
 """Kodu rules: parsed by lark, checked, and translated to Python for the ordinary front end.
 
 parser.py makes a lark tree, checker.py makes the model of rules.py from it, and codegen.py writes that
-as Python over `rcx.kodu`. This file imports none of them, so that asking about a path costs nothing.
+as Python over `rcx.kodu`. This file is the package's interface, and loads them only to translate.
 """
 
-from pathlib import PurePath
+from pathlib import Path, PurePath
+
+from rcxc.translation import Defines, Translation
 
 SUFFIX = ".kodu"
 
@@ -15,6 +17,12 @@ DEFAULT_READINGS = {"apple": (50, 51), "tree": (47, 48), "rock": (44, 45), "bord
 
 def is_kodu(path: PurePath) -> bool:
     return path.suffix.lower() == SUFFIX
+
+
+def translate(path: Path, name: str, defines: Defines) -> Translation:
+    from rcxc.kodu.translation import translate_rules
+
+    return translate_rules(path, name, defines)
 
 
 def reading_defines(thing: str, low: int, high: int) -> dict[str, int]:

@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from rcxc.diagnostics import Span, printable
 from rcxc.kodu import DEFAULT_READINGS, reading_defines
 from rcxc.kodu.phrases import COLOURS, SECOND, SOUNDS
 from rcxc.kodu.rules import ANYTHING, Amount, Page, Rule, RuleBook
+from rcxc.translation import Defines
 
 # Each operator, and its opposite for `not`.
 RELATIONS = {"equal": ("==", "!="), "above": (">", "<="), "below": ("<", ">=")}
@@ -27,7 +27,7 @@ class PythonText(NamedTuple):
     origins: list[Span]  # For each line.
 
 
-def write_python(book: RuleBook, defines: Mapping[str, object]) -> PythonText:
+def write_python(book: RuleBook, defines: Defines) -> PythonText:
     spans = [book.pages[0].span]
 
     def at(span: Span) -> str:
@@ -86,7 +86,7 @@ def _template() -> Template:
     return environment.get_template("program.py.jinja")
 
 
-def _readings(defines: Mapping[str, object]) -> dict[str, object]:
+def _readings(defines: Defines) -> dict[str, object]:
     """Plain numbers from `-D` or the roster go into the text, so that it builds the same robot by itself."""
     readings: dict[str, object] = {}
     for thing, default in DEFAULT_READINGS.items():

@@ -1,8 +1,8 @@
 """Sends a Kodu program through the front end, so that every message points at its own lines."""
 
 import ast
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rcxc.diagnostics import CompileError, Source, error_at
 from rcxc.frontend import translate_module
@@ -10,19 +10,20 @@ from rcxc.ir.nodes import Program
 from rcxc.kodu.checker import check_program
 from rcxc.kodu.codegen import PythonText, write_python
 from rcxc.syntax import load_source, parse
+from rcxc.translation import Defines, Translation
 
-if TYPE_CHECKING:
-    from rcxc.build import Defines
+# A file with one of these names would import itself.
+IMPORTED_MODULES = ("rcx", "random", "typing", "enum")
 
 
-def translate_kodu(path: Path, defines: "Defines") -> tuple[Program, str]:
-    """The program, and the equivalent Python."""
+def translate_rules(path: Path, name: str, defines: Defines) -> Translation:
     source = load_source(path)
     book = check_program(source)
     python = write_python(book, defines)
-    program = translate_module(source, _tree_at_kodu_lines(python), path.parent, defines)
+    program = translate_module(source, _tree_at_kodu_lines(python), path.parent, name, defines)
     program.warnings[:0] = book.warnings
-    return program, python.text
+    stem = f"{name}_kodu" if name.lower() in IMPORTED_MODULES else name
+    return Translation(program, {f"{stem}.py": python.text}, partial(too_many_rules, program=program))
 
 
 def too_many_rules(error: CompileError, program: Program) -> CompileError:

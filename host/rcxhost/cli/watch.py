@@ -5,10 +5,10 @@ from pathlib import Path
 import click
 
 from rcxc.artifact import Artifact
-from rcxc.build import Defines
 from rcxc.kodu import is_kodu
 from rcxc.options import Options
 from rcxc.targets import Target
+from rcxc.translation import Defines
 from rcxhost.cli.front import terminal
 from rcxhost.programs import open_program
 from rcxhost.sim.solo import Solo

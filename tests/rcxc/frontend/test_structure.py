@@ -1,6 +1,7 @@
-"""The two rules that keep the front end easy to extend."""
+"""The rules that keep the front end easy to extend."""
 
 import ast
+import re
 from dataclasses import FrozenInstanceError, dataclass, field, fields
 from graphlib import TopologicalSorter
 
@@ -14,7 +15,7 @@ from rcxc.frontend.state.environment import Binding, Cell
 from rcxc.frontend.state.inputs import Inputs, Strategy
 from rcxc.frontend.state.undoable import State
 from rcxc.frontend.state.values import NONE
-from tests.test_architecture import imports, modules
+from tests.test_architecture import imports, modules, offenders
 
 
 def test_no_modules_import_each_other_in_a_circle():
@@ -27,6 +28,13 @@ def test_no_modules_import_each_other_in_a_circle():
     }
     assert "rcxc.frontend.evaluate.calls" in graph["rcxc.frontend.evaluate.expressions"]
     TopologicalSorter(graph).prepare()  # Raises CycleError, which names the circle.
+
+
+def test_build_and_the_languages_know_only_each_others_interface():
+    used = [name for name in imports(ast.walk(modules()["rcxc.build"])) if re.search("kodu|frontend", name)]
+    assert sorted(used) == ["rcxc.frontend", "rcxc.kodu"]
+    languages = [name for name in modules() if name.startswith(("rcxc.kodu", "rcxc.frontend"))]
+    assert offenders(languages, ast.walk, ["rcxc.build"]) == []
 
 
 @pytest.fixture

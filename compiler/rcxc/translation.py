@@ -1,0 +1,18 @@
+"""What a source language hands to `build`."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from rcxc.diagnostics import CompileError
+from rcxc.ir.nodes import Program
+
+# Values for module-level `Final`s. A string is Python source, as typed after `-D NAME=`.
+Defines = Mapping[str, int | float | str]
+
+
+class Translation(NamedTuple):
+    program: Program
+    texts: dict[str, str]  # Generated on the way, by file name.
+    reword: Callable[[CompileError], CompileError] | None = (
+        None  # A back end's error, in the language's terms.
+    )
