@@ -23,14 +23,14 @@ def find_races(program: ir.Program, libraries: list[Source], tuple_parts: set[ir
     _refuse_shared_tuples(bodies, {var: writers[var] for var in tuple_parts if var in writers})
     warnings = []
     for task, own in bodies.items():
-        for stmt, target in (update for body in own for update in _updates(body)):
-            rivals = (
+        for stmt, target in (update for body in own for update in _read_modify_writes(body)):
+            conflicts = (
                 (other, write)
                 for other, write in writers[target].items()
-                if other is not task and _may_clash(stmt, write)
+                if other is not task and _may_alias(stmt, write)
             )
-            if stmt.span.source not in libraries and (rival := next(rivals, None)):
-                other, write = rival
+            if stmt.span.source not in libraries and (conflict := next(conflicts, None)):
+                other, write = conflict
                 who = "the top-level code" if other is program.tasks[0] else f"the task '{other.name}'"
                 message = (
                     f"changing '{target.name}' races with {who}, which writes it on line {write.span.line}"
@@ -92,7 +92,7 @@ def _target(stmt: ir.Stmt) -> Shared | None:
     return stmt.var if isinstance(stmt, ir.Assign) else None
 
 
-def _may_clash(first: ir.Stmt, second: ir.Stmt) -> bool:
+def _may_alias(first: ir.Stmt, second: ir.Stmt) -> bool:
     places = [
         stmt.index
         for stmt in (first, second)
@@ -101,7 +101,7 @@ def _may_clash(first: ir.Stmt, second: ir.Stmt) -> bool:
     return len(places) < 2 or places[0] == places[1]
 
 
-def _updates(body: ir.Body) -> Iterator[tuple[ir.Stmt, Shared]]:
+def _read_modify_writes(body: ir.Body) -> Iterator[tuple[ir.Stmt, Shared]]:
     """Writes of a global with a value that came from it, directly or through locals."""
     origins: dict[Shared, set[Shared]] = {}
     for stmt in walk.statements(body):

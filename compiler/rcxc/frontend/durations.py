@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rcxc.diagnostics import Span
 from rcxc.frontend import limits
-from rcxc.frontend.state.errors import setup_needed
+from rcxc.frontend.state.errors import not_static
 from rcxc.ir import arithmetic, walk
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect
@@ -24,10 +24,10 @@ Values = dict[ir.Var, _Known]
 
 
 def require_short_times(body: ir.Body, known: dict[ir.Var, int]) -> None:
-    _Run().body(body, {var: _Known(value) for var, value in known.items()})
+    _Interpreter().body(body, {var: _Known(value) for var, value in known.items()})
 
 
-class _Run:
+class _Interpreter:
     def __init__(self) -> None:
         self._steps = 0
         self._jumps: list[tuple[ir.Stmt, Values]] = []
@@ -41,7 +41,7 @@ class _Run:
             for time in _times_in(stmt):
                 if (known := _evaluate(time, values)) and known.overflow:
                     message = f"this time does not fit the brick's numbers, which end at {ir.INT_MAX}"
-                    raise setup_needed(known.overflow, message, "wait in several steps, or use a constant")
+                    raise not_static(known.overflow, message, "wait in several steps, or use a constant")
             values = self._statement(stmt, values)
         return values
 
@@ -52,9 +52,9 @@ class _Run:
             case ir.If():
                 test = _evaluate(stmt.condition, values)
                 sides = [stmt.then if test.value else stmt.otherwise] if test else [stmt.then, stmt.otherwise]
-                return _common([self.body(side, dict(values)) for side in sides])
+                return _intersection([self.body(side, dict(values)) for side in sides])
             case ir.Block():
-                return self._land(self.body(stmt.body, values), ir.Break, stmt.label)
+                return self._join_jumps(self.body(stmt.body, values), ir.Break, stmt.label)
             case ir.Loop():
                 return self._loop(stmt, values)
             case ir.Call():
@@ -70,22 +70,26 @@ class _Run:
 
     def _loop(self, loop: ir.Loop, values: Values) -> Values | None:
         ends: list[Values | None] = []
-        for passes in range(limits.UNROLLED_ITERATIONS + 1):
+        for iterations in range(limits.UNROLLED_ITERATIONS + 1):
             test = _evaluate(loop.condition, values)
             if test and not test.value:
                 ends.append(values)
                 break
             # A loop that does not count its passes is followed once, with only what it leaves alone.
-            is_last = not test or isinstance(loop.condition, ir.Const) or passes == limits.UNROLLED_ITERATIONS
+            is_last = (
+                not test or isinstance(loop.condition, ir.Const) or iterations == limits.UNROLLED_ITERATIONS
+            )
             if is_last:
                 changed = {s.var for s in walk.statements(loop.body + loop.step) if isinstance(s, ir.Assign)}
                 values = {var: known for var, known in values.items() if var not in changed}
                 ends.append(dict(values))
-            after = self.body(loop.step, self._land(self.body(loop.body, values), ir.Continue, loop.label))
+            after = self.body(
+                loop.step, self._join_jumps(self.body(loop.body, values), ir.Continue, loop.label)
+            )
             if is_last or after is None:
                 break
             values = after
-        return self._land(_common(ends), ir.Break, loop.label)
+        return self._join_jumps(_intersection(ends), ir.Break, loop.label)
 
     def _call(self, call: ir.Call, values: Values) -> Values | None:
         for parameter, argument in zip(call.function.parameters, call.arguments, strict=True):
@@ -98,9 +102,9 @@ class _Run:
                     _assign(known, result, _evaluate(expr, known))
                 ends.append(known)
         self._jumps = outer
-        return _common(ends)
+        return _intersection(ends)
 
-    def _land(
+    def _join_jumps(
         self, values: Values | None, kind: type[ir.Break | ir.Continue], label: ir.Label
     ) -> Values | None:
         ends, others = [values], []
@@ -110,7 +114,7 @@ class _Run:
             else:
                 others.append((jump, known))
         self._jumps = others
-        return _common(ends)
+        return _intersection(ends)
 
 
 def _times_in(stmt: ir.Stmt) -> list[ir.Expr]:
@@ -128,7 +132,7 @@ def _assign(values: Values, var: ir.Var, known: _Known | None) -> None:
         values.pop(var, None)
 
 
-def _common(paths: list[Values | None]) -> Values | None:
+def _intersection(paths: list[Values | None]) -> Values | None:
     reached = [path for path in paths if path is not None]
     if len(reached) < 2:
         return reached[0] if reached else None

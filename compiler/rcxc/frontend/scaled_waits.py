@@ -20,12 +20,12 @@ def split_scaled_waits(routine: ir.Routine) -> None:
     writes.update(routine.parameters if isinstance(routine, ir.Function) else ())
     writes.update(var for stmt in statements if isinstance(stmt, ir.Call) for var in stmt.results)
     # Variables that only carry one value to one place, so that they may as well carry it unscaled.
-    carriers = {s.var: s for s in assignments if loads[s.var] == writes[s.var] == 1 and not s.var.is_global}
+    single_use = {s.var: s for s in assignments if loads[s.var] == writes[s.var] == 1 and not s.var.is_global}
     replacements: dict[int, ir.Stmt | ir.Body] = {}
     for wait in waits:
         time, source = wait.milliseconds, None
-        while isinstance(time, ir.Load) and time.var in carriers:
-            source = carriers.pop(time.var)
+        while isinstance(time, ir.Load) and time.var in single_use:
+            source = single_use.pop(time.var)
             time = source.value
         match time:
             case ir.Binary(ir.BinaryOp.MULTIPLY, count, ir.Const(unit)) | ir.Binary(

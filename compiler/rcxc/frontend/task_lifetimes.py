@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 from rcxc.diagnostics import error_at
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.errors import setup_needed
+from rcxc.frontend.state.errors import not_static
 from rcxc.ir import nodes as ir
 from rcxc.ir import walk
 from rcxc.ir.call_graph import reachable
@@ -25,14 +25,14 @@ def require_ended(cx: Context, code: ir.Function | ir.Loop, serial: int) -> None
     made = [task for value, (task, _) in cx.cache.tasks.items() if value.home.serial > serial]
     if not made:
         return
-    search = _Search({flag: task for task, flag in cx.cache.tasks.values() if flag})
+    search = _RunningTasks({flag: task for task, flag in cx.cache.tasks.values() if flag})
     if isinstance(code, ir.Function):
         turn, running = "call", search.call(code, frozenset())
     else:
-        turn, running = "pass of the loop", search.one_pass(code, frozenset())
+        turn, running = "pass of the loop", search.iteration(code, frozenset())
     for task in made:
         if running and task in running:
-            raise setup_needed(
+            raise not_static(
                 code.span if task.span.source in cx.inputs.library_sources else task.span,
                 f"each {turn} makes a new task '{task.name}' while the last may still run, "
                 "and a brick has a fixed number of tasks",
@@ -76,7 +76,7 @@ def _restarted(program: ir.Program) -> set[ir.Task]:
     return {task for task in program.tasks if runs[task] > 1}
 
 
-class _Search:
+class _RunningTasks:
     def __init__(self, flags: Flags) -> None:
         self._flags = flags
         self._at_jump: dict[tuple[type, ir.Label | None], Running] = {}
@@ -86,13 +86,15 @@ class _Search:
     def call(self, function: ir.Function, running: Running) -> Running:
         if (function, running) not in self._after_call:
             outer, self._at_jump = self._at_jump, {}
-            self._after_call[function, running] = self._land(self._body(function.body, running), ir.Return)
+            self._after_call[function, running] = self._join_jumps(
+                self._body(function.body, running), ir.Return
+            )
             self._at_jump = outer
         return self._after_call[function, running]
 
-    def one_pass(self, loop: ir.Loop, running: Running) -> Running:
+    def iteration(self, loop: ir.Loop, running: Running) -> Running:
         at_end = self._body(loop.body, self._assume(running, loop.condition, True))
-        return self._land(at_end, ir.Continue, loop.label)
+        return self._join_jumps(at_end, ir.Continue, loop.label)
 
     def _body(self, body: ir.Body, running: Running) -> Running:
         for stmt in body:
@@ -103,28 +105,28 @@ class _Search:
     def _statement(self, stmt: ir.Stmt, running: frozenset[ir.Task]) -> Running:
         match stmt:
             case ir.Start():
-                return self._with_offspring(running | {stmt.task})
+                return self._with_descendants(running | {stmt.task})
             case ir.Stop():
-                return self._with_offspring(running - {stmt.task})
+                return self._with_descendants(running - {stmt.task})
             case ir.Call():
                 return self.call(stmt.function, running)
             case ir.If():
                 then = self._body(stmt.then, self._assume(running, stmt.condition, True))
-                return _either(then, self._body(stmt.otherwise, self._assume(running, stmt.condition, False)))
+                return _union(then, self._body(stmt.otherwise, self._assume(running, stmt.condition, False)))
             case ir.Block():
-                return self._land(self._body(stmt.body, running), ir.Break, stmt.label)
+                return self._join_jumps(self._body(stmt.body, running), ir.Break, stmt.label)
             case ir.Loop():
-                while not (again := self.one_pass(stmt, running) or frozenset()) <= running:
+                while not (again := self.iteration(stmt, running) or frozenset()) <= running:
                     running |= again
-                return self._land(self._assume(running, stmt.condition, False), ir.Break, stmt.label)
+                return self._join_jumps(self._assume(running, stmt.condition, False), ir.Break, stmt.label)
             case ir.Break() | ir.Continue() | ir.Return():
                 jump = type(stmt), None if isinstance(stmt, ir.Return) else stmt.label
-                self._at_jump[jump] = _either(self._at_jump.get(jump), running)
+                self._at_jump[jump] = _union(self._at_jump.get(jump), running)
                 return None
         return None if isinstance(stmt, ir.Fail) else running
 
-    def _land(self, running: Running, jump: type, label: ir.Label | None = None) -> Running:
-        return _either(running, self._at_jump.pop((jump, label), None))
+    def _join_jumps(self, running: Running, jump: type, label: ir.Label | None = None) -> Running:
+        return _union(running, self._at_jump.pop((jump, label), None))
 
     def _assume(self, running: Running, condition: ir.Expr, truth: bool) -> Running:
         match condition:
@@ -137,15 +139,15 @@ class _Search:
             case ir.Logical(is_and, left, right) if is_and == truth:
                 return self._assume(self._assume(running, left, truth), right, truth)
             case ir.Load(flag) if running and flag in self._flags and not truth:
-                return self._with_offspring(running - {self._flags[flag]})
+                return self._with_descendants(running - {self._flags[flag]})
         return running
 
-    def _with_offspring(self, running: frozenset[ir.Task]) -> frozenset[ir.Task]:
+    def _with_descendants(self, running: frozenset[ir.Task]) -> frozenset[ir.Task]:
         """A running task may start others at any time."""
         for task in running - self._started_by.keys():
             self._started_by[task] = {each for each in reachable(task.body) if isinstance(each, ir.Task)}
         return running.union(*(self._started_by[task] for task in running))
 
 
-def _either(first: Running, second: Running) -> Running:
+def _union(first: Running, second: Running) -> Running:
     return second if first is None else first if second is None else first | second

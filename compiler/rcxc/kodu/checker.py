@@ -54,41 +54,45 @@ class Checker:
         if (first := self._pages.setdefault(page.number, page)) is not page:
             message = f"there is a page {page.number} already, on line {first.span.line}"
             self._errors.append(Diagnostic(page.span, message, "give each page a number of its own"))
-        family: list[Rule] = []  # The latest rule at each level of indentation.
+        ancestors: list[Rule] = []  # The latest rule at each level of indentation.
         for rule_number, rule_node in enumerate(_subtrees(node), start=1):
             with self._noting_errors():
                 rule = Rule(rule_number, self._phrases.span(rule_node), None, None)
-                level = self._level(rule, rule_node, family)
-                (family[level - 1].children if level else page.rules).append(rule)
-                family[level:] = [rule]
-                self._fill(rule, rule_node, family, page)
+                level = self._level(rule, rule_node, ancestors)
+                (ancestors[level - 1].children if level else page.rules).append(rule)
+                ancestors[level:] = [rule]
+                self._fill(rule, rule_node, ancestors, page)
 
-    def _level(self, rule: Rule, node: Node, family: list[Rule]) -> int:
+    def _level(self, rule: Rule, node: Node, ancestors: list[Rule]) -> int:
         level = sum(tile.type == "COLON" for tile in tiles_of(node))
         if level > MAX_INDENTATION:
             message = f"this rule is indented too deeply: the limit is {MAX_INDENTATION} levels"
             raise error_at(rule.span, message, "move some of the rules to another page")
-        if level > len(family):
-            hint = f"give it at most {len(family)} ':'" if family else "the first rule of a page takes no ':'"
+        if level > len(ancestors):
+            hint = (
+                f"give it at most {len(ancestors)} ':'"
+                if ancestors
+                else "the first rule of a page takes no ':'"
+            )
             raise error_at(rule.span, "this rule is indented under no rule", hint)
-        if level == 0 and len(family) > 1 and family[-1].span.line == rule.span.line:
+        if level == 0 and len(ancestors) > 1 and ancestors[-1].span.line == rule.span.line:
             message = "this rule is not indented, though the one before it on this line is"
             hint = "put ':' before its WHEN to indent it, or move it to a line of its own"
             self._warnings.append(Diagnostic(rule.span, message, hint, "warning"))
-        elif level == 0 and family and _margin(rule.span) > _margin(family[0].span) >= 0:
+        elif level == 0 and ancestors and _indentation(rule.span) > _indentation(ancestors[0].span) >= 0:
             message = "spaces do not indent a rule, so this one does not depend on the rule above"
             hint = "put ':' before its WHEN to indent it, or line it up with that rule"
             self._warnings.append(Diagnostic(rule.span, message, hint, "warning"))
         return level
 
-    def _fill(self, rule: Rule, node: Node, family: list[Rule], page: Page) -> None:
+    def _fill(self, rule: Rule, node: Node, ancestors: list[Rule], page: Page) -> None:
         if condition := part_of(node, "condition"):
-            rule.condition = self._phrases.check(condition, _found_thing(family))
+            rule.condition = self._phrases.check(condition, _found_thing(ancestors))
         if action := part_of(node, "action"):
-            it = _found_thing(family)
+            it = _found_thing(ancestors)
             rule.action = self._phrases.check(action, it)
             if rule.action.manner == "toward" and it:
-                conditions = [member.condition for member in family if member.condition]
+                conditions = [member.condition for member in ancestors if member.condition]
                 # A search cannot wait until the thing is found, nor for a timer's single frame.
                 lasting = [c for c in conditions if c.head != "timer" and _finds(c) != it]
                 page.searches.append(Search(it, tuple(lasting), rule.span))
@@ -115,7 +119,7 @@ def _subtrees(node: Node) -> list[Node]:
     return [child for child in node.children if isinstance(child, Tree)]
 
 
-def _margin(span: Span) -> int:
+def _indentation(span: Span) -> int:
     """How far from the left edge a rule starts, or -1 if it is not the first thing on its line."""
     before = span.text[: span.column]
     return -1 if before.strip() else len(before.expandtabs(4))
@@ -126,6 +130,6 @@ def _finds(condition: Phrase | None) -> str | None:
     return condition.thing if condition and is_finding else None
 
 
-def _found_thing(family: list[Rule]) -> str | None:
+def _found_thing(ancestors: list[Rule]) -> str | None:
     """What the innermost condition that looks at the floor has found there."""
-    return next(filter(None, (_finds(rule.condition) for rule in reversed(family))), None)
+    return next(filter(None, (_finds(rule.condition) for rule in reversed(ancestors))), None)

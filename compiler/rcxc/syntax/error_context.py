@@ -8,7 +8,7 @@ from rcxc.syntax.tables import END
 from rcxc.syntax.tokens import BRACKET_STEPS, LAYOUT, NEWLINE, Token
 
 
-class Scene:
+class ErrorContext:
     """The token that stopped the parser, and the statement's line around it."""
 
     def __init__(self, tokens: list[Token], index: int, would_accept: Callable[[str], bool]) -> None:

@@ -5,7 +5,7 @@ from typing import Protocol
 from rcxc.diagnostics import Diagnostic, Source, Span
 
 
-class Place(Protocol):
+class Located(Protocol):
     """A token or a node."""
 
     @property
@@ -18,10 +18,10 @@ class Place(Protocol):
     def end_col_offset(self) -> int | None: ...
 
 
-class Refusal(Exception):
+class ParseError(Exception):
     """A fault in the text. With no place, it lies in all that was being read: a token or a grammar rule."""
 
-    def __init__(self, message: str, hint: str = "", place: Place | None = None) -> None:
+    def __init__(self, message: str, hint: str = "", place: Located | None = None) -> None:
         super().__init__(message)
         self.message = message
         self.hint = hint
@@ -36,5 +36,5 @@ class Refusal(Exception):
         return Diagnostic(Span(source, place.lineno, place.col_offset, end or 0), self.message, self.hint)
 
 
-class LimitRefusal(Refusal):
+class ParseLimitError(ParseError):
     """The text is past a stated limit, so the rest of it is not read."""

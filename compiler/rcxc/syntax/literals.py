@@ -4,7 +4,7 @@ import re
 import sys
 import unicodedata
 
-from rcxc.syntax.errors import LimitRefusal, Refusal
+from rcxc.syntax.errors import ParseError, ParseLimitError
 from rcxc.syntax.limits import MAX_BRACKET_DEPTH, MAX_NUMBER_LENGTH
 
 OPENING = r"""(?:[rR][bBfFtT]?|[bBfFtT][rR]?|[uU])?(?:'''|\"\"\"|'|")"""
@@ -15,7 +15,7 @@ HEX_ESCAPE_DIGITS = {"x": 2, "u": 4, "U": 8}
 
 def number_value(text: str) -> int | float | complex:
     if len(text) > MAX_NUMBER_LENGTH:
-        raise LimitRefusal(
+        raise ParseLimitError(
             f"this number is too long: the limit is {MAX_NUMBER_LENGTH:,} characters",
             "the brick counts from -32768 to 32767",
         )
@@ -27,7 +27,7 @@ def number_value(text: str) -> int | float | complex:
     try:
         return int(text, 0)
     except ValueError:
-        raise Refusal("a whole number cannot start with 0", f"write {text.lstrip('0_')}") from None
+        raise ParseError("a whole number cannot start with 0", f"write {text.lstrip('0_')}") from None
 
 
 def split_string(token: str) -> tuple[str, str]:
@@ -41,7 +41,7 @@ def string_value(prefix: str, body: str) -> str:
     """The characters of a plain string, or those whose codes make up a bytes literal."""
     is_bytes = "b" in prefix
     if is_bytes and not body.isascii():
-        raise Refusal("bytes can hold only ASCII characters", "remove the b before the quotes")
+        raise ParseError("bytes can hold only ASCII characters", "remove the b before the quotes")
     return body if "r" in prefix else ESCAPE.sub(lambda found: _unescape(found[1], is_bytes), body)
 
 
@@ -61,7 +61,7 @@ def _unescape(escape: str, is_bytes: bool) -> str:
         end = 1 + HEX_ESCAPE_DIGITS[kind]
         if len(escape) >= end and (code := int(escape[1:end], 16)) <= sys.maxunicode:
             return chr(code) + escape[end:]
-    raise Refusal(
+    raise ParseError(
         f"\\{kind} in this string does not start a valid character code",
         "for a backslash itself, write \\\\ or put r before the quotes",
     )
@@ -83,13 +83,13 @@ def string_end(text: str, position: int, opening: str, depth: int = 0) -> int:
         if stop[0] == "{":
             position = _field_end(text, position, quote, depth + 1)
     where = "on the same line" if len(quote) == 1 else "where the text ends"
-    raise Refusal("this string is never closed", f"add {quote} {where}")
+    raise ParseError("this string is never closed", f"add {quote} {where}")
 
 
 def _field_end(text: str, position: int, quote: str, depth: int) -> int:
     """The offset after an f-string's `{field}`, which may hold any quotes, comments and further fields."""
     if depth > MAX_BRACKET_DEPTH:
-        raise LimitRefusal(f"this f-string is nested too deeply: the limit is {MAX_BRACKET_DEPTH} levels")
+        raise ParseLimitError(f"this f-string is nested too deeply: the limit is {MAX_BRACKET_DEPTH} levels")
     in_code = re.compile(rf"(?P<string>(?<!\w){OPENING}|'''|\"\"\"|['\"])|#.*|[][(){{}}:]")
     in_format = re.compile(rf"\\[^{{}}]|[{{}}]|{quote}")
     pattern, brackets = in_code, 0
@@ -106,4 +106,6 @@ def _field_end(text: str, position: int, quote: str, depth: int) -> int:
             pattern = in_format
         else:
             brackets += (stop[0] in "([{") - (stop[0] in ")]}")
-    raise Refusal("a '{' in this f-string is never closed", "add '}', or write '{{' for the character itself")
+    raise ParseError(
+        "a '{' in this f-string is never closed", "add '}', or write '{{' for the character itself"
+    )

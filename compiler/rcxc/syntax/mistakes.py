@@ -6,8 +6,8 @@ These checks run only after the parser has stopped, so none of them can turn val
 import unicodedata
 from difflib import get_close_matches
 
-from rcxc.syntax.error_context import Scene
-from rcxc.syntax.errors import Refusal
+from rcxc.syntax.error_context import ErrorContext
+from rcxc.syntax.errors import ParseError
 from rcxc.syntax.habits import FOREIGN_OPERATORS, FOREIGN_WORDS, STRAY_CHARACTERS
 from rcxc.syntax.tables import END
 from rcxc.syntax.tokens import (
@@ -32,7 +32,7 @@ SPLIT_OPERATORS = ("==", "<=", ">=", "+=", "-=", "*=", "//=", "%=")
 VALUES = (NAME, NUMBER, STRING, '"True"', '"False"', '"None"')
 
 
-def explain(scene: Scene) -> Refusal:
+def explain(at: ErrorContext) -> ParseError:
     checks = (
         _indentation,
         _foreign_operator,
@@ -45,55 +45,55 @@ def explain(scene: Scene) -> Refusal:
         _reserved_word,
         _missing_part,
     )
-    refusal = next(filter(None, (check(scene) for check in checks)), None) or _unexpected(scene)
-    refusal.place = refusal.place or scene.token
-    return refusal
+    error = next(filter(None, (check(at) for check in checks)), None) or _unexpected(at)
+    error.place = error.place or at.token
+    return error
 
 
-def _indentation(scene: Scene) -> Refusal | None:
-    tokens, token = scene.tokens, scene.token
+def _indentation(at: ErrorContext) -> ParseError | None:
+    tokens, token = at.tokens, at.token
     if token.kind == INDENT:
-        return Refusal(
+        return ParseError(
             "this line is indented, but no block starts here",
             "line it up with the statement above; only a line that ends in ':' opens a block",
-            tokens[scene.index + 1] if tokens[scene.index + 1].text else token,
+            tokens[at.index + 1] if tokens[at.index + 1].text else token,
         )
-    if scene.would_accept(INDENT):
-        header = tokens[scene.line_start(scene.index - 1)]
-        return Refusal(
+    if at.would_accept(INDENT):
+        header = tokens[at.line_start(at.index - 1)]
+        return ParseError(
             f"the '{header.text}' on line {header.lineno} needs an indented block",
             "indent the lines that belong to it by four spaces; for an empty block, write 'pass'",
             header if token.kind in (DEDENT, END) else token,
         )
-    if scene.would_accept("_CASE") and not scene.would_accept(NAME):
-        return Refusal(
+    if at.would_accept("_CASE") and not at.would_accept(NAME):
+        return ParseError(
             "a 'match' can hold only 'case' blocks", "write 'case value:', or 'case _:' for the rest"
         )
     return None
 
 
-def _foreign_operator(scene: Scene) -> Refusal | None:
-    if scene.position == 0 and scene.token.text == "//":
-        return Refusal("'//' does not start a comment in Python", "write '#'")
-    if scene.position == 0 and scene.words[:2] == [">>", ">"]:
-        return Refusal("'>>>' is Python's prompt, not a part of the program", "remove it from each line")
+def _foreign_operator(at: ErrorContext) -> ParseError | None:
+    if at.position == 0 and at.token.text == "//":
+        return ParseError("'//' does not start a comment in Python", "write '#'")
+    if at.position == 0 and at.words[:2] == [">>", ">"]:
+        return ParseError("'>>>' is Python's prompt, not a part of the program", "remove it from each line")
     # `x++` is found only at the token after it, because `x + +y` is valid.
-    for index in range(max(scene.start, scene.index - 2), min(scene.index + 1, scene.end - 1)):
-        left, right = scene.tokens[index : index + 2]
+    for index in range(max(at.start, at.index - 2), min(at.index + 1, at.end - 1)):
+        left, right = at.tokens[index : index + 2]
         spelling = left.text + right.text
         if spelling in FOREIGN_OPERATORS and left[-2:] == (right.lineno, right.col_offset):
             place = left._replace(end_col_offset=right.end_col_offset)
-            return Refusal(f"Python has no '{spelling}'", FOREIGN_OPERATORS[spelling], place)
-        if scene.token in (left, right) and right.text == "=" and f"{left.text}=" in SPLIT_OPERATORS:
-            return Refusal(f"'{spelling}' cannot hold a space", "write its signs together", left)
+            return ParseError(f"Python has no '{spelling}'", FOREIGN_OPERATORS[spelling], place)
+        if at.token in (left, right) and right.text == "=" and f"{left.text}=" in SPLIT_OPERATORS:
+            return ParseError(f"'{spelling}' cannot hold a space", "write its signs together", left)
     return None
 
 
-def _bad_token(scene: Scene) -> Refusal | None:
-    kind, text = scene.token[:2]
+def _bad_token(at: ErrorContext) -> ParseError | None:
+    kind, text = at.token[:2]
     if kind == BAD_NUMBER:
-        return Refusal(
-            f"{_quoted(scene.token)} is neither a number nor a name",
+        return ParseError(
+            f"{_quoted(at.token)} is neither a number nor a name",
             "a number takes no unit, a name cannot start with a digit, and multiplying needs '*'",
         )
     if kind != STRAY:
@@ -106,78 +106,77 @@ def _bad_token(scene: Scene) -> Refusal | None:
     else:
         hint = "remove it" if text.isprintable() else "it is invisible: delete it, or type the line again"
     if text.isascii() and text.isprintable():
-        return Refusal(f"'{text}' cannot stand here", hint)
+        return ParseError(f"'{text}' cannot stand here", hint)
     name = unicodedata.name(text, "control character").lower()
-    return Refusal(f"the character U+{ord(text):04X} ({name}) cannot stand here", hint)
+    return ParseError(f"the character U+{ord(text):04X} ({name}) cannot stand here", hint)
 
 
-def _brackets(scene: Scene) -> Refusal | None:
-    token = scene.token
+def _brackets(at: ErrorContext) -> ParseError | None:
+    token = at.token
     is_closer = token.text in CLOSERS.values()
-    if scene.bracket is None:
+    if at.bracket is None:
         return (
-            Refusal(f"this '{token.text}' closes nothing", "remove it, or add its partner")
+            ParseError(f"this '{token.text}' closes nothing", "remove it, or add its partner")
             if is_closer
             else None
         )
-    opener = scene.tokens[scene.bracket]
+    opener = at.tokens[at.bracket]
     closer = CLOSERS[opener.text]
     if is_closer and token.text != closer:
         where = "" if opener.lineno == token.lineno else f" on line {opener.lineno}"
-        return Refusal(
+        return ParseError(
             f"'{token.text}' does not match the '{opener.text}'{where}", f"close that with '{closer}'"
         )
     has_run_on = token.lineno > opener.lineno or token.text == ":" or token.kind == END
-    starts_statement = token.lineno > scene.previous.lineno and token.text in STATEMENT_WORDS
-    if (has_run_on and not scene.closes_bracket()) or (
-        starts_statement and scene.tokens[-1].kind == UNREADABLE
-    ):
-        return Refusal(f"this '{opener.text}' is never closed", f"add '{closer}' where it should end", opener)
+    starts_statement = token.lineno > at.previous.lineno and token.text in STATEMENT_WORDS
+    if (has_run_on and not at.closes_bracket()) or (starts_statement and at.tokens[-1].kind == UNREADABLE):
+        return ParseError(
+            f"this '{opener.text}' is never closed", f"add '{closer}' where it should end", opener
+        )
     return None
 
 
-def _misplaced_clause(scene: Scene) -> Refusal | None:
-    word = scene.token.text
-    if scene.position == 0 and word in ("elif", "else", "except", "finally"):
+def _misplaced_clause(at: ErrorContext) -> ParseError | None:
+    word = at.token.text
+    if at.position == 0 and word in ("elif", "else", "except", "finally"):
         partner = "if" if word.startswith("el") else "try"
-        return Refusal(
+        return ParseError(
             f"this '{word}' belongs to no '{partner}'",
             f"line it up with its '{partner}', and indent everything between the two",
         )
-    if scene.position == 0 and scene.would_accept('"def"') and not scene.would_accept(NAME):
-        return Refusal("a decorator must be followed by a function", "put 'def name():' on the next line")
-    if (
-        scene.position > 0
-        and word in BLOCK_WORDS
-        and scene.previous.text in (":", ";")
-        and scene.bracket is None
-    ):
-        return Refusal(f"'{word}' must start a line of its own", "break the line before it, and indent it")
+    if at.position == 0 and at.would_accept('"def"') and not at.would_accept(NAME):
+        return ParseError("a decorator must be followed by a function", "put 'def name():' on the next line")
+    if at.position > 0 and word in BLOCK_WORDS and at.previous.text in (":", ";") and at.bracket is None:
+        return ParseError(f"'{word}' must start a line of its own", "break the line before it, and indent it")
     return None
 
 
-def _first_word(scene: Scene) -> Refusal | None:
+def _first_word(at: ErrorContext) -> ParseError | None:
     """A line that starts with a name where a keyword, or a call's bracket, was meant."""
-    first, words = scene.first, scene.words
-    ends_like_header = words[-1:] == [":"] or scene.token.text == "{"
-    if first.kind != NAME or not (scene.position == 1 or ends_like_header):
+    first, words = at.first, at.words
+    ends_like_header = words[-1:] == [":"] or at.token.text == "{"
+    if first.kind != NAME or not (at.position == 1 or ends_like_header):
         return None
     word = first.text
-    if word == "lazy" and scene.token.text in ("import", "from"):
-        return Refusal("lazy imports are not supported", "remove 'lazy': what is unused costs nothing", first)
+    if word == "lazy" and at.token.text in ("import", "from"):
+        return ParseError(
+            "lazy imports are not supported", "remove 'lazy': what is unused costs nothing", first
+        )
     if word == "case":
-        return Refusal("this 'case' is not inside a 'match'", "indent it under 'match value:'", first)
-    if word == "match" and scene.token.text == "{":
+        return ParseError("this 'case' is not inside a 'match'", "indent it under 'match value:'", first)
+    if word == "match" and at.token.text == "{":
         return None
     if word.lower() in STATEMENT_WORDS and word != word.lower():
-        return Refusal(f"Python has no '{word}'", f"write '{word.lower()}', in lower case", first)
-    if word.lower() in FOREIGN_WORDS and scene.token.text != "=":
-        return Refusal(f"'{word}' does not start a statement in Python", FOREIGN_WORDS[word.lower()], first)
-    is_two_values = scene.position == 1 and scene.token.kind in VALUES
+        return ParseError(f"Python has no '{word}'", f"write '{word.lower()}', in lower case", first)
+    if word.lower() in FOREIGN_WORDS and at.token.text != "=":
+        return ParseError(
+            f"'{word}' does not start a statement in Python", FOREIGN_WORDS[word.lower()], first
+        )
+    is_two_values = at.position == 1 and at.token.kind in VALUES
     if (is_two_values or ends_like_header) and (meant := _misspelt_keyword(word)):
-        return Refusal(f"'{word}' does not start a statement in Python", f"did you mean '{meant}'?", first)
+        return ParseError(f"'{word}' does not start a statement in Python", f"did you mean '{meant}'?", first)
     if is_two_values and "=" not in words and not ends_like_header:
-        return Refusal(
+        return ParseError(
             f"a call of '{word}' needs brackets",
             f"write {word}(...)" + ("" if word == "print" else f", or '{word} = ...' to assign"),
         )
@@ -191,62 +190,64 @@ def _misspelt_keyword(word: str) -> str | None:
     return None if meant == word else meant
 
 
-def _header(scene: Scene) -> Refusal | None:
-    token, word = scene.token, scene.first.text
-    if word not in HEADER_WORDS or scene.first.kind == NAME:
-        if token.kind == NEWLINE and scene.previous.text == ":":
-            return Refusal(
+def _header(at: ErrorContext) -> ParseError | None:
+    token, word = at.token, at.first.text
+    if word not in HEADER_WORDS or at.first.kind == NAME:
+        if token.kind == NEWLINE and at.previous.text == ":":
+            return ParseError(
                 "this line ends in ':', but opens no block",
                 "remove the ':', or start the line with 'if', 'while', 'for' or 'def'",
-                scene.previous,
+                at.previous,
             )
         return None
-    if word == "else" and scene.position == 1 and token.text == "if":
-        return Refusal("Python has no 'else if'", "write 'elif'", scene.first)
-    if word == "else" and scene.position == 1 and scene.words[-1] == ":":
-        return Refusal("'else' takes no condition", "write 'elif condition:', or a bare 'else:'")
-    if word == "for" and (";" in scene.words or token.text == "=") and "in" not in scene.words:
-        return Refusal("this is not how Python counts", "write 'for i in range(10):'", scene.first)
-    if word == "for" and "in" not in scene.words and scene.would_accept('"in"'):
-        return Refusal("this 'for' has no 'in'", "write 'for i in range(10):'")
-    if word == "def" and scene.position == 2:
-        return Refusal(
-            "a function's name is one word, with brackets after it", f"write 'def {scene.words[1]}():'"
+    if word == "else" and at.position == 1 and token.text == "if":
+        return ParseError("Python has no 'else if'", "write 'elif'", at.first)
+    if word == "else" and at.position == 1 and at.words[-1] == ":":
+        return ParseError("'else' takes no condition", "write 'elif condition:', or a bare 'else:'")
+    if word == "for" and (";" in at.words or token.text == "=") and "in" not in at.words:
+        return ParseError("this is not how Python counts", "write 'for i in range(10):'", at.first)
+    if word == "for" and "in" not in at.words and at.would_accept('"in"'):
+        return ParseError("this 'for' has no 'in'", "write 'for i in range(10):'")
+    if word == "def" and at.position == 2:
+        return ParseError(
+            "a function's name is one word, with brackets after it", f"write 'def {at.words[1]}():'"
         )
-    if scene.bracket is None and scene.would_accept('":"') and not scene.has_passed_colon():
+    if at.bracket is None and at.would_accept('":"') and not at.has_passed_colon():
         if token.text == "{":
-            return Refusal(
+            return ParseError(
                 "Python marks a block by indentation, not with braces", "write ':' and indent the block"
             )
         if token.kind == NEWLINE or token.text in (";", "then", "do"):
             hint = "end the line with ':'" + (f" in place of '{token.text}'" if token.text else "")
-            return Refusal(f"the colon is missing after this '{word}'", hint)
-        if ":" not in scene.words and token.text != "=":
-            return Refusal(
+            return ParseError(f"the colon is missing after this '{word}'", hint)
+        if ":" not in at.words and token.text != "=":
+            return ParseError(
                 f"the colon is missing after this '{word}'", "write ':' before the block's statements"
             )
-    if token.text == ":" and scene.position == 1 and word in ("if", "elif", "while"):
-        return Refusal(f"this '{word}' has no condition", f"write one before the colon, as in '{word} True:'")
+    if token.text == ":" and at.position == 1 and word in ("if", "elif", "while"):
+        return ParseError(
+            f"this '{word}' has no condition", f"write one before the colon, as in '{word} True:'"
+        )
     return None
 
 
-def _assignment_in_value(scene: Scene) -> Refusal | None:
-    if scene.token.text == "=" and scene.would_accept('"=="'):
-        return Refusal("'=' assigns, and cannot stand here", "to compare, write '=='")
-    if scene.token.text == ":=" and scene.position == 1:
-        return Refusal("':=' cannot stand here", "to assign, write '='")
+def _assignment_in_value(at: ErrorContext) -> ParseError | None:
+    if at.token.text == "=" and at.would_accept('"=="'):
+        return ParseError("'=' assigns, and cannot stand here", "to compare, write '=='")
+    if at.token.text == ":=" and at.position == 1:
+        return ParseError("':=' cannot stand here", "to assign, write '='")
     return None
 
 
-def _reserved_word(scene: Scene) -> Refusal | None:
-    token = scene.token
-    following = scene.words[scene.position + 1 : scene.position + 2]
-    if token.text in KEYWORDS and scene.would_accept(NAME):
-        is_used_as_name = following == ["="] or not scene.would_accept(NUMBER)
+def _reserved_word(at: ErrorContext) -> ParseError | None:
+    token = at.token
+    following = at.words[at.position + 1 : at.position + 2]
+    if token.text in KEYWORDS and at.would_accept(NAME):
+        is_used_as_name = following == ["="] or not at.would_accept(NUMBER)
     else:
-        token, is_used_as_name = scene.previous, token.text == "=" and scene.position == 1
-    if is_used_as_name and token.text in KEYWORDS and scene.first.text not in ("import", "from"):
-        return Refusal(
+        token, is_used_as_name = at.previous, token.text == "=" and at.position == 1
+    if is_used_as_name and token.text in KEYWORDS and at.first.text not in ("import", "from"):
+        return ParseError(
             f"'{token.text}' is a word of Python's own, and cannot be a name",
             f"choose another, such as '{token.text}_'",
             token,
@@ -254,59 +255,55 @@ def _reserved_word(scene: Scene) -> Refusal | None:
     return None
 
 
-def _missing_part(scene: Scene) -> Refusal | None:
-    token, previous = scene.token, scene.previous
-    if scene.first.text == "import" and token.text == "from":
-        return Refusal("the module comes first in an import", "write 'from module import name'")
-    if scene.first.text in ("import", "from") and token.text == "-":
-        return Refusal("a module's name cannot hold '-'", "rename its file, with '_' in place of '-'")
-    if previous.text == "%" and scene.tokens[scene.index - 2].kind == NUMBER:
-        return Refusal(
+def _missing_part(at: ErrorContext) -> ParseError | None:
+    token, previous = at.token, at.previous
+    if at.first.text == "import" and token.text == "from":
+        return ParseError("the module comes first in an import", "write 'from module import name'")
+    if at.first.text in ("import", "from") and token.text == "-":
+        return ParseError("a module's name cannot hold '-'", "rename its file, with '_' in place of '-'")
+    if previous.text == "%" and at.tokens[at.index - 2].kind == NUMBER:
+        return ParseError(
             "a number takes no '%'", "power is in percent already: write the bare number", previous
         )
-    if scene.would_accept('"else"') and scene.position > 0:
-        return Refusal("this 'if' inside a value has no 'else'", "write 'a if condition else b'")
-    if (
-        token.text == "for"
-        and scene.bracket is not None
-        and scene.tokens[scene.bracket + 1].text in ("*", "**")
-    ):
-        return Refusal("unpacking in a comprehension is not supported", "write a 'for' loop")
-    if token.kind in VALUES and scene.position > 0 and not scene.would_accept(NAME):
-        if scene.first.text in ("import", "from", "global") and scene.would_accept('","'):
+    if at.would_accept('"else"') and at.position > 0:
+        return ParseError("this 'if' inside a value has no 'else'", "write 'a if condition else b'")
+    if token.text == "for" and at.bracket is not None and at.tokens[at.bracket + 1].text in ("*", "**"):
+        return ParseError("unpacking in a comprehension is not supported", "write a 'for' loop")
+    if token.kind in VALUES and at.position > 0 and not at.would_accept(NAME):
+        if at.first.text in ("import", "from", "global") and at.would_accept('","'):
             hint = "put a comma between them"
-        elif scene.bracket is not None:
+        elif at.bracket is not None:
             hint = "put a comma or an operator between them"
         elif token.text.lower() in ("and", "or", "not", "in", "is"):
             hint = f"write '{token.text.lower()}', in lower case"
-        elif "//" in scene.words[: scene.position]:
+        elif "//" in at.words[: at.position]:
             hint = "a comment starts with '#'; '//' divides"
         else:
             hint = "put an operator between them, or start a new line; a name cannot hold a space"
         if previous.kind in VALUES or previous.text in CLOSERS.values():
-            return Refusal(f"something is missing between {_quoted(previous)} and {_quoted(token)}", hint)
-    if scene.position > 0 and scene.would_accept(NAME) and not scene.would_accept(NEWLINE):
-        wanted = "value" if scene.would_accept(NUMBER) else "name"
+            return ParseError(f"something is missing between {_quoted(previous)} and {_quoted(token)}", hint)
+    if at.position > 0 and at.would_accept(NAME) and not at.would_accept(NEWLINE):
+        wanted = "value" if at.would_accept(NUMBER) else "name"
         hint = f"write one before {_quoted(token)}"
         if token.kind == NEWLINE:
             hint = "finish the line; to carry on in the next, put brackets round the whole"
-        return Refusal(f"a {wanted} is missing after {_quoted(previous)}", hint)
+        return ParseError(f"a {wanted} is missing after {_quoted(previous)}", hint)
     return None
 
 
-def _unexpected(scene: Scene) -> Refusal:
+def _unexpected(at: ErrorContext) -> ParseError:
     wanted = [
-        f"'{text}'" for text in ("import", "in", "(", ")", "]", ":", "=") if scene.would_accept(f'"{text}"')
+        f"'{text}'" for text in ("import", "in", "(", ")", "]", ":", "=") if at.would_accept(f'"{text}"')
     ]
-    if scene.position == 0:
+    if at.position == 0:
         hint = "a statement cannot start with it; to carry on from the line above, put brackets round both"
-    elif 0 < len(wanted) <= 2 and not scene.would_accept(NEWLINE):
+    elif 0 < len(wanted) <= 2 and not at.would_accept(NEWLINE):
         hint = f"Python expects {' or '.join(wanted)}"
     else:
         hint = "remove it, or look for something missing before it"
-    if not scene.token.text:
-        return Refusal("this statement is not finished", hint)
-    return Refusal(f"{_quoted(scene.token)} cannot stand here", hint)
+    if not at.token.text:
+        return ParseError("this statement is not finished", hint)
+    return ParseError(f"{_quoted(at.token)} cannot stand here", hint)
 
 
 def _quoted(token: Token) -> str:

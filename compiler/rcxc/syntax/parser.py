@@ -9,8 +9,8 @@ from functools import cached_property
 from typing import Any
 
 from rcxc.diagnostics import CompileError, Diagnostic, Source
-from rcxc.syntax.error_context import Scene
-from rcxc.syntax.errors import LimitRefusal, Refusal
+from rcxc.syntax.error_context import ErrorContext
+from rcxc.syntax.errors import ParseError, ParseLimitError
 from rcxc.syntax.limits import MAX_SYNTAX_ERRORS, MAX_TREE_DEPTH
 from rcxc.syntax.nodes import BUILDERS
 from rcxc.syntax.soft_keywords import CASE, mark_soft_keywords
@@ -33,8 +33,8 @@ def parse(source: Source) -> ast.Module:
         parser = Parser(tokens, start)
         try:
             module = parser.run()
-        except Refusal as raised:
-            refusal, start = raised, parser.line_after_fault()
+        except ParseError as raised:
+            error, start = raised, parser.line_after_fault()
         else:
             if module is not None:
                 if not diagnostics:
@@ -43,19 +43,19 @@ def parse(source: Source) -> ast.Module:
             start = parser.line_after_fault()
             if diagnostics and parser.is_at_continuation():
                 continue
-            refusal = _explain(parser, tokenizer)
-        diagnostics.append(refusal.diagnostic(source))
-        if isinstance(refusal, LimitRefusal):
+            error = _explain(parser, tokenizer)
+        diagnostics.append(error.diagnostic(source))
+        if isinstance(error, ParseLimitError):
             break
     raise CompileError(*diagnostics)
 
 
-def _explain(parser: "Parser", tokenizer: Tokenizer) -> Refusal:
+def _explain(parser: "Parser", tokenizer: Tokenizer) -> ParseError:
     from rcxc.syntax.mistakes import explain
 
-    if tokenizer.refusal and parser.tokens[parser.index].kind == UNREADABLE:
-        return tokenizer.refusal
-    return explain(Scene(parser.tokens, parser.index, parser.would_accept))
+    if tokenizer.error and parser.tokens[parser.index].kind == UNREADABLE:
+        return tokenizer.error
+    return explain(ErrorContext(parser.tokens, parser.index, parser.would_accept))
 
 
 class Parser:
@@ -169,7 +169,7 @@ def _build(rule: Rule, symbols: list[Any], height: int, first: Token, last: Toke
         if isinstance(value, ast.AST) and not (children and value is children[0]):
             height += 1
             if height > MAX_TREE_DEPTH:
-                raise LimitRefusal(
+                raise ParseLimitError(
                     f"this is nested too deeply: the limit is {MAX_TREE_DEPTH} levels",
                     "each operator in a row and each 'elif' is a level; split it into several statements",
                 )
@@ -177,8 +177,8 @@ def _build(rule: Rule, symbols: list[Any], height: int, first: Token, last: Toke
                 node: Any = value
                 node.lineno, node.col_offset = first.lineno, first.col_offset
                 node.end_lineno, node.end_col_offset = last.end_lineno, last.end_col_offset
-    except Refusal as refusal:
+    except ParseError as error:
         whole = first._replace(end_lineno=last.end_lineno, end_col_offset=last.end_col_offset)
-        refusal.place = refusal.place or whole
+        error.place = error.place or whole
         raise
     return value, height

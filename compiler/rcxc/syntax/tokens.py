@@ -5,7 +5,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from rcxc.syntax.errors import LimitRefusal, Refusal
+from rcxc.syntax.errors import ParseError, ParseLimitError
 from rcxc.syntax.limits import MAX_BLOCK_DEPTH, MAX_BRACKET_DEPTH, MAX_TOKENS
 from rcxc.syntax.literals import OPENING, string_end
 from rcxc.syntax.tables import END
@@ -40,7 +40,7 @@ TOKEN = re.compile(
 )
 # CPython still reads `1if x else 2`, but takes `0or` for the start of an octal number.
 NUMBER_TAIL = re.compile(r"(?!and|else|for|i[fns]|not|or)\w+|(?<=\b0)(?<!\.0)or\w*", re.ASCII)
-MARGIN = re.compile(r"(?:[ \t\f]|\\\n(?!\Z))*")
+INDENTATION = re.compile(r"(?:[ \t\f]|\\\n(?!\Z))*")
 
 
 class Token(NamedTuple):
@@ -55,36 +55,36 @@ class Token(NamedTuple):
 
 
 class Tokenizer:
-    """`tokens` ends with END, or with UNREADABLE, and then `refusal` says why."""
+    """`tokens` ends with END, or with UNREADABLE, and then `error` says why."""
 
     def __init__(self, text: str) -> None:
         self.tokens: list[Token] = []
-        self.refusal: Refusal | None = None
+        self.error: ParseError | None = None
         self._text = text if text.endswith("\n") else text + "\n"
         self._line = 1
         self._line_start = 0
-        self._margins = [(0, 0)]
+        self._indents = [(0, 0)]
         try:
             self._read_all()
-        except Refusal as refusal:
-            self.refusal = refusal
+        except ParseError as error:
+            self.error = error
             self._add_layout(UNREADABLE)
 
     def _read_all(self) -> None:
         text, position = self._text, 0
         while position < len(text):
-            margin = MARGIN.match(text, position)
-            assert margin is not None
-            self._pass_lines(position, margin.end())
-            position = margin.end()
+            indent = INDENTATION.match(text, position)
+            assert indent is not None
+            self._pass_lines(position, indent.end())
+            position = indent.end()
             if text[position] in "#\n":
                 position = self._line_start = text.index("\n", position) + 1
                 self._line += 1
             else:
-                self._indent_to(margin[0], position - self._line_start)
+                self._indent_to(indent[0], position - self._line_start)
                 position = self._read_statement_line(position)
         if self.tokens and self.tokens[-1].kind == NEWLINE:
-            for _ in self._margins[1:]:
+            for _ in self._indents[1:]:
                 self._add_layout(DEDENT)
         self._add_layout(END)
 
@@ -98,7 +98,7 @@ class Tokenizer:
             if group == "word":
                 kind = KEYWORDS.get(word, NAME)
                 if not word.isascii():
-                    kind, word, length = _foreign_word(word)
+                    kind, word, length = _non_ascii_word(word)
                     if kind == STRAY:  # The line is wrong anyway, so the rest of the word is not read again.
                         tokens.append(self._here(column, column + 1)._replace(kind=kind, text=word))
                         continue
@@ -108,7 +108,7 @@ class Tokenizer:
                 if word in BRACKET_STEPS:
                     depth = max(0, depth + BRACKET_STEPS[word])
                     if depth > MAX_BRACKET_DEPTH:
-                        raise LimitRefusal(
+                        raise ParseLimitError(
                             f"brackets are nested too deeply: the limit is {MAX_BRACKET_DEPTH} levels",
                             "give the inner parts names of their own",
                             self._here(column, column + 1),
@@ -130,7 +130,7 @@ class Tokenizer:
                 continue
             tokens.append(Token(kind, word, line, column, self._line, position - self._line_start))
             if len(tokens) > MAX_TOKENS:
-                raise LimitRefusal(
+                raise ParseLimitError(
                     f"this file is too long: the limit is {MAX_TOKENS:,} words, numbers and signs",
                     "no brick has room for so much; make the program and its tables shorter",
                     tokens[-1],
@@ -140,33 +140,33 @@ class Tokenizer:
     def _read_string(self, start: int, opening: str) -> int:
         try:
             end = string_end(self._text, start + len(opening), opening)
-        except Refusal as refusal:
+        except ParseError as error:
             column = start - self._line_start
-            refusal.place = self._here(column, self._text.index("\n", start) - self._line_start)
+            error.place = self._here(column, self._text.index("\n", start) - self._line_start)
             raise
         self._pass_lines(start, end)
         return end
 
-    def _indent_to(self, margin: str, column: int) -> None:
-        """Open or close blocks. The margin must compare alike whether a tab is eight spaces or one."""
-        margins = self._margins
-        wide, narrow = _measure(margin)
-        if wide > margins[-1][0] and narrow > margins[-1][1]:
-            if len(margins) > MAX_BLOCK_DEPTH:
-                raise LimitRefusal(
+    def _indent_to(self, indent: str, column: int) -> None:
+        """Open or close blocks. The indentation must compare alike whether a tab is eight spaces or one."""
+        indents = self._indents
+        wide, narrow = _measure(indent)
+        if wide > indents[-1][0] and narrow > indents[-1][1]:
+            if len(indents) > MAX_BLOCK_DEPTH:
+                raise ParseLimitError(
                     f"blocks are nested too deeply: the limit is {MAX_BLOCK_DEPTH} levels",
                     "move the inner blocks into functions",
                     self._here(column, column + 1),
                 )
-            margins.append((wide, narrow))
+            indents.append((wide, narrow))
             self.tokens.append(self._here(0, column)._replace(kind=INDENT))
-        elif (wide, narrow) in margins:
-            while margins[-1][0] > wide:
-                margins.pop()
+        elif (wide, narrow) in indents:
+            while indents[-1][0] > wide:
+                indents.pop()
                 self._add_layout(DEDENT)
-        elif wide != narrow or margins[-1][0] != margins[-1][1]:
-            only_tabs = all(w == n * TAB_WIDTH for w, n in [*margins, (wide, narrow)])
-            raise Refusal(
+        elif wide != narrow or indents[-1][0] != indents[-1][1]:
+            only_tabs = all(w == n * TAB_WIDTH for w, n in [*indents, (wide, narrow)])
+            raise ParseError(
                 "this line's indentation matches no block above it"
                 if only_tabs
                 else "tabs and spaces are mixed in the indentation of this block",
@@ -174,8 +174,8 @@ class Tokenizer:
                 self._here(0, column),
             )
         else:
-            *others, innermost = (str(width) for width, _ in margins)
-            raise Refusal(
+            *others, innermost = (str(width) for width, _ in indents)
+            raise ParseError(
                 "this line's indentation matches no block above it",
                 f"it is indented by {wide}; make that {', '.join(others)} or {innermost} spaces",
                 self._here(column, column + 1),
@@ -195,18 +195,18 @@ class Tokenizer:
         self.tokens.append(Token(kind, "", line, column, line, column))
 
 
-def _measure(margin: str) -> tuple[int, int]:
-    """A margin's width with wide tabs and with narrow ones. A form feed starts it afresh."""
-    if not margin.strip(" "):
-        return len(margin), len(margin)
-    *continued, last = (part.rpartition("\f")[2] for part in margin.split("\\\n"))
+def _measure(indent: str) -> tuple[int, int]:
+    """An indentation's width with wide tabs and with narrow ones. A form feed starts it afresh."""
+    if not indent.strip(" "):
+        return len(indent), len(indent)
+    *continued, last = (part.rpartition("\f")[2] for part in indent.split("\\\n"))
     for part in filter(None, continued):
         width = len(part.expandtabs(TAB_WIDTH))
         return width, width
     return len(last.expandtabs(TAB_WIDTH)), len(last)
 
 
-def _foreign_word(word: str) -> tuple[str, str, int]:
+def _non_ascii_word(word: str) -> tuple[str, str, int]:
     """The kind, text and length of the first token in a word that is not all ASCII."""
     if not word[0].isidentifier():
         return STRAY, word[0], 1

@@ -54,13 +54,15 @@ def bind(cx: Context, function: Function, arguments: Arguments, span: Span) -> d
     if signature.vararg:
         values[signature.vararg.arg] = Items(tuple(extra))
     elif extra:
-        raise _misfit(function, "is given too many arguments", arguments.span(cx, len(positional), span))
+        raise _signature_error(
+            function, "is given too many arguments", arguments.span(cx, len(positional), span)
+        )
     for name, value in arguments.keywords.items():
         where = arguments.span(cx, name, span)
         if name not in named:
-            raise _misfit(function, f"has no parameter '{name}'", where, did_you_mean(name, named))
+            raise _signature_error(function, f"has no parameter '{name}'", where, did_you_mean(name, named))
         if name in values:
-            raise _misfit(function, f"is given '{name}' twice", where)
+            raise _signature_error(function, f"is given '{name}' twice", where)
         values[name], keys[name] = value, name
 
     bound = {}
@@ -68,7 +70,7 @@ def bind(cx: Context, function: Function, arguments: Arguments, span: Span) -> d
     for parameter in parameters_of(function.node):
         name = parameter.arg
         if name not in values and name not in function.defaults:
-            raise _misfit(function, f"needs a value for '{name}'", span)
+            raise _signature_error(function, f"needs a value for '{name}'", span)
         bound[name] = values[name] if name in values else function.defaults[name]
         if is_checked and name in keys and parameter.annotation:
             where = arguments.span(cx, keys[name], span)
@@ -82,7 +84,7 @@ def _shown_name(function: Function) -> str:
     return function.name.removesuffix(".__init__").rpartition(".")[2]
 
 
-def _misfit(function: Function, problem: str, span: Span, suggestion: str = "") -> Exception:
+def _signature_error(function: Function, problem: str, span: Span, suggestion: str = "") -> Exception:
     name = _shown_name(function)
     parameters = [parameter.arg for parameter in parameters_of(function.node)]
     if function.scope.defines and parameters[:1] != ["self"]:

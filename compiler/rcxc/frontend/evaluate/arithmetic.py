@@ -7,11 +7,11 @@ from typing import Any
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice, limits
-from rcxc.frontend.evaluate.numbers import expr_of, is_literal, is_numeric, numeric, settle, whole_constant
+from rcxc.frontend.evaluate.numbers import expr_of, is_literal, is_numeric, numeric, stabilise, whole_constant
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.errors import setup_needed
+from rcxc.frontend.state.errors import not_static
 from rcxc.frontend.state.shapes import as_number, join_kinds
-from rcxc.frontend.state.values import Constant, Member, Number, Plain, Value
+from rcxc.frontend.state.values import Constant, Member, Number, Scalar, Value
 from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
 
@@ -47,7 +47,7 @@ def binary(cx: Context, op: ir.BinaryOp, left: Value, right: Value, span: Span) 
             return Number(expr_of(cx, other, span))
     expr = ir.Binary(op, expr_of(cx, left, span), expr_of(cx, right, span), span)
     kind = join_kinds([number.kind for value in (left, right) if (number := as_number(value))])
-    return Number(expr, kind if op in _EXTREMES or (kind is Plain.BOOL and op in _BITWISE) else Plain.INT)
+    return Number(expr, kind if op in _EXTREMES or (kind is Scalar.BOOL and op in _BITWISE) else Scalar.INT)
 
 
 def power(cx: Context, base: Value, exponent: Value, span: Span) -> Value:
@@ -60,13 +60,13 @@ def power(cx: Context, base: Value, exponent: Value, span: Span) -> Value:
             raise too_large(span)
         return _fold(operator.pow, span, base, exponent)
     if second is None and is_numeric(exponent):
-        raise setup_needed(
+        raise not_static(
             span, "the exponent must be a constant", "for a power of two write 1 << n; else use a loop"
         )
     count = whole_constant(cx, exponent, span, "an exponent")
     if count < 0:
-        raise setup_needed(span, "a negative exponent gives a float", advice.NO_FRACTIONS)
-    factor = settle(cx, Number(expr_of(cx, base, span)), span)
+        raise not_static(span, "a negative exponent gives a float", advice.NO_FRACTIONS)
+    factor = stabilise(cx, Number(expr_of(cx, base, span)), span)
     # From the 16th power on only -1, 0 and 1 fit, and for them only the parity counts.
     count = min(count, 16 + count % 2)
     result: Value = factor if count else Constant(1)
@@ -80,7 +80,7 @@ def divide(cx: Context, left: Value, right: Value, span: Span) -> Value:
         for operand in (left, right):
             if not is_numeric(operand):
                 expr_of(cx, operand, span)
-        raise setup_needed(span, "'/' gives a float, and the brick has only whole numbers", "use // instead")
+        raise not_static(span, "'/' gives a float, and the brick has only whole numbers", "use // instead")
     _check_divisor(cx, right, span)
     return _fold(operator.truediv, span, left, right)
 

@@ -12,9 +12,9 @@ from rcxc.frontend.evaluate import (
     sequences,
     variables,
 )
-from rcxc.frontend.evaluate.numbers import in_order, settle
+from rcxc.frontend.evaluate.numbers import in_order, stabilise
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.environment import Trouble, Unusable
+from rcxc.frontend.state.environment import Problem, Unusable
 from rcxc.frontend.state.values import Instance, Items, Value
 
 
@@ -32,7 +32,7 @@ def assign(cx: Context, target: ast.expr, value: Value) -> None:
             value, container, place = in_order(cx, span, [lambda: value, *operands])
             if isinstance(value, Instance) and isinstance(target.value, ast.Name):
                 # This is an error, and the lines that take the item for an object need none of their own.
-                cx.env.set(variables.cell_named(cx, target.value.id), Unusable(Trouble.REPORTED))
+                cx.env.set(variables.cell_named(cx, target.value.id), Unusable(Problem.REPORTED))
             sequences.store_item(cx, container, place, value, span)
         case ast.Tuple() | ast.List():
             _unpack(cx, target, value)
@@ -52,14 +52,14 @@ def update(cx: Context, node: ast.AugAssign) -> None:
         case ast.Name():
             assign(cx, target, updated(variables.load_name(cx, target.id, cx.span(target))))
         case ast.Attribute():
-            owner = settle(cx, cx.evaluate(target.value), span)
+            owner = stabilise(cx, cx.evaluate(target.value), span)
             where = attributes.name_span(cx, target)
             attributes.set_(
                 cx, owner, target.attr, updated(attributes.get(cx, owner, target.attr, where)), where
             )
         case ast.Subscript():
             parts = sequences.evaluate_all(cx, [target.value, _index_of(cx, target)], span)
-            container, place = (settle(cx, part, span) for part in parts)
+            container, place = (stabilise(cx, part, span) for part in parts)
             value = updated(sequences.index(cx, container, place, cx.span(target)))
             sequences.store_item(cx, container, place, value, cx.span(target))
 
@@ -81,7 +81,7 @@ def _unpack(cx: Context, target: ast.Tuple | ast.List, value: Value) -> None:
             f"there are {len(target.elts)} names here, for {len(items)} values",
             "give one name for each value",
         )
-    settled = sequences.items_of(cx, settle(cx, Items(items), span), span)
+    stable = sequences.items_of(cx, stabilise(cx, Items(items), span), span)
     starred = [node for node in target.elts if isinstance(node, ast.Starred)]
-    for node, item in [(starred[0], value)] if starred else zip(target.elts, settled, strict=True):
+    for node, item in [(starred[0], value)] if starred else zip(target.elts, stable, strict=True):
         assign(cx, node, item)

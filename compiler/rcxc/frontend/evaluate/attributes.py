@@ -7,10 +7,10 @@ from rcxc.frontend import advice
 from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.evaluate import imports, sequences, tagged_unions, variables
 from rcxc.frontend.evaluate.branches import distribute
-from rcxc.frontend.evaluate.numbers import hint_for_number, settle
+from rcxc.frontend.evaluate.numbers import hint_for_number, stabilise
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Cell
-from rcxc.frontend.state.errors import AlreadyReportedError, setup_needed
+from rcxc.frontend.state.errors import AlreadyReportedError, not_static
 from rcxc.frontend.state.shapes import as_number
 from rcxc.frontend.state.values import (
     Builtin,
@@ -26,7 +26,7 @@ from rcxc.frontend.state.values import (
     Module,
     Number,
     NumberList,
-    Plain,
+    Scalar,
     Super,
     TaskValue,
     Value,
@@ -43,7 +43,7 @@ def get(cx: Context, owner: Value, name: str, span: Span) -> Value:
         return distribute(cx, [owner], span, lambda option: get(cx, option, name, span))
     found = find(cx, owner, name, span)
     if found is None:
-        raise _missing(cx, owner, name, span)
+        raise _missing_error(cx, owner, name, span)
     return found
 
 
@@ -52,16 +52,16 @@ def find(cx: Context, owner: Value, name: str, span: Span) -> Value | None:
         case Instance():
             if name in owner.fields and cx.env.get(owner.fields[name]) is not None:
                 return variables.load(cx, owner.fields[name], span)
-            found = _through_class(cx, owner.owner.lineage(), owner, name, span)
+            found = _class_attribute(cx, owner.owner.lineage(), owner, name, span)
             if found and name in cx.inputs.assigned_attributes:
-                variables.pass_over(cx, field_cell(cx, owner, name))
+                variables.assume_unbound(cx, field_cell(cx, owner, name))
             return found
         case Class():
-            return owner.members.get(name) or _through_class(cx, owner.lineage(), owner, name, span)
+            return owner.members.get(name) or _class_attribute(cx, owner.lineage(), owner, name, span)
         case Module():
             return imports.name_in(cx, owner, name, span)
         case Super():
-            found = _through_class(cx, owner.after.lineage()[1:], owner.receiver, name, span)
+            found = _class_attribute(cx, owner.after.lineage()[1:], owner.receiver, name, span)
             return found or (Builtin("object.__init__") if name == "__init__" else None)
         case Member() if name in ("value", "name"):
             return owner.value if name == "value" else Constant(owner.name)
@@ -69,7 +69,7 @@ def find(cx: Context, owner: Value, name: str, span: Span) -> Value | None:
             return _value_of_member(cx, owner, enum, span)
         case Member(owner=enum) | Number(kind=Class() as enum):
             cx.cache.kinds.rely_on(owner)
-            return _through_class(cx, enum.lineage(), owner, name, span)
+            return _class_attribute(cx, enum.lineage(), owner, name, span)
         case TaskValue() if name in TASK_METHODS:
             return Builtin(f"task.{name}", owner)
         case Descriptor(decorator="property") if name == "setter":
@@ -80,9 +80,9 @@ def find(cx: Context, owner: Value, name: str, span: Span) -> Value | None:
 def set_(cx: Context, owner: Value, name: str, value: Value, span: Span) -> None:
     match owner:
         case Choice():
-            settled = settle(cx, value, span)
+            stable = stabilise(cx, value, span)
             owner = tagged_unions.without_none(cx, owner, span)
-            distribute(cx, [owner], span, lambda option: set_(cx, option, name, settled, span))
+            distribute(cx, [owner], span, lambda option: set_(cx, option, name, stable, span))
         case Instance():
             _set_field(cx, owner, name, value, span)
         case Class(scope=scope, is_enum=False) | Module(scope=scope) if (
@@ -103,7 +103,7 @@ def class_cell(cx: Context, lineage: list[Class], name: str) -> Cell | None:
         if variables.is_bound(cx, scope, name):
             return scope.cells[name]
         if name in cx.inputs.changed_class_attributes:
-            variables.pass_over(cx, variables.cell_in(cx, scope, name))
+            variables.assume_unbound(cx, variables.cell_in(cx, scope, name))
     return None
 
 
@@ -134,7 +134,9 @@ def _set_field(cx: Context, instance: Instance, name: str, value: Value, span: S
         variables.store(cx, field_cell(cx, instance, name), value, span)
 
 
-def _through_class(cx: Context, lineage: list[Class], receiver: Value, name: str, span: Span) -> Value | None:
+def _class_attribute(
+    cx: Context, lineage: list[Class], receiver: Value, name: str, span: Span
+) -> Value | None:
     cell = class_cell(cx, lineage, name)
     if cell is None:
         return None
@@ -161,9 +163,9 @@ def _through_class(cx: Context, lineage: list[Class], receiver: Value, name: str
 
 def _value_of_member(cx: Context, member: Number, enum: Class, span: Span) -> Value:
     members = enum.distinct_members()
-    cx.look_through(len(members), span)
+    cx.charge_items(len(members), span)
     if all(each.value == Constant(each.code) for each in members):
-        return Number(member.expr, is_settled=member.is_settled)
+        return Number(member.expr, is_stable=member.is_stable)
     # Otherwise the members are numbered in order.
     values = tuple(each.value for each in members)
     return sequences.pick(cx, values, Number(member.expr), span, is_checked=True)
@@ -194,11 +196,11 @@ def _skipped_constructor(cls: Class, field: str) -> Class | None:
     return None
 
 
-def _missing(cx: Context, owner: Value, name: str, span: Span) -> Exception:
+def _missing_error(cx: Context, owner: Value, name: str, span: Span) -> Exception:
     known: list[str] = []
     match owner:
         case Number(kind=Class()) if name == "name":
-            return setup_needed(span, "a member's name is a string", "the brick has no strings: use .value")
+            return not_static(span, "a member's name is a string", "the brick has no strings: use .value")
         case (
             Instance(owner=cls)
             | Member(owner=cls)
@@ -238,10 +240,10 @@ def _missing(cx: Context, owner: Value, name: str, span: Span) -> Exception:
             )
         case NumberList() | Items():
             return error_at(span, f"'{name}' is not supported on {describe(owner)}", "write a 'for' loop")
-        case Number(kind=Plain.INT):
+        case Number(kind=Scalar.INT):
             # Where the call or the loop is expanded, it may turn out to be a member of one IntEnum.
             hint = "leave out the dot; to use an IntEnum's own names, keep plain numbers out of the variable"
-            return setup_needed(span, f"this is a number, which has no attribute '{name}'", hint)
+            return not_static(span, f"this is a number, which has no attribute '{name}'", hint)
         case TaskValue():
             hint = advice.unknown_attribute([], name, TASK_METHODS)
         case Function() | Method() if name in TASK_METHODS:

@@ -7,13 +7,13 @@ from functools import partial
 from typing import NamedTuple
 
 from rcxc.diagnostics import Span
-from rcxc.frontend.evaluate.numbers import expr_of, is_zero_or_one, settle
+from rcxc.frontend.evaluate.numbers import expr_of, is_zero_or_one, stabilise
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Changes
 from rcxc.frontend.state.errors import UnreachableError
 from rcxc.frontend.state.shapes import Keep, as_number, common_hole, fill, join_kinds, split
 from rcxc.frontend.state.undoable import Exit, Jump
-from rcxc.frontend.state.values import NONE, Choice, Number, Plain, Value
+from rcxc.frontend.state.values import NONE, Choice, Number, Scalar, Value
 from rcxc.ir import nodes as ir
 
 LINEAR_DISPATCH = 4  # With more options, halving takes fewer tests.
@@ -55,8 +55,8 @@ def join_two(cx: Context, condition: ir.Expr, span: Span, arms: list[Arm]) -> Va
 
 def choose(cx: Context, choice: Choice, span: Span, action: Callable[[Value], Value | None]) -> Value:
     """Do the same to each option, for the brick to pick the one that applies."""
-    cx.step(span, len(choice.options))
-    selector = settle(cx, choice.selector, span)
+    cx.charge(span, len(choice.options))
+    selector = stabilise(cx, choice.selector, span)
     index = expr_of(cx, selector, span)
     arms = fork(cx, [partial(action, option) for option in choice.options])
     values = tuple(arm.value for arm in arms)
@@ -76,14 +76,14 @@ def distribute(
     place = next((place for place, value in enumerate(values) if isinstance(value, Choice)), None)
     if place is None:
         return action(*values) or NONE
-    settled = [settle(cx, value, span) for value in values]
-    choice = settled[place]
+    stable = [stabilise(cx, value, span) for value in values]
+    choice = stable[place]
     assert isinstance(choice, Choice)
     return choose(
         cx,
         choice,
         span,
-        lambda option: distribute(cx, [*settled[:place], option, *settled[place + 1 :]], span, action),
+        lambda option: distribute(cx, [*stable[:place], option, *stable[place + 1 :]], span, action),
     )
 
 
@@ -114,7 +114,7 @@ def fork(cx: Context, actions: Sequence[Action]) -> list[Arm]:
 
 def jump(cx: Context, exit: Exit, span: Span) -> None:
     if exit.guards != cx.guards:
-        cx.look_through(cx.env.writes_since(exit.checkpoint) // CHEAP_WRITES, span)
+        cx.charge_items(cx.env.writes_since(exit.checkpoint) // CHEAP_WRITES, span)
         cx.state.jumps.append(Jump(exit, cx.env.changes_since(exit.checkpoint)))
     cx.state.body.append(exit.jump(exit.label, span))
     cx.env.is_reachable = False
@@ -127,7 +127,7 @@ def take_jumps(cx: Context, exit: Exit) -> list[Jump]:
     return taken
 
 
-def land(cx: Context, exit: Exit) -> bool:
+def join_jumps(cx: Context, exit: Exit) -> bool:
     """Join the paths that jumped here with the present one. The result says whether any did."""
     paths = [jump.changes for jump in take_jumps(cx, exit)]
     if not paths:
@@ -155,7 +155,7 @@ def block(cx: Context, name: str, span: Span) -> Iterator[Exit]:
     ends_with_jump = bool(body) and isinstance(body[-1], ir.Break) and body[-1].label is exit.label
     if ends_with_jump:
         body.pop()
-    if land(cx, exit):
+    if join_jumps(cx, exit):
         cx.state.body.append(ir.Block(exit.label, tuple(body), span))
     else:
         cx.state.body += body
@@ -193,8 +193,8 @@ def _common_value(cx: Context, arms: list[Arm], span: Span) -> Value:
     for place, (arm, (_, numbers)) in enumerate(zip(live, pieces, strict=True)):
         with cx.capture() as ending:
             if not is_uniform:
-                arm.value = settle(cx, arm.value, span)
-                numbers = [Number(ir.Const(place), Plain.INT)]
+                arm.value = stabilise(cx, arm.value, span)
+                numbers = [Number(ir.Const(place), Scalar.INT)]
             for variable, number in zip(variables, numbers, strict=True):
                 cx.assign(variable, number, span)
         arm.body += ending

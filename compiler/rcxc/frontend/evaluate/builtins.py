@@ -11,28 +11,28 @@ from rcxc.frontend.analysis.scopes import parameters_of
 from rcxc.frontend.evaluate import arithmetic, comparisons, counting, primitives, sequences, tasks, variables
 from rcxc.frontend.evaluate.arguments import Arguments
 from rcxc.frontend.evaluate.branches import distribute
-from rcxc.frontend.evaluate.numbers import expr_of, is_literal, is_numeric, numeric, settle, truth_value
+from rcxc.frontend.evaluate.numbers import expr_of, is_literal, is_numeric, numeric, stabilise, truth_value
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.errors import setup_needed
+from rcxc.frontend.state.errors import not_static
 from rcxc.frontend.state.shapes import as_number
 from rcxc.frontend.state.values import (
     FALSE,
     NONE,
-    Backwards,
     Builtin,
     Class,
     Constant,
     Descriptor,
+    Enumerated,
     Function,
     Instance,
     Items,
     Marker,
     Member,
     Number,
-    Numbered,
     NumberList,
-    Plain,
     Range,
+    Reversed,
+    Scalar,
     Super,
     Value,
     describe,
@@ -80,7 +80,7 @@ def _int(cx: Context, span: Span, value: Value = _ZERO) -> Value:
     constant = numeric(value)
     if constant is not None:
         return Constant(int(constant), is_literal(value))
-    return Number(expr_of(cx, value, span), is_settled=isinstance(value, Number) and value.is_settled)
+    return Number(expr_of(cx, value, span), is_stable=isinstance(value, Number) and value.is_stable)
 
 
 def _round(cx: Context, span: Span, value: Value, digits: Value = NONE) -> Value:
@@ -88,7 +88,7 @@ def _round(cx: Context, span: Span, value: Value, digits: Value = NONE) -> Value
     if digits == NONE:
         return _int(cx, span, value) if constant is None else Constant(round(constant), is_literal(value))
     if constant is None or not isinstance(places, int) or abs(places) > _MANY:
-        raise setup_needed(
+        raise not_static(
             span, "round() takes a number of digits only for constants", "use (x + 5) // 10 * 10"
         )
     try:
@@ -99,7 +99,7 @@ def _round(cx: Context, span: Span, value: Value, digits: Value = NONE) -> Value
 
 def _float(cx: Context, span: Span, value: Value) -> Value:
     if numeric(value) is None:
-        raise setup_needed(span, "floats are not supported on the brick", advice.NO_FRACTIONS)
+        raise not_static(span, "floats are not supported on the brick", advice.NO_FRACTIONS)
     return arithmetic.binary(cx, ir.BinaryOp.MULTIPLY, value, Constant(1.0), span)
 
 
@@ -112,11 +112,11 @@ def _reduce(cx: Context, op: ir.BinaryOp, start: Value | None, numbers: Value, s
             cx.emit(ir.Assign(total, ir.Binary(op, ir.Load(total), expr_of(cx, element, span), span), span))
         return cx.load(total)
     items = [*filter(None, [start]), *sequences.items_of(cx, numbers, span)]
-    cx.step(span, len(items))
+    cx.charge(span, len(items))
     if not items:
         raise error_at(span, f"{op.value}() has nothing to choose from", "give it at least one number")
     if len(items) > sequences.SHORT_LIST:
-        items = [settle(cx, item, span) for item in items]
+        items = [stabilise(cx, item, span) for item in items]
     result = items[0]
     for count, item in enumerate(items[1:], 1):
         if op is ir.BinaryOp.ADD and result == _ZERO and isinstance(item, Number):
@@ -124,12 +124,12 @@ def _reduce(cx: Context, op: ir.BinaryOp, start: Value | None, numbers: Value, s
         else:
             result = distribute(cx, [result, item], span, lambda a, b: arithmetic.binary(cx, op, a, b, span))
         if count % 16 == 0:  # Keep the tree shallow.
-            result = settle(cx, result, span)
+            result = stabilise(cx, result, span)
     return result
 
 
 def _sum(cx: Context, span: Span, values: Value, start: Value = _ZERO) -> Value:
-    values = sequences.use_up(cx, values, span)
+    values = sequences.consume(cx, values, span)
     if isinstance(values, Range) and not is_static(values):
         return counting.total_over(cx, values, start, lambda item: item, span)
     return _reduce(cx, ir.BinaryOp.ADD, start, values, span)
@@ -146,7 +146,7 @@ def _extreme(op: ir.BinaryOp, cx: Context, span: Span, *values: Value) -> Value:
 
 
 def _divmod(cx: Context, span: Span, left: Value, right: Value) -> Value:
-    left, right = settle(cx, left, span), settle(cx, right, span)
+    left, right = stabilise(cx, left, span), stabilise(cx, right, span)
     ops = ir.BinaryOp.FLOOR_DIVIDE, ir.BinaryOp.MODULO
     return Items(tuple(arithmetic.binary(cx, op, left, right, span) for op in ops))
 
@@ -164,16 +164,16 @@ def _range(cx: Context, span: Span, *values: Value) -> Value:
 
 
 def _enumerate(cx: Context, span: Span, values: Value, start: Value = _ZERO) -> Value:
-    return sequences.one_shot(cx, Numbered(sequences.use_up(cx, values, span), start))
+    return sequences.make_iterator(cx, Enumerated(sequences.consume(cx, values, span), start))
 
 
 def _reversed(cx: Context, span: Span, value: Value) -> Value:
-    return sequences.one_shot(cx, _backwards(cx, span, value))
+    return sequences.make_iterator(cx, _reverse(cx, span, value))
 
 
-def _backwards(cx: Context, span: Span, value: Value) -> Value:
+def _reverse(cx: Context, span: Span, value: Value) -> Value:
     if isinstance(value, NumberList):
-        return Backwards(value)
+        return Reversed(value)
     if not isinstance(value, Range):
         return Items(sequences.items_of(cx, value, span)[::-1])
     if numeric(value.step) == 1:
@@ -188,12 +188,12 @@ def _isinstance(cx: Context, span: Span, value: Value, wanted: Value) -> Value:
     classes = wanted.items if isinstance(wanted, Items) else (wanted,)
     if not all(isinstance(cls, Class) or cls == Builtin("int") for cls in classes):
         raise error_at(span, "isinstance() works with your classes and with int", "give it one of those")
-    kind = number.kind if (number := as_number(value)) else Plain.INT
+    kind = number.kind if (number := as_number(value)) else Scalar.INT
     if isinstance(value, Number) and any(isinstance(cls, Class) and cls.is_int_enum for cls in classes):
         cx.cache.kinds.rely_on(value)
-        if kind is Plain.INT:
+        if kind is Scalar.INT:
             message = "the brick cannot tell a member of an IntEnum from a plain number"
-            raise setup_needed(span, message, "compare it with the members, or use an Enum")
+            raise not_static(span, message, "compare it with the members, or use an Enum")
     owner = value.owner if isinstance(value, Instance | Member) else kind
     is_int = is_numeric(value) and not isinstance(numeric(value), float)
     lineage = owner.lineage() if isinstance(owner, Class) else []

@@ -16,7 +16,7 @@ from rcxc.frontend.evaluate import (
 )
 from rcxc.frontend.evaluate.arguments import Arguments, bind
 from rcxc.frontend.evaluate.branches import distribute
-from rcxc.frontend.evaluate.numbers import chain, expr_of, in_order, is_literal, negation, settle
+from rcxc.frontend.evaluate.numbers import chain, expr_of, in_order, is_literal, negation, stabilise
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.errors import AlreadyReportedError
 from rcxc.frontend.state.values import (
@@ -106,13 +106,13 @@ def call(cx: Context, callee: Value, arguments: Arguments, span: Span) -> Value:
         case Class():
             return _construct(cx, callee, arguments, span)
         case Choice():
-            settled = Arguments(
-                [settle(cx, value, span) for value in arguments.positional],
-                {name: settle(cx, value, span) for name, value in arguments.keywords.items()},
+            stable = Arguments(
+                [stabilise(cx, value, span) for value in arguments.positional],
+                {name: stabilise(cx, value, span) for name, value in arguments.keywords.items()},
                 arguments.nodes,
             )
             callee = tagged_unions.without_none(cx, callee, span)
-            return distribute(cx, [callee], span, lambda option: call(cx, option, settled, span))
+            return distribute(cx, [callee], span, lambda option: call(cx, option, stable, span))
         case Instance() if method := attributes.find(cx, callee, "__call__", span):
             return call(cx, method, arguments, span)
     hint = "leave out the brackets; or, if a variable has taken a function's name, rename the variable"
@@ -133,12 +133,12 @@ def call_positional(cx: Context, callee: Value, values: list[Value], span: Span)
 
 
 def _construct(cx: Context, cls: Class, arguments: Arguments, span: Span) -> Instance:
-    cx.need_brick()
+    cx.abort_folding()
     cx.routine.is_private = True
     instance = Instance(cls, cx.home(), cls.name)
     # `self.count += 1` may start from the class's value, so the object needs a copy from the beginning.
     changing = (cls.changing_fields | cx.inputs.changed_attributes) - cx.inputs.changed_class_attributes
-    cx.look_through(len(changing), span)
+    cx.charge_items(len(changing), span)
     for name in sorted(changing):
         cell = attributes.class_cell(cx, cls.lineage(), name)
         if cell and not isinstance(
@@ -160,7 +160,7 @@ def _construct(cx: Context, cls: Class, arguments: Arguments, span: Span) -> Ins
 
 def _member_with_value(cx: Context, enum: Class, span: Span, value: Value) -> Value:
     members = enum.distinct_members()
-    cx.step(span, len(members))
+    cx.charge(span, len(members))
     if isinstance(value, Member | Number) and getattr(value, "owner", getattr(value, "kind", None)) is enum:
         return value
     if not isinstance(value, Number):
@@ -173,7 +173,7 @@ def _member_with_value(cx: Context, enum: Class, span: Span, value: Value) -> Va
         raise error_at(
             span, f"the values of {enum.name} are not all small whole numbers", "index a tuple of its members"
         )
-    number = settle(cx, value, span)
+    number = stabilise(cx, value, span)
     codes = sorted(member.code for member in members)
     if codes[-1] - codes[0] < len(codes):
         ends = ((ir.Relation.GREATER_EQUAL, codes[0]), (ir.Relation.LESS_EQUAL, codes[-1]))
@@ -184,4 +184,4 @@ def _member_with_value(cx: Context, enum: Class, span: Span, value: Value) -> Va
         is_member = chain(False, [comparisons.equal(cx, number, Constant(code), span) for code in codes])
     failure = ir.Fail(ir.Fault.BAD_VALUE, span, f"{enum.name} has no member with this value")
     cx.emit(ir.If(negation(is_member, span), (failure,), (), span))
-    return Number(expr_of(cx, number, span), enum, is_settled=True)
+    return Number(expr_of(cx, number, span), enum, is_stable=True)

@@ -14,11 +14,11 @@ from rcxc.frontend.evaluate.numbers import (
     negation,
     numeric,
     reading_of,
-    settle,
+    stabilise,
     truth_value,
 )
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.errors import setup_needed
+from rcxc.frontend.state.errors import not_static
 from rcxc.frontend.state.shapes import as_number, common_hole
 from rcxc.frontend.state.values import (
     Constant,
@@ -27,8 +27,8 @@ from rcxc.frontend.state.values import (
     Method,
     Number,
     NumberList,
-    Plain,
     Range,
+    Scalar,
     Value,
     describe,
     function_name,
@@ -75,7 +75,7 @@ def compare(cx: Context, op: ast.cmpop, left: Value, right: Value, span: Span) -
                     _check_comparable(cx, left, right, span)
                 return truth_value(_identical(cx, left, right, span))
             case ast.In() | ast.NotIn():
-                return truth_value(_contains(cx, right, settle(cx, left, span), span))
+                return truth_value(_contains(cx, right, stabilise(cx, left, span), span))
         return truth_value(order(cx, _ORDER[type(op)], left, right, span))
 
     result = expr_of(cx, distribute(cx, [left, right], span, of_options), span)
@@ -115,7 +115,7 @@ def equal(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
         if first and second and common_hole((left, right)):
             return ir.Compare(Relation.EQUAL, first.expr, second.expr)
     elif isinstance(left, Items | NumberList) and isinstance(right, Items | NumberList):
-        lefts, rights = (sequences.items_of(cx, settle(cx, value, span), span) for value in (left, right))
+        lefts, rights = (sequences.items_of(cx, stabilise(cx, value, span), span) for value in (left, right))
         if len(lefts) == len(rights) and _is_list(left) == _is_list(right):
             return chain(True, [_same_item(cx, *pair, span) for pair in zip(lefts, rights, strict=True)])
     elif isinstance(left, Range) and isinstance(right, Range):
@@ -128,7 +128,7 @@ def equal(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
 
 
 def _same_item(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
-    cx.step(span)
+    cx.charge(span)
     same = distribute(
         cx, [left, right], span, lambda first, second: truth_value(equal(cx, first, second, span))
     )
@@ -149,7 +149,7 @@ def _check_comparable(cx: Context, left: Value, right: Value, span: Span) -> Non
 
 
 def _order_tuples(cx: Context, relation: Relation, left: Items, right: Items, span: Span) -> ir.Expr:
-    lefts, rights = (sequences.items_of(cx, settle(cx, value, span), span) for value in (left, right))
+    lefts, rights = (sequences.items_of(cx, stabilise(cx, value, span), span) for value in (left, right))
     result: ir.Expr = ir.Const(int(arithmetic.RELATIONS[relation](len(lefts), len(rights))))
     for first, second in reversed(list(zip(lefts, rights, strict=False))):
         same, decided = _same_item(cx, first, second, span), order(cx, relation, first, second, span)
@@ -172,15 +172,15 @@ def _identical(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
             if isinstance(left, NumberList) and left is not right
             else equal(cx, left, right, span)
         )
-    kinds = [number.kind if (number := as_number(value)) else Plain.INT for value in (left, right)]
+    kinds = [number.kind if (number := as_number(value)) else Scalar.INT for value in (left, right)]
     cx.cache.kinds.rely_on(left)
     cx.cache.kinds.rely_on(right)
     if kinds[0] is not kinds[1] and not any(
-        isinstance(v, Number) and v.kind is Plain.INT for v in (left, right)
+        isinstance(v, Number) and v.kind is Scalar.INT for v in (left, right)
     ):
         return ir.Const(0)
-    if Plain.INT in kinds:
-        raise setup_needed(span, "'is' cannot be relied on for a number", "use ==, or keep to True and False")
+    if Scalar.INT in kinds:
+        raise not_static(span, "'is' cannot be relied on for a number", "use ==, or keep to True and False")
     return equal(cx, left, right, span)
 
 
@@ -189,7 +189,7 @@ def _contains(cx: Context, container: Value, item: Value, span: Span) -> ir.Expr
         return _in_range(cx, container, item, span)
     if isinstance(container, NumberList) and container.array.length > sequences.SHORT_LIST:
         found = ir.Var("found", span)
-        cx.assign(found, Number(ir.Const(0), Plain.BOOL), span)
+        cx.assign(found, Number(ir.Const(0), Scalar.BOOL), span)
         with sequences.each_element(cx, container, 0, span) as element:
             cx.emit(ir.If(equal(cx, element, item, span), (ir.Assign(found, ir.Const(1), span),), (), span))
         return ir.Load(found)
@@ -197,7 +197,7 @@ def _contains(cx: Context, container: Value, item: Value, span: Span) -> ir.Expr
         raise error_at(
             span, f"'in' cannot look inside {describe(container)}", "use a tuple, as in x in (1, 2, 3)"
         )
-    members = sequences.items_of(cx, settle(cx, container, span), span)
+    members = sequences.items_of(cx, stabilise(cx, container, span), span)
     return chain(False, [_same_item(cx, item, member, span) for member in members])
 
 

@@ -20,7 +20,7 @@ from rcxc.frontend.evaluate.numbers import (
     is_zero_or_one,
     negation,
     reading_of,
-    settle,
+    stabilise,
     truth_value,
 )
 from rcxc.frontend.state.context import Context
@@ -78,23 +78,23 @@ def combine(
         return right() if bool(left.expr.value) == is_and else left
     certain: Changes = {}
 
-    def go_on() -> Value:
+    def right_side() -> Value:
         checkpoint = cx.env.checkpoint()
         cx.env.apply(left.if_true if is_and else left.if_false)
         second = right()
         certain.update(cx.env.changes_since(checkpoint) | (second.if_true if is_and else second.if_false))
         return truth_value(second.expr)
 
-    arms = fork(cx, [go_on, lambda: FALSE] if is_and else [lambda: TRUE, go_on])
+    arms = fork(cx, [right_side, lambda: FALSE] if is_and else [lambda: TRUE, right_side])
     if arms[0].value == arms[1].value and not (arms[0].body or arms[1].body):
         # The outcome is certain, but the left side may still fail.
-        settle(cx, Number(left.expr), span)
+        stabilise(cx, Number(left.expr), span)
         return Condition(ir.Const(int(not is_and)), {}, {})
     expr = expr_of(cx, join_two(cx, left.expr, span, arms), span)
     return Condition(expr, certain, {}) if is_and else Condition(expr, {}, certain)
 
 
-def decide(cx: Context, test: Condition, span: Span, then: ast.expr, otherwise: ast.expr) -> Value:
+def if_expression(cx: Context, test: Condition, span: Span, then: ast.expr, otherwise: ast.expr) -> Value:
     def side(changes: Changes, node: ast.expr) -> Value:
         cx.env.apply(changes)
         return cx.evaluate(node)
@@ -112,7 +112,7 @@ def _compare(
         if isinstance(ops[0], ast.In | ast.NotIn) and isinstance(node, ast.List) and len(ops) == 1:
             node = ast.copy_location(ast.Tuple(node.elts, ast.Load()), node)  # It needs no storage.
         value = cx.evaluate(node)
-        return settle(cx, value, span) if len(ops) > 1 else value
+        return stabilise(cx, value, span) if len(ops) > 1 else value
 
     left, right = in_order(cx, span, [first, second])
     link = Condition(comparisons.compare(cx, ops[0], left, right, span), {}, {})
@@ -130,7 +130,7 @@ def short_circuit(cx: Context, is_and: bool, nodes: list[ast.expr], span: Span) 
         test: ir.Expr = left.expr
         left = FALSE if is_and else TRUE
     else:
-        left = settle(cx, left, span)
+        left = stabilise(cx, left, span)
         test = comparisons.truth(cx, left, span)
     rest, kept = partial(short_circuit, cx, is_and, nodes[1:], span), lambda: left
     return branch(cx, test, span, *((rest, kept) if is_and else (kept, rest)))

@@ -6,17 +6,17 @@ from typing import NamedTuple
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend.evaluate import arithmetic, comparisons, sequences
 from rcxc.frontend.evaluate.branches import table_lookup
-from rcxc.frontend.evaluate.numbers import expr_of, numeric, settle
+from rcxc.frontend.evaluate.numbers import expr_of, numeric, stabilise
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.shapes import Keep, is_plain_data, split
 from rcxc.frontend.state.values import (
-    Backwards,
     Constant,
+    Enumerated,
     Items,
     Number,
-    Numbered,
     NumberList,
     Range,
+    Reversed,
     Value,
     is_static,
 )
@@ -24,7 +24,7 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import fits
 from rcxc.ir.nodes import BinaryOp, Relation
 
-FEW_ROWS = 2  # So few items are smaller unrolled than in a table.
+FEW_ITEMS = 2  # So few items are smaller unrolled than in a table.
 
 
 class Counter(NamedTuple):
@@ -35,7 +35,7 @@ class Counter(NamedTuple):
 
 
 def known_length(cx: Context, iterable: Value, span: Span) -> int | None:
-    if isinstance(iterable, Numbered | Backwards):
+    if isinstance(iterable, Enumerated | Reversed):
         return known_length(cx, iterable.iterable, span)
     if isinstance(iterable, Range) and not is_static(iterable):
         return None
@@ -43,12 +43,12 @@ def known_length(cx: Context, iterable: Value, span: Span) -> int | None:
 
 
 def can_count(iterable: Value) -> bool:
-    if isinstance(iterable, Numbered):
+    if isinstance(iterable, Enumerated):
         return can_count(iterable.iterable)
-    if isinstance(iterable, Items) and iterable.is_static and len(iterable.items) > FEW_ROWS:
+    if isinstance(iterable, Items) and iterable.is_static and len(iterable.items) > FEW_ITEMS:
         shapes = {split(item, Keep.TABLES)[0] for item in iterable.items}
         return len(shapes) == 1 and is_plain_data(shape := shapes.pop()) and not is_static(shape)
-    return isinstance(iterable, Range | NumberList | Backwards)
+    return isinstance(iterable, Range | NumberList | Reversed)
 
 
 def count_over(cx: Context, iterable: Value, name: str, table_name: str, span: Span) -> Counter:
@@ -56,14 +56,14 @@ def count_over(cx: Context, iterable: Value, name: str, table_name: str, span: S
     match iterable:
         case Range():
             return _over_range(cx, iterable, name, span)
-        case Numbered():
+        case Enumerated():
             inner = count_over(cx, iterable.iterable, "index", table_name, span)
             extra = inner if inner.place else _up_to(cx, ir.INT_MAX, span)
             assert extra.place is not None
             number = arithmetic.binary(cx, BinaryOp.ADD, extra.place, iterable.start, span)
             steps = inner.step if inner.place else inner.step + extra.step
             return Counter(inner.more, lambda: Items((number, inner.item())), steps, extra.place)
-        case Backwards(iterable=numbers):
+        case Reversed(iterable=numbers):
             down = _over_range(
                 cx, Range(Constant(numbers.array.length - 1), Constant(-1), Constant(-1)), "index", span
             )
@@ -81,7 +81,7 @@ def total_over(
     cx: Context, numbers: Range, start: Value, term: Callable[[Value], Value], span: Span
 ) -> Number:
     """Add up a term for each item of a range that only the brick knows."""
-    counter = count_over(cx, settle(cx, numbers, span), "index", "table", span)
+    counter = count_over(cx, stabilise(cx, numbers, span), "index", "table", span)
     total = ir.Var("total", span)
     cx.assign(total, Number(expr_of(cx, start, span)), span)
     added = ir.Binary(BinaryOp.ADD, ir.Load(total), expr_of(cx, term(counter.item()), span), span)
@@ -117,7 +117,7 @@ def _over_range(cx: Context, numbers: Range, name: str, span: Span) -> Counter:
     below = comparisons.order(cx, Relation.LESS, counter, stop, span)
     above = comparisons.order(cx, Relation.GREATER, counter, stop, span)
 
-    def held_back(op: BinaryOp, limit: int) -> ir.Expr:
+    def clamped(op: BinaryOp, limit: int) -> ir.Expr:
         """The step past the end must not overflow, since the program never sees that value."""
         if not may_overshoot or numeric(step) in (1, -1):
             return current
@@ -130,17 +130,13 @@ def _over_range(cx: Context, numbers: Range, name: str, span: Span) -> Counter:
 
     if isinstance(size, ir.Const):
         more = below if size.value > 0 else above
-        before = (
-            held_back(BinaryOp.MIN, ir.INT_MAX) if size.value > 0 else held_back(BinaryOp.MAX, ir.INT_MIN)
-        )
+        before = clamped(BinaryOp.MIN, ir.INT_MAX) if size.value > 0 else clamped(BinaryOp.MAX, ir.INT_MIN)
     else:
         failure = ir.Fail(ir.Fault.BAD_VALUE, span, "range() cannot have a step of 0")
         cx.emit(ir.If(ir.Compare(Relation.EQUAL, size, ir.Const(0)), (failure,), (), span))
         is_rising = ir.Compare(Relation.GREATER, size, ir.Const(0))
         more = ir.Select(is_rising, below, above)
-        before = ir.Select(
-            is_rising, held_back(BinaryOp.MIN, ir.INT_MAX), held_back(BinaryOp.MAX, ir.INT_MIN)
-        )
+        before = ir.Select(is_rising, clamped(BinaryOp.MIN, ir.INT_MAX), clamped(BinaryOp.MAX, ir.INT_MIN))
     item = Number(ir.Binary(BinaryOp.ADD, current, ir.Const(offset), span)) if offset else counter
     return Counter(
         more, lambda: item, (ir.Assign(variable, ir.Binary(BinaryOp.ADD, before, size, span), span),)

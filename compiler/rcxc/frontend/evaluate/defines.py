@@ -35,7 +35,7 @@ def value_of(cx: Context, node: ast.AnnAssign, written: ast.expr) -> Value:
     has_effects = any(isinstance(inner, ast.Call) for inner in ast.walk(written))
     usual = None if has_effects else cx.evaluate(written)
     try:
-        return _like(cx, usual, given)
+        return _parse_like(cx, usual, given)
     except CompileError as error:
         raise error_at(
             cx.span(node),
@@ -44,7 +44,7 @@ def value_of(cx: Context, node: ast.AnnAssign, written: ast.expr) -> Value:
         ) from None
 
 
-def _like(cx: Context, usual: Value | None, given: Define) -> Value:
+def _parse_like(cx: Context, usual: Value | None, given: Define) -> Value:
     text = str(given).strip()
     if isinstance(usual, Member):
         for name, member in usual.owner.members.items():

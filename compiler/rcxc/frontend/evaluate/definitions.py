@@ -5,7 +5,7 @@ import ast
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import limits
 from rcxc.frontend.evaluate import variables
-from rcxc.frontend.evaluate.numbers import numeric, settle
+from rcxc.frontend.evaluate.numbers import numeric, stabilise
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Scope
 from rcxc.frontend.state.errors import AlreadyReportedError
@@ -30,7 +30,7 @@ INT_ENUM = Class("IntEnum", None, is_enum=True, is_int_enum=True)
 
 
 def make_function(cx: Context, node: ast.FunctionDef | ast.Lambda, name: str) -> Function:
-    cx.need_brick()
+    cx.abort_folding()
     cx.routine.is_private = True
     positional = [*node.args.posonlyargs, *node.args.args]
     with_default = [
@@ -38,7 +38,7 @@ def make_function(cx: Context, node: ast.FunctionDef | ast.Lambda, name: str) ->
         *zip(node.args.kwonlyargs, node.args.kw_defaults, strict=True),
     ]
     defaults = {
-        parameter.arg: settle(cx, cx.evaluate(default), cx.span(default))
+        parameter.arg: stabilise(cx, cx.evaluate(default), cx.span(default))
         for parameter, default in with_default
         if default is not None
     }
@@ -67,7 +67,7 @@ def resolve_auto(cx: Context, value: Value, span: Span) -> Value:
 
 
 def _make_class(cx: Context, node: ast.ClassDef) -> Class:
-    cx.need_brick()
+    cx.abort_folding()
     base = _base_of(cx, node.bases[0]) if node.bases else None
     cls = Class(node.name, base, None, bool(base and base.is_enum), bool(base and base.is_int_enum))
     cls.scope = Scope(cx.file, cx.file.facts.scopes[node], cx.frame.scope, cx.home(), defines=cls)
@@ -99,7 +99,7 @@ def _base_of(cx: Context, node: ast.expr) -> Class | None:
 
 
 def _member_values(cx: Context, scope: Scope, span: Span) -> dict[str, Value]:
-    cx.look_through(len(scope.cells), span)
+    cx.charge_items(len(scope.cells), span)
     private = f"_{scope.defines.name.lstrip('_')}__" if scope.defines else ""
     values = {
         name: variables.load(cx, cell, span)

@@ -21,7 +21,7 @@ from rcxc.frontend.evaluate import (
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import (
     in_order,
-    settle,
+    stabilise,
     truth_value,
 )
 from rcxc.frontend.state.context import Context
@@ -38,7 +38,7 @@ from rcxc.frontend.state.values import (
 
 def evaluate(cx: Context, node: ast.expr) -> Value:
     span = cx.span(node)
-    cx.step(span)
+    cx.charge(span)
     match node:
         case ast.Name():
             return variables.load_name(cx, node.id, span)
@@ -69,13 +69,15 @@ def evaluate(cx: Context, node: ast.expr) -> Value:
         case ast.BoolOp():
             return conditions.short_circuit(cx, isinstance(node.op, ast.And), node.values, span)
         case ast.IfExp():
-            return conditions.decide(cx, conditions.condition(cx, node.test), span, node.body, node.orelse)
+            return conditions.if_expression(
+                cx, conditions.condition(cx, node.test), span, node.body, node.orelse
+            )
         case ast.Subscript():
             return _subscript(cx, node, span)
         case ast.Tuple():
             return sequences.make_tuple(sequences.evaluate_all(cx, node.elts, span), span)
         case ast.NamedExpr():
-            named = settle(cx, evaluate(cx, node.value), span)
+            named = stabilise(cx, evaluate(cx, node.value), span)
             assignment.assign(cx, node.target, named)
             return named
         case ast.Lambda():
@@ -125,11 +127,13 @@ def _list_items(cx: Context, node: ast.expr) -> list[Value]:
         return sequences.evaluate_all(cx, node.elts, span)
     assert isinstance(node, ast.BinOp)
     if isinstance(node.op, ast.Add):
-        items = [settle(cx, item, span) for item in _list_items(cx, node.left)] + _list_items(cx, node.right)
+        items = [stabilise(cx, item, span) for item in _list_items(cx, node.left)] + _list_items(
+            cx, node.right
+        )
         sequences.check_length(len(items), span)
         return items
     if _is_list_display(node.left):
-        items = [settle(cx, item, span) for item in _list_items(cx, node.left)]
+        items = [stabilise(cx, item, span) for item in _list_items(cx, node.left)]
         return sequences.repeat(cx, items, evaluate(cx, node.right), span)
     times = evaluate(cx, node.left)
     return sequences.repeat(cx, _list_items(cx, node.right), times, span)

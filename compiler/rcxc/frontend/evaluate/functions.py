@@ -15,16 +15,16 @@ from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.durations import require_short_times
 from rcxc.frontend.evaluate import sequences, tagged_unions, variables
 from rcxc.frontend.evaluate.branches import block, jump, take_jumps
-from rcxc.frontend.evaluate.numbers import misfit_in
+from rcxc.frontend.evaluate.numbers import unrepresentable_in
 from rcxc.frontend.state.cache import Specialisation
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Cell, Routine, Scope
 from rcxc.frontend.state.errors import (
     AlreadyReportedError,
     LimitError,
-    NotConstantError,
+    NotFoldableError,
     UnreachableError,
-    setup_needed,
+    not_static,
 )
 from rcxc.frontend.state.shapes import Keep, fill, is_plain_data, join_kinds, split
 from rcxc.frontend.state.undoable import CallKey, Exit, Frame, Jump
@@ -48,7 +48,7 @@ def invoke(cx: Context, function: Function, values: Values, span: Span) -> Value
         sequences.check_size(cx, value, span)
     key = function, tuple(split(value, Keep.TUPLES)[0] for value in values.values())
     failures = cx.diagnostics.failures
-    with _active(cx, key, span):
+    with _on_call_stack(cx, key, span):
         result = _invoke(cx, key, values, span)
     if cx.diagnostics.failures > failures:
         raise AlreadyReportedError
@@ -67,19 +67,19 @@ def _invoke(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
         or key in cx.cache.must_inline
         or (cx.strategy.inline_setup and cx.is_setup)
     ):
-        return expand(cx, function, values, span)
+        return inline(cx, function, values, span)
     if (folded := _fold(cx, function, values, span)) is not None:
         return folded
 
     def expanded(_: Exception) -> Value:
         cx.cache.must_inline.add(key)
-        return expand(cx, function, values, span)
+        return inline(cx, function, values, span)
 
     return cx.attempt(lambda: _call(cx, key, values, span), expanded)
 
 
 @contextmanager
-def _active(cx: Context, key: CallKey, span: Span) -> Iterator[None]:
+def _on_call_stack(cx: Context, key: CallKey, span: Span) -> Iterator[None]:
     name = key[0].name
     if key in cx.state.call_stack:
         hint = "write a 'while' loop instead: the brick has no stack"
@@ -87,13 +87,13 @@ def _active(cx: Context, key: CallKey, span: Span) -> Iterator[None]:
             span, f"recursion is not supported: '{name}' is called while it is still running", hint
         )
     if len(cx.state.call_stack) >= limits.CALL_DEPTH:
-        cx.need_brick()
+        cx.abort_folding()
         message = f"calls are nested more than {limits.CALL_DEPTH} deep"
         raise LimitError(Diagnostic(cx.frame.user_call or span, message, "replace any recursion with a loop"))
     try:
         with cx.state.override(call_stack=(*cx.state.call_stack, key)):
             yield
-    except NotConstantError:
+    except NotFoldableError:
         cx.cache.unfoldable.add(key[0].node)
         raise
 
@@ -117,12 +117,12 @@ def _run(cx: Context, node: ast.FunctionDef | ast.Lambda, on_return: Callable[[V
         on_return(cx.evaluate(node.body), cx.span(node))
         return False
     cx.run(node.body)
-    if runs_off := cx.env.is_reachable:
+    if falls_through := cx.env.is_reachable:
         on_return(NONE, cx.span(node))
-    return runs_off
+    return falls_through
 
 
-def expand(cx: Context, function: Function, values: Values, span: Span) -> Value:
+def inline(cx: Context, function: Function, values: Values, span: Span) -> Value:
     frame = _frame(cx, function, span)
     result = Cell("(result)", frame.scope.home)
     certain: list[Value] = []
@@ -141,32 +141,32 @@ def expand(cx: Context, function: Function, values: Values, span: Span) -> Value
                     returned.append((split(value, Keep.TABLES)[0], where))
                 jump(cx, exit, where)
 
-            runs_off = _run(cx, function.node, on_return)
+            falls_through = _run(cx, function.node, on_return)
         if cx.diagnostics.failures > failures:
             raise AlreadyReportedError
         if not cx.env.is_reachable:
             raise UnreachableError
         if certain:
             return certain[0]
-        if runs_off or not isinstance(cx.env.get(result), Binding):
-            cx.diagnostics.wants_tags |= not runs_off and all(
+        if falls_through or not isinstance(cx.env.get(result), Binding):
+            cx.diagnostics.wants_tags |= not falls_through and all(
                 tagged_unions.can_tag(result, shape) for shape, _ in returned
             )
-            _check_returns(cx, function, returned, runs_off)
+            _check_returns(cx, function, returned, falls_through)
         return variables.load(cx, result, span)
 
 
 def _check_returns(
-    cx: Context, function: Function, returned: list[tuple[Value, Span]], runs_off: bool
+    cx: Context, function: Function, returned: list[tuple[Value, Span]], falls_through: bool
 ) -> None:
     first, first_span = returned[0]
     for other, span in returned:
         if other == first:
             continue
-        if misfit := misfit_in(cx, first, first_span) or misfit_in(cx, other, span):
-            raise misfit
+        if error := unrepresentable_in(cx, first, first_span) or unrepresentable_in(cx, other, span):
+            raise error
         name = function_name(function)
-        if runs_off and first != NONE:
+        if falls_through and first != NONE:
             hint = "end it with a 'return' for the case that is left"
             raise error_at(returned[-1][1], f"'{name}' returns a value on only some paths", hint)
         if NONE in (first, other):
@@ -176,7 +176,7 @@ def _check_returns(
             second = "another" if describe(first) == describe(other) else describe(other)
             message = f"'{name}' returns {describe(first)} on line {first_span.line}, and {second} here"
             hint = "return one sort of value on every path; for objects, return an index into a tuple"
-        raise setup_needed(first_span if first == NONE else span, message, hint)
+        raise not_static(first_span if first == NONE else span, message, hint)
 
 
 def _fold(cx: Context, function: Function, values: Values, span: Span) -> Value | None:
@@ -191,8 +191,8 @@ def _fold(cx: Context, function: Function, values: Values, span: Span) -> Value 
     )
     try:
         # Whatever is wrong here is found again, and reported, on the way that is taken instead.
-        with suppress(NotConstantError, CompileError, AlreadyReportedError, UnreachableError):
-            result = expand(cx, function, values, span)
+        with suppress(NotFoldableError, CompileError, AlreadyReportedError, UnreachableError):
+            result = inline(cx, function, values, span)
             if is_static(result):
                 return Constant(result.value, is_literal=False) if isinstance(result, Constant) else result
     finally:
@@ -226,7 +226,7 @@ def _call(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
         candidates.append(found := _specialise(cx, key, values, span))
     if found.has_errors:
         raise AlreadyReportedError
-    _take_on(cx, found.routine)
+    _inherit_effects(cx, found.routine)
     numbers = [number for value in values.values() for number in split(value, Keep.TUPLES)[1]]
     for parameter, number in zip(found.function.parameters, numbers, strict=True):
         cx.cache.kinds.write(parameter, number.kind)
@@ -251,14 +251,14 @@ def _still_applies(cx: Context, routine: Routine) -> bool:
     return all(cx.env.has_shape(cell, shape) for cell, shape in routine.reads.items())
 
 
-def _take_on(cx: Context, callee: Routine) -> None:
+def _inherit_effects(cx: Context, callee: Routine) -> None:
     """The caller relies on, and changes, whatever its callee does."""
     caller = cx.routine
     caller.is_private |= callee.is_private
     caller.computes_times |= callee.computes_times
     caller.rely_on(callee)
     for cell in callee.writes:
-        cx.env.forget_exact(cell)
+        cx.env.forget_constant(cell)
         if cell.home.routine is not caller:
             caller.writes.add(cell)
 
@@ -284,16 +284,16 @@ def _specialise(cx: Context, key: CallKey, values: Values, span: Span) -> Specia
         def on_return(value: Value, where: Span) -> None:
             shape, numbers = split(value, Keep.TABLES)
             if not is_plain_data(shape):
-                raise setup_needed(where, f"{describe(value)} cannot be returned here", "return a number")
+                raise not_static(where, f"{describe(value)} cannot be returned here", "return a number")
             cx.state.jumps.append(Jump(exit, {}, (shape, numbers, where)))
             cx.emit(ir.Return(tuple(number.expr for number in numbers), where))
             cx.env.is_reachable = False
 
-        runs_off = _run(cx, function.node, on_return)
+        falls_through = _run(cx, function.node, on_return)
         returns = [taken.returned for taken in take_jumps(cx, exit) if taken.returned]
         if returns and cx.diagnostics.failures == failures:
-            _check_returns(cx, function, [(shape, where) for shape, _, where in returns], runs_off)
-    if runs_off:
+            _check_returns(cx, function, [(shape, where) for shape, _, where in returns], falls_through)
+    if falls_through:
         body.pop()
     is_sound = bool(returns) and cx.diagnostics.failures == failures
     columns = zip(*(numbers for _, numbers, _ in returns), strict=True) if is_sound else ()

@@ -10,7 +10,7 @@ from rcxc.frontend.analysis.modules import NATIVE_MODULES, library_names
 from rcxc.frontend.evaluate import definitions, primitives, variables
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Scope
-from rcxc.frontend.state.errors import setup_needed
+from rcxc.frontend.state.errors import not_static
 from rcxc.frontend.state.undoable import Frame
 from rcxc.frontend.state.values import FALSE, Builtin, Items, Marker, Module, Value
 
@@ -34,9 +34,9 @@ def load_module(cx: Context, name: str, span: Span) -> Module:
         raise error_at(
             span, *advice.unknown_module(name, [*neighbours, *library_names(), "rcx", "random", "enum"])
         )
-    cx.need_brick()
+    cx.abort_folding()
     if not cx.is_setup:
-        raise setup_needed(
+        raise not_static(
             span, "a module must first be imported by code that is sure to run", "move this to the top"
         )
     file = cx.inputs.files[name]

@@ -16,11 +16,11 @@ from rcxc.frontend.evaluate import (
     sequences,
     variables,
 )
-from rcxc.frontend.evaluate.branches import Condition, block, distribute, land, take_jumps
-from rcxc.frontend.evaluate.numbers import negation, numeric, settle
+from rcxc.frontend.evaluate.branches import Condition, block, distribute, join_jumps, take_jumps
+from rcxc.frontend.evaluate.numbers import negation, numeric, stabilise
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.environment import Binding, Changes, Unusable, blurred, join
-from rcxc.frontend.state.errors import AlreadyReportedError, SetupNeededError, UnreachableError
+from rcxc.frontend.state.environment import Binding, Changes, Unusable, join, without_constant
+from rcxc.frontend.state.errors import AlreadyReportedError, NotStaticError, UnreachableError
 from rcxc.frontend.state.undoable import Exit
 from rcxc.frontend.state.values import Value
 from rcxc.ir import nodes as ir
@@ -29,15 +29,15 @@ LoopNode = ast.While | ast.For
 
 
 @dataclass
-class _Plan:
+class _LoopHeader:
     test: Callable[[], Condition]
-    begin_pass: Callable[[], None]
+    begin_iteration: Callable[[], None]
     step: ir.Body
     runs_at_least_once: bool
 
 
 def run_while(cx: Context, node: ast.While) -> None:
-    def passes(need: Exception | None) -> Iterator[Callable[[], None]]:
+    def iterations(need: Exception | None) -> Iterator[Callable[[], None]]:
         for _ in range(limits.UNROLLED_ITERATIONS if need else limits.FOLDING_STEPS_PER_CALL):
             test = conditions.condition(cx, node.test).expr
             if test == ir.Const(0):
@@ -45,31 +45,33 @@ def run_while(cx: Context, node: ast.While) -> None:
             if not isinstance(test, ir.Const):
                 break
             yield lambda: None
-        cx.need_brick()
+        cx.abort_folding()
         assert need is not None
         raise need
 
     if cx.state.folding_since is not None:
-        return _unroll(cx, node, passes(None))
+        return _unroll(cx, node, iterations(None))
     first = _first_test(cx, node.test)
     if first == 0:
         return cx.run(node.orelse)
-    plan = _Plan(partial(conditions.condition_or_guess, cx, node.test), lambda: None, (), first is not None)
+    header = _LoopHeader(
+        partial(conditions.condition_or_guess, cx, node.test), lambda: None, (), first is not None
+    )
     if first is None or isinstance(node.test, ast.Constant):
-        return _loop(cx, node, plan)
+        return _loop(cx, node, header)
     _compact_or_unrolled(
-        cx, node, partial(_loop, cx, node, plan), lambda need: _unroll(cx, node, passes(need))
+        cx, node, partial(_loop, cx, node, header), lambda need: _unroll(cx, node, iterations(need))
     )
 
 
 def run_for(cx: Context, node: ast.For) -> None:
     span = cx.span(node.iter)
-    iterable = settle(cx, cx.evaluate(node.iter), span)
+    iterable = stabilise(cx, cx.evaluate(node.iter), span)
     distribute(cx, [iterable], span, partial(_run_over, cx, node, span))
 
 
 def _run_over(cx: Context, node: ast.For, span: Span, given: Value) -> None:
-    iterable = sequences.use_up(cx, given, span)
+    iterable = sequences.consume(cx, given, span)
 
     def unrolled(_: Exception | None = None) -> None:
         items = sequences.items_of(cx, iterable, span)
@@ -79,11 +81,13 @@ def _run_over(cx: Context, node: ast.For, span: Span, given: Value) -> None:
         name = node.target.id if isinstance(node.target, ast.Name) else "index"
         counter = counting.count_over(cx, iterable, name, last_name(node.iter) or "table", span)
 
-        def begin_pass() -> None:
+        def begin_iteration() -> None:
             assignment.assign(cx, node.target, counter.item())
 
         _loop(
-            cx, node, _Plan(lambda: Condition(counter.more, {}, {}), begin_pass, counter.step, bool(length))
+            cx,
+            node,
+            _LoopHeader(lambda: Condition(counter.more, {}, {}), begin_iteration, counter.step, bool(length)),
         )
 
     length = counting.known_length(cx, iterable, span)
@@ -96,7 +100,7 @@ def _run_over(cx: Context, node: ast.For, span: Span, given: Value) -> None:
 
 
 def _compact_or_unrolled(
-    cx: Context, node: LoopNode, compact: Callable[[], None], unrolled: Callable[[SetupNeededError], None]
+    cx: Context, node: LoopNode, compact: Callable[[], None], unrolled: Callable[[NotStaticError], None]
 ) -> None:
     def checked() -> None:
         known, start = _known_numbers(cx, cx.file.facts.loop_names[node]), len(cx.state.body)
@@ -112,7 +116,9 @@ def _known_numbers(cx: Context, names: Iterable[str]) -> dict[ir.Var, int]:
     return {
         state.variables[0]: number
         for state in states
-        if isinstance(state, Binding) and state.exact and isinstance(number := numeric(state.exact), int)
+        if isinstance(state, Binding)
+        and state.constant
+        and isinstance(number := numeric(state.constant), int)
     }
 
 
@@ -126,7 +132,7 @@ def _first_test(cx: Context, test: ast.expr) -> int | None:
         with cx.capture() as effects:
             first = conditions.condition(cx, test).expr
     except (CompileError, AlreadyReportedError, UnreachableError) as error:
-        if isinstance(error, SetupNeededError) and cx.state.attempts:
+        if isinstance(error, NotStaticError) and cx.state.attempts:
             raise
         return None
     finally:
@@ -135,12 +141,12 @@ def _first_test(cx: Context, test: ast.expr) -> int | None:
     return int(first.value != 0) if isinstance(first, ir.Const) and not effects else None
 
 
-def _unroll(cx: Context, node: LoopNode, passes: Iterable[Callable[[], None]]) -> None:
+def _unroll(cx: Context, node: LoopNode, iterations: Iterable[Callable[[], None]]) -> None:
     span, failures = cx.span(node), cx.diagnostics.failures
     with block(cx, "loop", span) as leave:
-        for begin_pass in passes:
+        for begin_iteration in iterations:
             with block(cx, "turn", span) as again:
-                begin_pass()
+                begin_iteration()
                 _run_body(cx, node, leave, again)
             if not cx.env.is_reachable or cx.diagnostics.failures > failures:
                 break
@@ -155,20 +161,20 @@ def _run_body(cx: Context, node: LoopNode, leave: Exit, again: Exit) -> None:
         cx.frame.loops.pop()
 
 
-def _loop(cx: Context, node: LoopNode, plan: _Plan) -> None:
+def _loop(cx: Context, node: LoopNode, header: _LoopHeader) -> None:
     """Assume what each variable holds at the top of a pass, and try again until the end of a pass agrees."""
     for name in sorted(cx.file.facts.loop_names[node]):
-        cx.env.forget_exact(variables.cell_named(cx, name))
+        cx.env.forget_constant(variables.cell_named(cx, name))
     while True:
         roll_back = cx.state.savepoint()
-        corrections = _try_loop(cx, node, plan)
-        if not corrections:
+        widenings = _try_loop(cx, node, header)
+        if not widenings:
             return
         roll_back()
-        cx.env.apply(corrections)
+        cx.env.apply(widenings)
 
 
-def _try_loop(cx: Context, node: LoopNode, plan: _Plan) -> Changes:
+def _try_loop(cx: Context, node: LoopNode, header: _LoopHeader) -> Changes:
     span, label, top = cx.span(node), ir.Label("loop"), cx.env.checkpoint()
     leave = Exit(ir.Label("search") if node.orelse else label, top, None)
     again = Exit(label, top, None, ir.Continue)
@@ -176,61 +182,61 @@ def _try_loop(cx: Context, node: LoopNode, plan: _Plan) -> Changes:
     try:
         with cx.conditionally(top.serial):
             with cx.capture() as testing:
-                test = plan.test()
+                test = header.test()
             at_end = cx.env.changes_since(top) | test.if_false
             with cx.capture() as body:
                 cx.env.apply(test.if_true)
-                plan.begin_pass()
+                header.begin_iteration()
                 _run_body(cx, node, leave, again)
-            land(cx, again)
-            one_pass = (*testing, ir.If(test.expr, tuple(body), (ir.Break(label, span),), span))
-            task_lifetimes.require_ended(cx, ir.Loop(label, ir.Const(1), one_pass, (), span), top.serial)
+            join_jumps(cx, again)
+            iteration = (*testing, ir.If(test.expr, tuple(body), (ir.Break(label, span),), span))
+            task_lifetimes.require_ended(cx, ir.Loop(label, ir.Const(1), iteration, (), span), top.serial)
     except Exception:
         for exit in (leave, again):
             take_jumps(cx, exit)
         raise
-    comes_round = cx.env.is_reachable
-    next_pass = cx.env.changes_since(top) if comes_round else {}
+    has_back_edge = cx.env.is_reachable
+    back_edge = cx.env.changes_since(top) if has_back_edge else {}
     cx.env.undo(top)
-    if corrections := _corrections(cx, next_pass, top.serial):
-        return corrections
+    if widenings := _widenings(cx, back_edge, top.serial):
+        return widenings
 
-    cx.look_through(sum(cell.is_volatile for cell in next_pass) * (len(cx.state.jumps) - earlier_jumps), span)
-    for cell, state in next_pass.items():
+    cx.charge_items(sum(cell.is_volatile for cell in back_edge) * (len(cx.state.jumps) - earlier_jumps), span)
+    for cell, state in back_edge.items():
         if cell.home.serial < top.serial:
-            cx.env.set(cell, blurred(join([cx.env.get(cell), state])))
+            cx.env.set(cell, without_constant(join([cx.env.get(cell), state])))
             for jump in cx.state.jumps[earlier_jumps:] if cell.is_volatile else ():
                 if not jump.returned:
-                    jump.changes[cell] = blurred(jump.changes.get(cell) or cx.env.get(cell) or state)
-        if plan.runs_at_least_once and cell not in at_end:
-            at_end[cell] = blurred(state)
+                    jump.changes[cell] = without_constant(jump.changes.get(cell) or cx.env.get(cell) or state)
+        if header.runs_at_least_once and cell not in at_end:
+            at_end[cell] = without_constant(state)
     leave.checkpoint = cx.env.checkpoint()._replace(serial=top.serial)
 
     # A loop that is sure to be entered and never comes round can be left only by a jump.
     is_endless = (
         test.expr.value != 0
         if isinstance(test.expr, ir.Const)
-        else plan.runs_at_least_once and not comes_round
+        else header.runs_at_least_once and not has_back_edge
     )
     if testing and not is_endless:
         testing.append(ir.If(negation(test.expr, span), (ir.Break(label, span),), (), span))
     loop = ir.Loop(
-        label, ir.Const(1) if testing or is_endless else test.expr, (*testing, *body), plan.step, span
+        label, ir.Const(1) if testing or is_endless else test.expr, (*testing, *body), header.step, span
     )
     cx.env.apply(at_end)
     cx.env.is_reachable = not is_endless
     with cx.capture() as otherwise:
         cx.run(node.orelse)
-    if land(cx, leave) and node.orelse:
+    if join_jumps(cx, leave) and node.orelse:
         cx.emit(ir.Block(leave.label, (loop, *otherwise), span))
     else:
         cx.state.body += [loop, *otherwise]
     return {}
 
 
-def _corrections(cx: Context, next_pass: Changes, serial: int) -> Changes:
-    corrections: Changes = {}
-    for cell, state in next_pass.items():
+def _widenings(cx: Context, back_edge: Changes, serial: int) -> Changes:
+    widenings: Changes = {}
+    for cell, state in back_edge.items():
         assumed = cx.env.get(cell)
         if cell.home.serial > serial:
             continue
@@ -239,9 +245,9 @@ def _corrections(cx: Context, next_pass: Changes, serial: int) -> Changes:
             if (
                 isinstance(joined, Unusable)
                 or joined.shape != assumed.shape
-                or (joined.exact != assumed.exact and not cell.is_volatile)
+                or (joined.constant != assumed.constant and not cell.is_volatile)
             ):
-                corrections[cell] = joined
-        elif assumed is None and cell.was_passed_over:
-            corrections[cell] = joined
-    return corrections
+                widenings[cell] = joined
+        elif assumed is None and cell.is_assumed_unbound:
+            widenings[cell] = joined
+    return widenings

@@ -8,7 +8,7 @@ from rcxc.checks.sure_overflow import LARGE_VALUES
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.errors import setup_needed
+from rcxc.frontend.state.errors import not_static
 from rcxc.frontend.state.shapes import as_number, hole_for
 from rcxc.frontend.state.values import (
     Choice,
@@ -17,7 +17,7 @@ from rcxc.frontend.state.values import (
     Items,
     Member,
     Number,
-    Plain,
+    Scalar,
     Value,
     describe,
     function_name,
@@ -56,7 +56,7 @@ def not_a_number(cx: Context, value: Value, span: Span) -> Exception:
         origin = value.origin if isinstance(value, Constant) else None
         use = f" (line {span.line} needs it there)" if origin and origin.line != span.line else ""
         if isinstance(constant, float):
-            return setup_needed(
+            return not_static(
                 origin or span, f"the float {constant!r} cannot go to the brick{use}", advice.NO_FRACTIONS
             )
         shown = (
@@ -66,19 +66,19 @@ def not_a_number(cx: Context, value: Value, span: Span) -> Exception:
         )
         message = f"{shown} does not fit the brick's numbers, {ir.INT_MIN} to {ir.INT_MAX}{use}"
         if is_literal(value):
-            return setup_needed(origin or span, message, LARGE_VALUES)
+            return not_static(origin or span, message, LARGE_VALUES)
         return cx.fault(ir.Fault.OVERFLOW, origin or span, message, LARGE_VALUES, False)
     if isinstance(value, Choice):
         return not_a_number(cx, next((o for o in value.options if not as_number(o)), value.options[0]), span)
     return error_at(span, f"a number is needed here, but this is {describe(value)}", hint_for_number(value))
 
 
-def misfit_in(cx: Context, shape: Value | None, span: Span) -> Exception | None:
+def unrepresentable_in(cx: Context, shape: Value | None, span: Span) -> Exception | None:
     """The error for a float or a large constant in a shape, which is then why it differs from another."""
     if isinstance(shape, Constant) and numeric(shape) is not None and not as_number(shape):
         return not_a_number(cx, replace(shape, is_literal=True), span)
     inside = shape.options if isinstance(shape, Choice) else parts(shape) if shape else ()
-    return next(filter(None, (misfit_in(cx, part, span) for part in inside)), None)
+    return next(filter(None, (unrepresentable_in(cx, part, span) for part in inside)), None)
 
 
 def hint_for_number(value: Value) -> str:
@@ -108,7 +108,7 @@ def whole_constant(cx: Context, value: Value, span: Span, what: str) -> int:
     if isinstance(constant, int):
         return int(constant)
     expr_of(cx, value, span)
-    raise setup_needed(
+    raise not_static(
         span, f"{what} must be known when the program is built", "use a constant, such as a Final"
     )
 
@@ -119,7 +119,7 @@ def truth_value(condition: ir.Expr) -> Value:
         return Constant(condition.value != 0, is_literal=False)
     if not is_zero_or_one(condition):
         condition = ir.Compare(ir.Relation.NOT_EQUAL, condition, ir.Const(0))
-    return Number(condition, Plain.BOOL)
+    return Number(condition, Scalar.BOOL)
 
 
 def is_zero_or_one(expr: ir.Expr) -> bool:
@@ -146,16 +146,18 @@ def chain(is_and: bool, conditions: list[ir.Expr]) -> ir.Expr:
     return ir.Logical(is_and, chain(is_and, open_ones[:middle]), chain(is_and, open_ones[middle:]))
 
 
-def settle(cx: Context, value: Value, span: Span) -> Value:
+def stabilise(cx: Context, value: Value, span: Span) -> Value:
     """Compute the value now, so that it can be used later, or more than once."""
     if isinstance(value, Number):
-        if value.is_settled:
+        if value.is_stable:
             return value
         source = value.expr
         temporary = ir.Var(source.var.name if isinstance(source, ir.Load) else "value", span)
         cx.assign(temporary, value, span)
         return cx.load(temporary)
-    return value if is_static(value) else with_parts(value, [settle(cx, part, span) for part in parts(value)])
+    return (
+        value if is_static(value) else with_parts(value, [stabilise(cx, part, span) for part in parts(value)])
+    )
 
 
 def in_order(cx: Context, span: Span, operands: Iterable[Callable[[], Value]]) -> list[Value]:
@@ -166,7 +168,7 @@ def in_order(cx: Context, span: Span, operands: Iterable[Callable[[], Value]]) -
     for value, position in reversed(evaluated):
         if position < end and not is_static(value):
             with cx.capture() as spills:
-                value = settle(cx, value, span)
+                value = stabilise(cx, value, span)
             cx.state.body[position:position] = spills
         values.append(value)
     return values[::-1]

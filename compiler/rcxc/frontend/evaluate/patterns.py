@@ -7,7 +7,7 @@ from rcxc.diagnostics import Span, error_at
 from rcxc.frontend.analysis import subset
 from rcxc.frontend.evaluate import comparisons, conditions, sequences, variables
 from rcxc.frontend.evaluate.branches import Condition, branch, distribute
-from rcxc.frontend.evaluate.numbers import expr_of, settle, truth_value
+from rcxc.frontend.evaluate.numbers import expr_of, stabilise, truth_value
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.errors import AlreadyReportedError
 from rcxc.frontend.state.values import (
@@ -19,8 +19,8 @@ from rcxc.frontend.state.values import (
     Items,
     Number,
     NumberList,
-    Plain,
     Range,
+    Scalar,
     Value,
 )
 from rcxc.ir import nodes as ir
@@ -36,13 +36,13 @@ def run_match(cx: Context, node: ast.Match) -> None:
             raise error_at(
                 cx.span(case.pattern), "this case matches everything, so those after it never run", hint
             )
-    subject = settle(cx, cx.evaluate(node.subject), span)
+    subject = stabilise(cx, cx.evaluate(node.subject), span)
     has_sequences = any(isinstance(case.pattern, ast.MatchSequence) for case in node.cases)
     if isinstance(subject, Choice) and has_sequences:
         distribute(cx, [subject], span, lambda option: _run_cases(cx, option, node.cases, None))
     else:
         possible = _possible_values(subject)
-        cx.look_through(len(possible or ()), span)
+        cx.charge_items(len(possible or ()), span)
         _run_cases(cx, subject, node.cases, possible)
 
 
@@ -50,7 +50,7 @@ def _possible_values(subject: Value) -> set[Value] | None:
     match subject:
         case Number(kind=Class() as enum):
             return set(enum.distinct_members())
-        case Number(kind=Plain.BOOL):
+        case Number(kind=Scalar.BOOL):
             return {TRUE, FALSE}
     return None
 

@@ -49,7 +49,7 @@ def _call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
             lock = cx.cache.locks.setdefault(guarded, ir.Var("lock", span))
             cx.emit(ir.Assign(lock, locks.TAKEN if name == "acquire" else locks.FREE, span))
         case "Watch", ():
-            cx.need_brick()
+            cx.abort_folding()
             cx.routine.is_private = True
             return ir.Watch("watch", span)
         case "restart", (ir.Watch() as watch,):

@@ -17,26 +17,26 @@ from rcxc.frontend.evaluate.numbers import (
     is_numeric,
     not_a_number,
     numeric,
-    settle,
+    stabilise,
     whole_constant,
 )
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Cell
-from rcxc.frontend.state.errors import setup_needed
+from rcxc.frontend.state.errors import not_static
 from rcxc.frontend.state.shapes import as_number, common_hole, hole_for
 from rcxc.frontend.state.values import (
     NONE,
-    Backwards,
     Choice,
     Class,
     Constant,
+    Enumerated,
     Instance,
     Items,
+    IteratorValue,
     Number,
-    Numbered,
     NumberList,
-    OneShot,
     Range,
+    Reversed,
     Value,
     describe,
     function_name,
@@ -60,10 +60,10 @@ def check_length(count: int, span: Span) -> None:
 
 def check_size(cx: Context, value: Value, span: Span) -> None:
     """For a value that gets a name: by using that twice, each line could double it."""
-    if isinstance(value, Choice | OneShot):
+    if isinstance(value, Choice | IteratorValue):
         size = size_of(value)
         check_length(size, span)
-        cx.look_through(size, span)
+        cx.charge_items(size, span)
 
 
 def make_tuple(items: Sequence[Value], span: Span, is_list: bool = False) -> Items:
@@ -85,7 +85,7 @@ def make_list(cx: Context, items: Sequence[Value], span: Span) -> Value:
     if len(set(items)) == 1:
         cx.emit(ir.Fill(result.array, _element_expr(cx, result, items[0], span), span))
     else:
-        cx.step(span, len(items))
+        cx.charge(span, len(items))
         for place, item in enumerate(items):
             cx.emit(ir.Store(result.array, ir.Const(place), _element_expr(cx, result, item, span), span))
     return result
@@ -94,8 +94,8 @@ def make_list(cx: Context, items: Sequence[Value], span: Span) -> Value:
 def repeat(cx: Context, items: Sequence[Value], times: Value, span: Span) -> list[Value]:
     count = max(0, whole_constant(cx, times, span, "the length of a list or tuple")) if items else 0
     check_length(len(items) * count, span)
-    cx.look_through(len(items) * count, span)
-    return [settle(cx, item, span) for item in items] * count
+    cx.charge_items(len(items) * count, span)
+    return [stabilise(cx, item, span) for item in items] * count
 
 
 def constant_range(cx: Context, numbers: Range, span: Span) -> range:
@@ -123,27 +123,27 @@ def length_of(cx: Context, value: Value, span: Span) -> int:
     return len(items_of(cx, value, span))
 
 
-def one_shot(cx: Context, iterable: Value) -> OneShot:
-    return OneShot(iterable, Cell("iterator", cx.home()))
+def make_iterator(cx: Context, iterable: Value) -> IteratorValue:
+    return IteratorValue(iterable, Cell("iterator", cx.home()))
 
 
-def use_up(cx: Context, value: Value, span: Span) -> Value:
+def consume(cx: Context, value: Value, span: Span) -> Value:
     """What to go through. An iterator is refused wherever CPython might find it used already."""
-    if not isinstance(value, OneShot):
+    if not isinstance(value, IteratorValue):
         return value
     home = value.used.home
     if cx.state.folding_since is not None and home.serial < cx.state.folding_since.serial:
-        cx.need_brick()
+        cx.abort_folding()
     if home.routine is not cx.routine or home.loop != cx.state.loop or cx.env.get(value.used) is not None:
         hint = "write enumerate(...) or reversed(...) in the 'for' itself, or put tuple() round it"
-        raise setup_needed(span, "this iterator may be used up already by an earlier loop", hint)
+        raise not_static(span, "this iterator may be used up already by an earlier loop", hint)
     cx.env.set(value.used, Binding(NONE, (), None, span))
     return value.iterable
 
 
 def items_of(cx: Context, value: Value, span: Span) -> tuple[Value, ...]:
-    items = _items_of(cx, use_up(cx, value, span), span)
-    cx.look_through(len(items), span)
+    items = _items_of(cx, consume(cx, value, span), span)
+    cx.charge_items(len(items), span)
     return items
 
 
@@ -153,14 +153,14 @@ def _items_of(cx: Context, value: Value, span: Span) -> tuple[Value, ...]:
             return value.items
         case NumberList():
             return tuple(element(cx, value, ir.Const(place), span) for place in range(value.array.length))
-        case Backwards():
+        case Reversed():
             return items_of(cx, value.iterable, span)[::-1]
         case Range():
             numbers = constant_range(cx, value, span)
             check_length(range_length(numbers), span)
             return tuple(Constant(number, is_literal=False) for number in numbers)
-        case Numbered():
-            start = settle(cx, value.start, span)
+        case Enumerated():
+            start = stabilise(cx, value.start, span)
             return tuple(
                 Items((arithmetic.binary(cx, ir.BinaryOp.ADD, start, Constant(place), span), item))
                 for place, item in enumerate(items_of(cx, value.iterable, span))
@@ -170,10 +170,10 @@ def _items_of(cx: Context, value: Value, span: Span) -> tuple[Value, ...]:
         case Choice():
             lengths = {length_of(cx, option, span) for option in value.options}
             if len(lengths) > 1:
-                raise setup_needed(span, "these rows differ in length", "give every row the same length")
-            row = settle(cx, value, span)
+                raise not_static(span, "these rows differ in length", "give every row the same length")
+            row = stabilise(cx, value, span)
             return tuple(
-                settle(cx, index(cx, row, Constant(place), span), span) for place in range(lengths.pop())
+                stabilise(cx, index(cx, row, Constant(place), span), span) for place in range(lengths.pop())
             )
     raise not_a_sequence(value, span)
 
@@ -217,7 +217,7 @@ def index(cx: Context, container: Value, place: Value, span: Span, name: str = "
                 cx, container, expr_of(cx, place, span) if known is None else ir.Const(known), span
             )
         # Every item is computed, in order, whichever is picked.
-        items = items_of(cx, settle(cx, container, span), span)
+        items = items_of(cx, stabilise(cx, container, span), span)
         if known is not None:
             return items[known]
         return table_lookup(items, expr_of(cx, place, span), name, span) or pick(cx, items, place, span)
@@ -228,9 +228,9 @@ def index(cx: Context, container: Value, place: Value, span: Span, name: str = "
 def pick(cx: Context, items: tuple[Value, ...], place: Value, span: Span, is_checked: bool = False) -> Value:
     """`items[place]` for things that no table can hold."""
     if not is_checked:
-        given, length, zero = expr_of(cx, settle(cx, place, span), span), ir.Const(len(items)), ir.Const(0)
+        given, length, zero = expr_of(cx, stabilise(cx, place, span), span), ir.Const(len(items)), ir.Const(0)
         from_end = ir.Binary(ir.BinaryOp.ADD, given, length, span)
-        place = settle(
+        place = stabilise(
             cx, Number(ir.Select(ir.Compare(ir.Relation.LESS, given, zero), from_end, given)), span
         )
         checked = expr_of(cx, place, span)
@@ -241,7 +241,7 @@ def pick(cx: Context, items: tuple[Value, ...], place: Value, span: Span, is_che
         failure = ir.Do(Effect.REPORT_INDEX, (length, checked), span), ir.Fail(ir.Fault.BAD_INDEX, span)
         cx.emit(ir.If(ir.Logical(False, below, above), failure, (), span))
     cx.routine.is_private = True
-    choice = Choice(settle(cx, place, span), items)
+    choice = Choice(stabilise(cx, place, span), items)
     return choose(cx, choice, span, lambda item: item) if common_hole(items) else choice
 
 
@@ -280,7 +280,7 @@ def store_item(cx: Context, container: Value, place: Value, value: Value, span: 
         cx.emit(ir.Store(container.array, where, _element_expr(cx, container, value, span), span))
 
     if is_one_of_several:
-        value = settle(cx, value, span)
+        value = stabilise(cx, value, span)
     distribute(cx, [container, place], span, of_options)
 
 

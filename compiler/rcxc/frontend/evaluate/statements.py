@@ -18,9 +18,9 @@ from rcxc.frontend.evaluate import (
     variables,
 )
 from rcxc.frontend.evaluate.branches import branch, jump
-from rcxc.frontend.evaluate.numbers import negation, settle
+from rcxc.frontend.evaluate.numbers import negation, stabilise
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.environment import Changes, Trouble, Unusable
+from rcxc.frontend.state.environment import Changes, Problem, Unusable
 from rcxc.frontend.state.errors import AlreadyReportedError, UnreachableError
 from rcxc.frontend.state.values import NONE, Module, TaskValue, function_name
 from rcxc.ir import nodes as ir
@@ -37,12 +37,12 @@ def run_body(cx: Context, body: list[ast.stmt], certain: Changes | None = None) 
             cx.env.is_reachable = False
         except (CompileError, AlreadyReportedError) as error:
             cx.recover(error)
-            _spoil_targets(cx, node)
+            _poison_targets(cx, node)
 
 
 def _run(cx: Context, node: ast.stmt) -> None:
     span = cx.span(node)
-    cx.step(span)
+    cx.charge(span)
     if isinstance(node, ast.Raise) and cx.file.origin is not Origin.USER:
         return _library_error(cx, node)
     if subset.refusal(node):
@@ -53,7 +53,7 @@ def _run(cx: Context, node: ast.stmt) -> None:
         case ast.Assign():
             value = cx.evaluate(node.value)
             value = definitions.resolve_auto(
-                cx, settle(cx, value, span) if len(node.targets) > 1 else value, span
+                cx, stabilise(cx, value, span) if len(node.targets) > 1 else value, span
             )
             for target in node.targets:
                 assignment.assign(cx, target, value)
@@ -94,7 +94,7 @@ def _evaluate_for_effect(cx: Context, node: ast.expr) -> None:
         )
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq):
         cx.warn(span, "this comparison has no effect", "to assign, write one =")
-    settle(cx, value, span)  # It may fail.
+    stabilise(cx, value, span)  # It may fail.
 
 
 def _assert(cx: Context, node: ast.Assert) -> None:
@@ -124,7 +124,7 @@ def _library_error(cx: Context, node: ast.Raise) -> None:
     cx.fail(ir.Fault.BAD_VALUE, cx.span(node), cause)
 
 
-def _spoil_targets(cx: Context, node: ast.stmt) -> None:
+def _poison_targets(cx: Context, node: ast.stmt) -> None:
     """What a failed statement would have assigned must not cause errors of its own."""
     pending: list[ast.AST] = [node]
     while pending:
@@ -138,7 +138,7 @@ def _spoil_targets(cx: Context, node: ast.stmt) -> None:
             case _:
                 pending += [] if isinstance(inner, ast.Lambda) else ast.iter_child_nodes(inner)
                 continue
-        cx.env.set(variables.cell_named(cx, name), Unusable(Trouble.REPORTED))
+        cx.env.set(variables.cell_named(cx, name), Unusable(Problem.REPORTED))
 
 
 def _import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:
@@ -158,7 +158,7 @@ def _import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:
     module = imports.load_module(cx, canonical_name(name), span)
     for alias in node.names:
         for wanted in imports.public_names(cx, module) if alias.name == "*" else [alias.name]:
-            cx.step(span)
+            cx.charge(span)
             value = attributes.get(cx, module, wanted, cx.span(alias))
             cell = variables.cell_named(cx, alias.asname or wanted)
             if alias.name == "*" and (wanted in cx.frame.scope.facts.bindings or cell.is_permanent):

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from rcxc.diagnostics import Span
 from rcxc.frontend.evaluate.branches import distribute
-from rcxc.frontend.evaluate.numbers import chain, expr_of, settle
+from rcxc.frontend.evaluate.numbers import chain, expr_of, stabilise
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Cell, Home, Tag
 from rcxc.frontend.state.values import (
@@ -35,27 +35,27 @@ class MoreOptionsError(Exception):
 
 
 def can_tag(cell: Cell, value: Value) -> bool:
-    return not cell.is_once and all(_outlasts(option, cell.home) for option in options_of(value))
+    return not cell.is_once and all(_outlives(option, cell.home) for option in options_of(value))
 
 
-def _outlasts(value: Value, home: Home) -> bool:
+def _outlives(value: Value, home: Home) -> bool:
     """With no heap, a line that runs again makes its object in the same storage, which spoils the old one."""
     match value:
         case Instance(home=own) | NumberList(home=own) | Function(home=own):
             return own.serial < home.serial or (own.routine is home.routine and own.loop == home.loop)
         case Method():
-            return isinstance(value.receiver, Instance) and _outlasts(value.receiver, home)
+            return isinstance(value.receiver, Instance) and _outlives(value.receiver, home)
         case TaskValue():
-            return _outlasts(value.target, home)
+            return _outlives(value.target, home)
         case Builtin():
-            return value.receiver is None or _outlasts(value.receiver, home)
+            return value.receiver is None or _outlives(value.receiver, home)
     return value == NONE
 
 
 def write(cx: Context, cell: Cell, value: Value, span: Span) -> Binding:
     tag = cell.tag = cell.tag or Tag(ir.Var(cell.name, span))
     options = options_of(value)
-    cx.step(span, len(options))
+    cx.charge(span, len(options))
     for option in options:
         tag.codes.setdefault(option, len(tag.codes))
     code = distribute(cx, [value], span, lambda option: Constant(tag.codes[option]))
@@ -83,7 +83,7 @@ def without_none(cx: Context, choice: Choice, span: Span) -> Value:
     gaps = [place for place, option in enumerate(choice.options) if option == NONE]
     if not (others and gaps):
         return choice
-    selector = expr_of(cx, settle(cx, choice.selector, span), span)
+    selector = expr_of(cx, stabilise(cx, choice.selector, span), span)
     is_none = chain(False, [ir.Compare(ir.Relation.EQUAL, selector, ir.Const(place)) for place in gaps])
     failure = ir.Fail(ir.Fault.BAD_VALUE, cx.frame.user_call or span, "this is None")
     cx.emit(ir.If(is_none, (failure,), (), span))

@@ -30,7 +30,7 @@ def make(cx: Context, span: Span, target: Value) -> Value:
 
 
 def start(cx: Context, span: Span, value: TaskValue) -> None:
-    task, flag = _entry(cx, value, span)
+    task, flag = _task_and_flag(cx, value, span)
     _set_flag(cx, flag, 1, span)
     cx.emit(ir.Start(task, span))
     while task not in cx.cache.started:
@@ -41,13 +41,13 @@ def start(cx: Context, span: Span, value: TaskValue) -> None:
     for cell, shape in cx.cache.started[task].reads.items():
         if not cx.env.has_shape(cell, shape):
             present = variables.load(cx, cell, span)
-            raise variables.changed_behind_task(cx, cell, shape, present, span)
+            raise variables.shared_shape_error(cx, cell, shape, present, span)
     cx.routine.rely_on(cx.cache.started[task])
     cx.routine.computes_times |= cx.cache.started[task].computes_times
 
 
 def stop(cx: Context, span: Span, value: TaskValue) -> None:
-    task, flag = _entry(cx, value, span)
+    task, flag = _task_and_flag(cx, value, span)
     # Before, since a task may stop itself; and after, since one that is just starting sets the flag too.
     _set_flag(cx, flag, 0, span)
     cx.emit(ir.Stop(task, span))
@@ -55,13 +55,13 @@ def stop(cx: Context, span: Span, value: TaskValue) -> None:
 
 
 def running(cx: Context, span: Span, value: TaskValue) -> Value:
-    _, flag = _entry(cx, value, span)
+    _, flag = _task_and_flag(cx, value, span)
     assert flag is not None
     return truth_value(ir.Load(flag))
 
 
-def _entry(cx: Context, value: TaskValue, span: Span) -> tuple[ir.Task, ir.Var | None]:
-    cx.need_brick()
+def _task_and_flag(cx: Context, value: TaskValue, span: Span) -> tuple[ir.Task, ir.Var | None]:
+    cx.abort_folding()
     if value not in cx.cache.tasks:
         function, values = _call_of(cx, value, span)
         name, where = functions.routine_name(function, values), function.scope.file.span(function.node)
@@ -91,7 +91,7 @@ def _compile(cx: Context, value: TaskValue, task: ir.Task, flag: ir.Var | None, 
     try:
         with afresh, cx.writing(routine) as body, suppress(UnreachableError, AlreadyReportedError):
             _set_flag(cx, flag, 1, task.span)
-            functions.expand(cx, *_call_of(cx, value, span), task.span)
+            functions.inline(cx, *_call_of(cx, value, span), task.span)
             _set_flag(cx, flag, 0, task.span)
     except BaseException:
         del cx.cache.started[task]

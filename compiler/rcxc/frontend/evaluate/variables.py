@@ -6,10 +6,10 @@ from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice, limits
 from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.evaluate import sequences, tagged_unions
-from rcxc.frontend.evaluate.numbers import misfit_in, not_a_number, numeric, settle
+from rcxc.frontend.evaluate.numbers import not_a_number, numeric, stabilise, unrepresentable_in
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.environment import Binding, Cell, Scope, Trouble, Unusable
-from rcxc.frontend.state.errors import AlreadyReportedError, setup_needed
+from rcxc.frontend.state.environment import Binding, Cell, Problem, Scope, Unusable
+from rcxc.frontend.state.errors import AlreadyReportedError, not_static
 from rcxc.frontend.state.shapes import SMALL_TUPLE, Keep, as_number, fill, is_plain_data, split
 from rcxc.frontend.state.values import (
     Builtin,
@@ -68,7 +68,7 @@ def load_name(cx: Context, name: str, span: Span) -> Value:
     if scope.parent is None and not is_bound(cx, scope, name):
         if name in advice.BUILTIN_NAMES:
             if name in scope.facts.bindings:
-                pass_over(cx, cell_in(cx, scope, name))
+                assume_unbound(cx, cell_in(cx, scope, name))
             return Constant(scope.file.name) if name == "__name__" else Builtin(name)
         if name not in scope.facts.bindings:
             own = cx.frame.scope.facts
@@ -76,7 +76,7 @@ def load_name(cx: Context, name: str, span: Span) -> Value:
             raise error_at(span, *advice.unknown_name(name, known, cx.file.facts.members_of_self(own)))
     cell = cell_in(cx, scope, name)
     outer = scope.facts.enclosing.home_of(name) if scope.facts.enclosing else None
-    if outer and name in outer.bindings and _is_unsure(cx, cell):
+    if outer and name in outer.bindings and _may_be_unbound(cx, cell):
         keyword = "global" if outer.enclosing is None else "nonlocal"
         raise error_at(
             span,
@@ -90,9 +90,9 @@ def is_bound(cx: Context, scope: Scope, name: str) -> bool:
     return name in scope.cells and cx.env.get(scope.cells[name]) is not None
 
 
-def pass_over(cx: Context, cell: Cell) -> None:
+def assume_unbound(cx: Context, cell: Cell) -> None:
     """The code being written is right only for as long as this cell stays unassigned."""
-    cell.was_passed_over = True
+    cell.is_assumed_unbound = True
     if cell.home.routine is not cx.routine:
         cx.routine.reads[cell] = None
 
@@ -100,24 +100,24 @@ def pass_over(cx: Context, cell: Cell) -> None:
 def load(cx: Context, cell: Cell, span: Span) -> Value:
     state = cx.env.get(cell)
     if not isinstance(state, Binding):
-        raise _unusable(cx, cell, state, span)
+        raise _unusable_error(cx, cell, state, span)
     if cell.home.routine is not cx.routine:
         if not cell.is_permanent:
             cx.routine.reads[cell] = state.shape
-    elif state.exact is not None and _can_follow(cx, cell):
-        return state.exact
+    elif state.constant is not None and _is_trackable(cx, cell):
+        return state.constant
     if state.tag:
         return tagged_unions.read(state.tag, state.shape, span)
-    is_settled = cell.is_once or cell.is_permanent
-    return fill(state.shape, (cx.load(variable, is_settled) for variable in state.variables))
+    is_stable = cell.is_once or cell.is_permanent
+    return fill(state.shape, (cx.load(variable, is_stable) for variable in state.variables))
 
 
 def store(cx: Context, cell: Cell, value: Value, span: Span) -> None:
     sequences.check_size(cx, value, span)
-    value = _prepared(cx, cell, value, span)
+    value = _for_storing(cx, cell, value, span)
     if cx.state.folding_since is not None:
         if cell.home.serial < cx.state.folding_since.serial:
-            cx.need_brick()
+            cx.abort_folding()
         cx.env.set(cell, Binding(value, (), None, span))
         return
     if cx.strategy.tag_objects and tagged_unions.can_tag(cell, value):
@@ -125,16 +125,16 @@ def store(cx: Context, cell: Cell, value: Value, span: Span) -> None:
     keep = Keep.ALL if cell.is_once else Keep.TABLES
     shape, numbers = split(value, keep)
     if len(numbers) > 1:
-        cx.step(span, len(numbers))
-        numbers = split(settle(cx, value, span), keep)[1]
-    _check_reshaping(cx, cell, shape, span)
+        cx.charge(span, len(numbers))
+        numbers = split(stabilise(cx, value, span), keep)[1]
+    _check_shape_change(cx, cell, shape, span)
     if shape not in cell.storage:
         names = [cell.name] if len(numbers) == 1 else [f"{cell.name}.{n}" for n in range(len(numbers))]
         cell.storage[shape] = tuple(ir.Var(name, span) for name in names)
         cx.cache.tuple_parts.update(cell.storage[shape] if len(numbers) > 1 else ())
     for variable, number in zip(cell.storage[shape], numbers, strict=True):
         cx.assign(variable, number, span)
-    is_known = bool(numbers) and is_static(value) and _can_follow(cx, cell)
+    is_known = bool(numbers) and is_static(value) and _is_trackable(cx, cell)
     cx.env.set(cell, Binding(shape, cell.storage[shape], value if is_known else None, span))
     cell.is_permanent = cell.is_once and cx.is_setup
 
@@ -144,14 +144,14 @@ def set_tagged(cx: Context, cell: Cell, binding: Binding) -> None:
     is_in_other_task = cell.home.routine is not cx.routine and not cx.routine.is_function
     if is_in_other_task and isinstance(state, Binding) and state.tag and state.shape != binding.shape:
         raise tagged_unions.MoreOptionsError(cell, binding)
-    _check_reshaping(cx, cell, binding.shape, binding.span)
+    _check_shape_change(cx, cell, binding.shape, binding.span)
     cx.env.set(cell, binding)
 
 
 def bind_parameter(cx: Context, cell: Cell, value: Value, span: Span, may_change: bool = False) -> None:
     """Like `store`, but with no copy where the argument's own variables will do."""
     shape, numbers = split(value, Keep.ALL)
-    variables = tuple(n.expr.var for n in numbers if n.is_settled and isinstance(n.expr, ir.Load))
+    variables = tuple(n.expr.var for n in numbers if n.is_stable and isinstance(n.expr, ir.Load))
     if len(variables) == len(numbers) and (cell.is_once or (may_change and isinstance(shape, Hole))):
         cell.storage[shape] = variables
         cx.env.set(cell, Binding(shape, variables, None, span))
@@ -164,11 +164,11 @@ def freeze(cx: Context, cell: Cell) -> None:
     state = cx.env.get(cell)
     if isinstance(state, Binding) and not cell.is_volatile:
         cell.is_permanent = True
-        if state.exact is not None:
-            cx.env.set(cell, Binding(state.exact, (), None, state.span))
+        if state.constant is not None:
+            cx.env.set(cell, Binding(state.constant, (), None, state.span))
 
 
-def _can_follow(cx: Context, cell: Cell) -> bool:
+def _is_trackable(cx: Context, cell: Cell) -> bool:
     """Whether every change to the cell passes before our eyes, in order."""
     if cell.home.routine is not cx.routine:
         return False
@@ -177,7 +177,7 @@ def _can_follow(cx: Context, cell: Cell) -> bool:
     )
 
 
-def _prepared(cx: Context, cell: Cell, value: Value, span: Span) -> Value:
+def _for_storing(cx: Context, cell: Cell, value: Value, span: Span) -> Value:
     match value:
         case Constant() if not cell.is_final:
             if numeric(value) is None or as_number(value):
@@ -209,65 +209,65 @@ def _rename_fields(instance: Instance) -> None:
                     storage.name = cell.name + storage.name.removeprefix(old)
 
 
-def _check_reshaping(cx: Context, cell: Cell, shape: Value, span: Span) -> None:
+def _check_shape_change(cx: Context, cell: Cell, shape: Value, span: Span) -> None:
     state = cx.env.get(cell)
-    if state == Unusable(Trouble.REPORTED) and cell.home.routine is not cx.routine:
+    if state == Unusable(Problem.REPORTED) and cell.home.routine is not cx.routine:
         raise AlreadyReportedError
     if cell.is_permanent:
         raise error_at(span, f"'{cell.name}' cannot be assigned again", "use another name")
     is_foreign = cell.home.routine is not cx.routine
     if cell in cx.cache.read_by_tasks and cx.cache.read_by_tasks[cell] != shape:
-        raise changed_behind_task(cx, cell, cx.cache.read_by_tasks[cell], shape, span)
+        raise shared_shape_error(cx, cell, cx.cache.read_by_tasks[cell], shape, span)
     if isinstance(state, Binding):
         if state.shape != shape and is_foreign:
             if not cx.routine.is_function:
                 cx.diagnostics.wants_tags |= tagged_unions.can_tag(cell, shape)
-                raise changed_behind_task(cx, cell, state.shape, shape, span)
-            raise _conflict(cx, cell, (state, Binding(shape, (), None, span)), span)
+                raise shared_shape_error(cx, cell, state.shape, shape, span)
+            raise _conflict_error(cx, cell, (state, Binding(shape, (), None, span)), span)
     elif is_foreign and cx.routine.is_function:
-        raise setup_needed(span, f"'{cell.name}' gets its first value here", "give it one at the top level")
+        raise not_static(span, f"'{cell.name}' gets its first value here", "give it one at the top level")
     if is_foreign:
         cx.routine.reads[cell] = shape
         cx.routine.writes.add(cell)
 
 
-def changed_behind_task(
+def shared_shape_error(
     cx: Context, cell: Cell, first: Value | None, second: Value | None, span: Span
 ) -> Exception:
-    if misfit := misfit_in(cx, first, span) or misfit_in(cx, second, span):
-        return misfit
+    if error := unrepresentable_in(cx, first, span) or unrepresentable_in(cx, second, span):
+        return error
     before, after = ("no value" if shape is None else describe(shape) for shape in (first, second))
     message = f"'{cell.name}' cannot change from {before} to {'another' if before == after else after}"
     hint = _conflict_hint([first, second]) if first and second else "assign it before the task is started"
-    return setup_needed(span, f"{message}, since a task shares it", hint)
+    return not_static(span, f"{message}, since a task shares it", hint)
 
 
-def _is_unsure(cx: Context, cell: Cell) -> bool:
-    return cx.env.get(cell) in (None, Unusable(Trouble.UNSURE))
+def _may_be_unbound(cx: Context, cell: Cell) -> bool:
+    return cx.env.get(cell) in (None, Unusable(Problem.MAYBE_UNBOUND))
 
 
-def _unusable(cx: Context, cell: Cell, state: Unusable | None, span: Span) -> Exception:
+def _unusable_error(cx: Context, cell: Cell, state: Unusable | None, span: Span) -> Exception:
     if state is None:
         is_outside_task = cx.routine.task is not cell.home.routine.task
         when = "the task is started" if is_outside_task else "this line runs"
         return error_at(span, f"'{cell.name}' has no value yet", f"define or assign it before {when}")
-    if state.trouble is Trouble.REPORTED:
+    if state.problem is Problem.REPORTED:
         return AlreadyReportedError()
-    if state.trouble is Trouble.CONFLICT:
-        return _conflict(cx, cell, state.candidates, span)
+    if state.problem is Problem.CONFLICT:
+        return _conflict_error(cx, cell, state.candidates, span)
     where = "before the 'if' or the loop that assigns it"
-    if "." in cell.name and not cell.was_passed_over:
+    if "." in cell.name and not cell.is_assumed_unbound:
         where = "in __init__"
-    return setup_needed(span, f"'{cell.name}' may be unassigned here", f"give it a first value {where}")
+    return not_static(span, f"'{cell.name}' may be unassigned here", f"give it a first value {where}")
 
 
-def _conflict(cx: Context, cell: Cell, candidates: tuple[Binding, ...], span: Span) -> Exception:
+def _conflict_error(cx: Context, cell: Cell, candidates: tuple[Binding, ...], span: Span) -> Exception:
     for candidate in candidates:
-        if misfit := misfit_in(cx, candidate.shape, span):
-            return misfit
+        if error := unrepresentable_in(cx, candidate.shape, span):
+            return error
     first, second = (describe(candidate.shape) for candidate in candidates)
     cx.diagnostics.wants_tags |= all(tagged_unions.can_tag(cell, candidate.shape) for candidate in candidates)
-    return setup_needed(
+    return not_static(
         span,
         f"'{cell.name}' cannot change from {first} (line {candidates[0].span.line}) to "
         f"{'another' if first == second else second} (line {candidates[1].span.line}) while the program runs",

@@ -12,7 +12,7 @@ from rcxc.diagnostics import Span
 from rcxc.frontend.state.environment import Cell, Routine
 from rcxc.frontend.state.shapes import hole_for, join_kinds
 from rcxc.frontend.state.undoable import CallKey
-from rcxc.frontend.state.values import Kind, Number, Plain, TaskValue, Value
+from rcxc.frontend.state.values import Kind, Number, Scalar, TaskValue, Value
 from rcxc.ir import nodes as ir
 
 
@@ -40,15 +40,15 @@ class Kinds:
 
     def write(self, storage: ir.Var | ir.Array, kind: Kind) -> None:
         self._kinds[storage] = joined = join_kinds([self._kinds.get(storage, kind), kind])
-        if joined is Plain.INT and storage in self._narrow_reads:
+        if joined is Scalar.INT and storage in self._narrow_reads:
             self._misread[storage.span] = self._narrow_reads[storage]
 
     def read(self, storage: ir.Var | ir.Array) -> Kind:
         kind = self._kinds[storage]
-        if kind is Plain.INT or hole_for(kind).enum:
+        if kind is Scalar.INT or hole_for(kind).enum:
             return kind
         if storage.span in self._widened:
-            return Plain.INT
+            return Scalar.INT
         self._narrow_reads[storage] = kind
         return kind
 

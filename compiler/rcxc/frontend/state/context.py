@@ -93,31 +93,31 @@ class Context:
         file = frame.scope.file
         return frame.site if frame.site and file.origin is Origin.CORE else file.span(node)
 
-    def step(self, span: Span, count: int = 1) -> None:
+    def charge(self, span: Span, count: int = 1) -> None:
         """Count work against the limit on expansion."""
         self.cache.steps += count
         if self.cache.steps > self.state.step_limit:
-            self.need_brick()
+            self.abort_folding()
             message = (
                 f"the program is too large: its calls and loops expand to more than {limits.STEPS} steps"
             )
             hint = "pass numbers rather than objects or functions, so that calls can share their code"
             raise errors.LimitError(Diagnostic(self.frame.user_call or span, message, hint))
 
-    def look_through(self, count: int, span: Span) -> None:
-        self.step(span, count // limits.ITEMS_PER_STEP)
+    def charge_items(self, count: int, span: Span) -> None:
+        self.charge(span, count // limits.ITEMS_PER_STEP)
 
-    def need_brick(self) -> None:
+    def abort_folding(self) -> None:
         """What follows cannot be part of a constant, so give up any folding that is under way."""
         if self.state.folding_since is not None:
-            raise errors.NotConstantError
+            raise errors.NotFoldableError
 
     def emit(self, stmt: ir.Stmt) -> None:
-        self.need_brick()
+        self.abort_folding()
         self.state.body.append(stmt)
 
-    def load(self, var: ir.Var, is_settled: bool = True) -> Number:
-        return Number(ir.Load(var), self.cache.kinds.read(var), is_settled)
+    def load(self, var: ir.Var, is_stable: bool = True) -> Number:
+        return Number(ir.Load(var), self.cache.kinds.read(var), is_stable)
 
     def assign(self, var: ir.Var, number: Number, span: Span) -> None:
         self.cache.kinds.write(var, number.kind)
@@ -133,7 +133,7 @@ class Context:
             self.state.body = outer
 
     def conditionally(self, loop: int = 0) -> AbstractContextManager[None]:
-        self.need_brick()
+        self.abort_folding()
         return self.state.override(depth=self.state.depth + 1, loop=loop or self.state.loop)
 
     @contextmanager
@@ -160,24 +160,24 @@ class Context:
         finally:
             self.env.undo(checkpoint)
 
-    def attempt(self, compact: Callable[[], T], expanded: Callable[[errors.SetupNeededError], T]) -> T:
+    def attempt(self, compact: Callable[[], T], expanded: Callable[[errors.NotStaticError], T]) -> T:
         """Try `compact`. If something in it must be known at build time, roll back and use `expanded`."""
         roll_back = self.state.savepoint()
         try:
             with self.state.override(attempts=self.state.attempts + 1):
                 return compact()
-        except errors.SetupNeededError as error:
+        except errors.NotStaticError as error:
             roll_back()
-            self.step(error.diagnostics[0].span, limits.STEPS_PER_RETRY)
+            self.charge(error.diagnostics[0].span, limits.STEPS_PER_RETRY)
             need = error
         return expanded(need)
 
     def recover(self, error: CompileError | errors.AlreadyReportedError) -> None:
         """Record an error and go on to find more, or raise it again if code further out must handle it."""
-        self.need_brick()
+        self.abort_folding()
         if isinstance(error, errors.LimitError) or self.file.origin is not Origin.USER:
             raise error
-        if isinstance(error, errors.SetupNeededError):
+        if isinstance(error, errors.NotStaticError):
             if self.state.attempts:
                 raise error
             self.diagnostics.wants_inline_setup = True

@@ -48,7 +48,7 @@ class Cell:
     is_volatile: bool = False  # Other functions may assign it.
     is_final: bool = False
     is_permanent: bool = False  # What it holds now, it holds everywhere.
-    was_passed_over: bool = False  # A look-up found it unassigned, and went on to a class or a built-in.
+    is_assumed_unbound: bool = False  # A look-up found it unassigned, and went on to a class or a built-in.
     storage: dict[Value, tuple[ir.Var, ...]] = field(default_factory=dict)  # For each shape.
     tag: Tag | None = None
 
@@ -81,19 +81,19 @@ class Scope:
 class Binding(NamedTuple):
     shape: Value
     variables: tuple[ir.Var, ...]
-    exact: Value | None  # What the variables are known to hold.
+    constant: Value | None  # What the variables are known to hold.
     span: Span
     tag: Tag | None = None
 
 
-class Trouble(Enum):
-    UNSURE = auto()  # It may be unassigned.
+class Problem(Enum):
+    MAYBE_UNBOUND = auto()  # It may be unassigned.
     CONFLICT = auto()  # It holds different sorts of thing on different paths.
     REPORTED = auto()  # Its assignment was an error.
 
 
 class Unusable(NamedTuple):
-    trouble: Trouble
+    problem: Problem
     candidates: tuple[Binding, ...] = ()
 
 
@@ -134,10 +134,10 @@ class Environment:
         for cell, state in changes.items():
             self.set(cell, state)
 
-    def forget_exact(self, cell: Cell) -> None:
+    def forget_constant(self, cell: Cell) -> None:
         state = self._states.get(cell)
-        if isinstance(state, Binding) and state.exact is not None:
-            self.set(cell, blurred(state))
+        if isinstance(state, Binding) and state.constant is not None:
+            self.set(cell, without_constant(state))
 
     def checkpoint(self) -> Checkpoint:
         return Checkpoint(len(self._log), self.next_serial())
@@ -171,21 +171,21 @@ class Environment:
             self.set(cell, join(states))
 
 
-def blurred(state: CellState) -> CellState:
-    return state._replace(exact=None) if isinstance(state, Binding) else state
+def without_constant(state: CellState) -> CellState:
+    return state._replace(constant=None) if isinstance(state, Binding) else state
 
 
 def join(states: list[CellState | None]) -> CellState:
     unusable = [state for state in states if isinstance(state, Unusable)]
     if unusable:
-        return max(unusable, key=lambda state: state.trouble.value)
+        return max(unusable, key=lambda state: state.problem.value)
     bindings = [state for state in states if isinstance(state, Binding)]
     if len(bindings) < len(states):
-        return Unusable(Trouble.UNSURE)
+        return Unusable(Problem.MAYBE_UNBOUND)
     first = bindings[0]
     if first.tag and all(other.tag is first.tag for other in bindings):
         return first._replace(shape=first.tag.shape_for(*(other.shape for other in bindings)))
     for other in bindings:
         if other.shape != first.shape:
-            return Unusable(Trouble.CONFLICT, (first, other))
-    return first if all(other.exact == first.exact for other in bindings) else blurred(first)
+            return Unusable(Problem.CONFLICT, (first, other))
+    return first if all(other.constant == first.constant for other in bindings) else without_constant(first)

@@ -18,7 +18,7 @@ class Diagnostics:
     wants_large: bool = False
 
 
-class SetupNeededError(CompileError):
+class NotStaticError(CompileError):
     """A value must be known at build time. Inlining or unrolling the code around it may make it so."""
 
 
@@ -34,7 +34,7 @@ class EnoughErrorsError(Exception):
     """No more errors would be shown."""
 
 
-class NotConstantError(Exception):
+class NotFoldableError(Exception):
     """The call being folded has a run-time effect, or reads a run-time value."""
 
 
@@ -42,5 +42,5 @@ class UnreachableError(Exception):
     """The rest of this statement never runs."""
 
 
-def setup_needed(span: Span, message: str, hint: str) -> SetupNeededError:
-    return SetupNeededError(Diagnostic(span, message, hint))
+def not_static(span: Span, message: str, hint: str) -> NotStaticError:
+    return NotStaticError(Diagnostic(span, message, hint))

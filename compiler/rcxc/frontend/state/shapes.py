@@ -11,7 +11,7 @@ from rcxc.frontend.state.values import (
     Kind,
     Member,
     Number,
-    Plain,
+    Scalar,
     Value,
     is_static,
     parts,
@@ -37,7 +37,9 @@ def as_number(value: Value) -> Number | None:
         case Number():
             return value
         case Constant(value=int() as number) if fits(number):
-            return Number(ir.Const(int(number)), Plain.BOOL if isinstance(number, bool) else Plain.INT, True)
+            return Number(
+                ir.Const(int(number)), Scalar.BOOL if isinstance(number, bool) else Scalar.INT, True
+            )
         case Member() if fits(value.code):
             return Number(ir.Const(value.code), value.owner, True)
     return None
@@ -54,7 +56,7 @@ def common_hole(values: tuple[Value, ...]) -> Hole | None:
 
 
 def join_kinds(kinds: list[Kind]) -> Kind:
-    return kinds[0] if all(kind is kinds[0] for kind in kinds) else Plain.INT
+    return kinds[0] if all(kind is kinds[0] for kind in kinds) else Scalar.INT
 
 
 def split(value: Value, keep: Keep) -> tuple[Value, list[Number]]:

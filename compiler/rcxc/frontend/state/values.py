@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from rcxc.frontend.state.environment import Cell, Home, Scope
 
 
-class Plain(Enum):
+class Scalar(Enum):
     INT = auto()
     BOOL = auto()
 
@@ -47,8 +47,8 @@ class Number:
     """A value that the brick computes. Unless it is settled, use it once, and before any other statement."""
 
     expr: ir.Expr
-    kind: Kind = Plain.INT
-    is_settled: bool = False
+    kind: Kind = Scalar.INT
+    is_stable: bool = False
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Range:
 
 
 @dataclass(frozen=True)
-class Numbered:
+class Enumerated:
     """The items of `enumerate`."""
 
     iterable: Value
@@ -110,14 +110,14 @@ class Numbered:
 
 
 @dataclass(frozen=True)
-class Backwards:
+class Reversed:
     """The items of `reversed`, for a list."""
 
     iterable: NumberList
 
 
 @dataclass(frozen=True)
-class OneShot:
+class IteratorValue:
     """What `enumerate` and `reversed` give: items that the first loop over them uses up."""
 
     iterable: Value
@@ -212,11 +212,11 @@ class Marker(Enum):
     AUTO = auto()
 
 
-Kind = Plain | Class
+Kind = Scalar | Class
 Value = (
-    Constant | Number | Hole | Items | NumberList | Choice | Range | Numbered | Backwards | OneShot | Class
-    | Member | Instance | Function | Method | Descriptor | TaskValue | Super | Module | Builtin | Marker
-    | ir.Watch
+    Constant | Number | Hole | Items | NumberList | Choice | Range | Enumerated | Reversed | IteratorValue
+    | Class | Member | Instance | Function | Method | Descriptor | TaskValue | Super | Module | Builtin
+    | Marker | ir.Watch
 )  # fmt: skip
 
 
@@ -229,9 +229,9 @@ def parts(value: Value) -> tuple[Value, ...]:
             return (value.selector,)
         case Range():
             return value.start, value.stop, value.step
-        case Numbered():
+        case Enumerated():
             return value.iterable, value.start
-        case OneShot():
+        case IteratorValue():
             return (value.iterable,)
         case Method():
             return (value.receiver,)
@@ -244,10 +244,10 @@ def with_parts(value: Value, new: list[Value]) -> Value:
             return Items(tuple(new), value.is_list)
         case Choice():
             return Choice(new[0], value.options)
-        case Range() | Numbered():
+        case Range() | Enumerated():
             return type(value)(*new)
-        case OneShot():
-            return OneShot(new[0], value.used)
+        case IteratorValue():
+            return IteratorValue(new[0], value.used)
         case Method():
             return Method(value.function, new[0])
     return value
@@ -257,7 +257,11 @@ def size_of(value: Value) -> int:
     """How many values lie inside this one, at any depth."""
     if isinstance(value, Items | Choice):
         return value.size
-    return sum(1 + size_of(part) for part in parts(value)) if isinstance(value, OneShot | Numbered) else 0
+    return (
+        sum(1 + size_of(part) for part in parts(value))
+        if isinstance(value, IteratorValue | Enumerated)
+        else 0
+    )
 
 
 def options_of(value: Value) -> list[Value]:
@@ -283,7 +287,7 @@ def describe(value: Value) -> str:
             return "a string"
         case Constant(value=float()):
             return "a float"
-        case Constant(value=bool()) | Number(kind=Plain.BOOL):
+        case Constant(value=bool()) | Number(kind=Scalar.BOOL):
             return "True or False"
         case Member(owner=enum) | Number(kind=Class() as enum) | Hole(enum=Class() as enum):
             return f"a member of {enum.name}"
@@ -307,7 +311,7 @@ def describe(value: Value) -> str:
             return "a task"
         case Range():
             return "a range"
-        case OneShot():
+        case IteratorValue():
             return "an iterator"
         case Marker.ANNOTATION:
             return "a type"

@@ -3,7 +3,7 @@
 import ast
 from typing import Any, NamedTuple
 
-from rcxc.syntax.errors import Refusal
+from rcxc.syntax.errors import ParseError
 from rcxc.syntax.nodes.expressions import Arguments
 from rcxc.syntax.nodes.statements import Block
 from rcxc.syntax.nodes.targets import as_target
@@ -46,7 +46,7 @@ def parameters(*given: Parameter) -> ast.arguments:
     after_star = False
     for marker, name, default in given:
         if result.kwarg:
-            raise Refusal("no parameter can follow the one with '**'", PARAMETER_ORDER, name)
+            raise ParseError("no parameter can follow the one with '**'", PARAMETER_ORDER, name)
         if marker == "**":
             result.kwarg = name
         elif marker == "*" and not after_star:
@@ -54,12 +54,12 @@ def parameters(*given: Parameter) -> ast.arguments:
         elif marker == "/" and result.args and not (after_star or result.posonlyargs):
             result.posonlyargs, result.args = result.args, []
         elif marker or name is None:
-            raise Refusal(f"'{marker}' is out of place among these parameters", PARAMETER_ORDER, name)
+            raise ParseError(f"'{marker}' is out of place among these parameters", PARAMETER_ORDER, name)
         elif after_star:
             result.kwonlyargs.append(name)
             result.kw_defaults.append(default)
         elif default is None and result.defaults:
-            raise Refusal(
+            raise ParseError(
                 "a parameter without a default cannot follow one with a default",
                 f"move '{name.arg}' forward, or give it a default too",
                 name,
@@ -68,7 +68,7 @@ def parameters(*given: Parameter) -> ast.arguments:
             result.args.append(name)
             result.defaults += [default] if default else []
     if after_star and not (result.vararg or result.kwonlyargs):
-        raise Refusal("a bare '*' needs a named parameter after it", "remove the '*'")
+        raise ParseError("a bare '*' needs a named parameter after it", "remove the '*'")
     return result
 
 

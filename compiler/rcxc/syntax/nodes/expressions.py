@@ -3,7 +3,7 @@
 import ast
 from typing import Any, NamedTuple
 
-from rcxc.syntax.errors import Refusal
+from rcxc.syntax.errors import ParseError
 from rcxc.syntax.literals import number_value, split_string, string_value
 from rcxc.syntax.nodes.targets import as_target
 from rcxc.syntax.nodes.versions import newer_node
@@ -90,7 +90,7 @@ def strings(*tokens: str) -> Any:
     parts = [split_string(token) for token in tokens]
     prefixes = "".join(prefix for prefix, _ in parts)
     if "b" in prefixes and prefixes.count("b") < len(parts):
-        raise Refusal("bytes and text cannot be joined", "remove the b before the quotes")
+        raise ParseError("bytes and text cannot be joined", "remove the b before the quotes")
     if "t" in prefixes:
         unsupported = "t-strings are not supported", "the brick has no text; show a number with print(n)"
         return newer_node("TemplateStr", unsupported, values=[])
@@ -171,7 +171,7 @@ def arguments(*given: ast.expr | ast.keyword) -> Arguments:
             result.keywords.append(argument)
             after_double_star |= argument.arg is None
         elif after_double_star or (result.keywords and not isinstance(argument, ast.Starred)):
-            raise Refusal(
+            raise ParseError(
                 "an argument without a name cannot follow one with a name",
                 "move it before the named arguments, or name it too",
                 argument,

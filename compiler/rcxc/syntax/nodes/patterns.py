@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from rcxc.syntax.errors import Refusal
+from rcxc.syntax.errors import ParseError
 from rcxc.syntax.nodes.expressions import binary
 from rcxc.syntax.nodes.statements import Block
 
@@ -48,7 +48,9 @@ def sequence_pattern(*patterns: ast.pattern) -> ast.MatchSequence:
 
 def complex_literal(real: ast.expr, operator: str, imaginary: ast.expr) -> ast.BinOp:
     if _is_imaginary(real) or not _is_imaginary(imaginary):
-        raise Refusal("a 'case' cannot calculate", "write the result, or use a guard: case _ if x == a + b:")
+        raise ParseError(
+            "a 'case' cannot calculate", "write the result, or use a guard: case _ if x == a + b:"
+        )
     return binary(real, operator, imaginary)
 
 
@@ -57,7 +59,7 @@ def mapping_pattern(*entries: tuple[Any, Any]) -> ast.MatchMapping:
     if entries and entries[-1][0] is None:
         entries, rest = entries[:-1], _captured(entries[-1][1])
     if any(key is None for key, _ in entries):
-        raise Refusal("'**' must come last in this pattern", "move it to the end")
+        raise ParseError("'**' must come last in this pattern", "move it to the end")
     return ast.MatchMapping([key for key, _ in entries], [pattern for _, pattern in entries], rest)
 
 
@@ -68,7 +70,7 @@ def class_pattern(owner: ast.expr, *arguments: tuple[str | None, ast.pattern]) -
             result.kwd_attrs.append(name)
             result.kwd_patterns.append(pattern)
         elif result.kwd_attrs:
-            raise Refusal(
+            raise ParseError(
                 "a pattern without a name cannot follow one with a name", "move it forward", pattern
             )
         else:
@@ -78,7 +80,7 @@ def class_pattern(owner: ast.expr, *arguments: tuple[str | None, ast.pattern]) -
 
 def _captured(name: str) -> str:
     if name == WILDCARD:
-        raise Refusal("'_' cannot capture a value", "choose another name")
+        raise ParseError("'_' cannot capture a value", "choose another name")
     return name
 
 

@@ -2,7 +2,7 @@
 
 import ast
 
-from rcxc.syntax.errors import Refusal
+from rcxc.syntax.errors import ParseError
 from rcxc.syntax.nodes.expressions import BINARY_OPERATORS, IN_BRACKETS
 from rcxc.syntax.nodes.targets import as_single_target, as_target
 
@@ -108,7 +108,7 @@ def try_statement(
     body: Block, handlers: Handlers | None, otherwise: Block | None, last: Block | None
 ) -> ast.Try:
     if not handlers and not last:
-        raise Refusal(
+        raise ParseError(
             "'try' needs an 'except' or a 'finally'", "the brick has no exceptions: remove the 'try'"
         )
     return ast.Try(body, handlers or [], otherwise or [], last or [])

@@ -2,7 +2,7 @@
 
 import ast
 
-from rcxc.syntax.errors import Refusal
+from rcxc.syntax.errors import ParseError
 
 SINGLE_TARGETS = (ast.Name, ast.Attribute, ast.Subscript)
 DESCRIPTIONS: dict[type[ast.expr], str] = {
@@ -33,7 +33,7 @@ def as_single_target(node: ast.expr, verb: str) -> ast.Name | ast.Attribute | as
     return node
 
 
-def _refuse(verb: str, node: ast.expr) -> Refusal:
+def _refuse(verb: str, node: ast.expr) -> ParseError:
     description = DESCRIPTIONS.get(type(node), "a calculation")
     hint = "only a variable, a field or a list's item can stand here"
     if isinstance(node, ast.Constant) and (node.value is None or isinstance(node.value, bool)):
@@ -42,4 +42,4 @@ def _refuse(verb: str, node: ast.expr) -> Refusal:
         hint = "a name cannot hold '-'; join its words with '_'"
     elif verb == "assign to":
         hint += "; to compare, write '=='"
-    return Refusal(f"cannot {verb} {description}", hint, node)
+    return ParseError(f"cannot {verb} {description}", hint, node)

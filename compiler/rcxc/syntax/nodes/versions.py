@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from rcxc.syntax.errors import Refusal
+from rcxc.syntax.errors import ParseError
 
 
 def newer_node(name: str, unsupported: tuple[str, str], /, **fields: object) -> Any:
@@ -11,5 +11,5 @@ def newer_node(name: str, unsupported: tuple[str, str], /, **fields: object) -> 
     kind = getattr(ast, name, None)
     given = {field: value for field, value in fields.items() if value is not None}
     if kind is None or not given.keys() <= set(kind._fields):
-        raise Refusal(*unsupported)
+        raise ParseError(*unsupported)
     return kind(**given)
