@@ -58,7 +58,7 @@ class State:
     call_stack: tuple[CallKey, ...] = ()
     attempts: int = 0  # Calls and loops around this point that could be inlined or unrolled instead.
     folding_since: Checkpoint | None = None  # Set while a call is being folded to a constant.
-    step_limit: int = limits.STEPS
+    step_limit: int = field(default_factory=lambda: limits.STEPS)
     modules: dict[str, Module] = field(default_factory=dict)
 
     def savepoint(self) -> Callable[[], None]:
