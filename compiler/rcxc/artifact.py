@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rcxc.checks.listing import Check
 from rcxc.diagnostics import Diagnostic, Span
 from rcxc.ir.nodes import Fault
 from rcxc.targets import Target
@@ -49,3 +50,4 @@ class Artifact:
     source_map: SourceMap
     usage: tuple[Usage, ...]
     warnings: tuple[Diagnostic, ...] = ()
+    checks: tuple[Check, ...] = ()  # Those that no proof removed, also if `--unchecked` left them out.

@@ -9,6 +9,7 @@ class Options:
     disabled_passes: frozenset[str] = frozenset()
     dump_ir: bool = False  # Add the IR after each pass to the generated texts.
     verify_ir: bool = False  # Run the verifier between passes, as the tests do.
+    checked: bool = True  # False is `--unchecked`: only the simulator finds the faults that checks would.
 
     @property
     def runs_every_pass(self) -> bool:

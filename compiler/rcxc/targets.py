@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
+from rcxc.capabilities import SMALLEST, Capabilities
 from rcxc.errors import MissingToolError
 
 INSTALL_HINTS = {
@@ -15,20 +16,29 @@ INSTALL_HINTS = {
 
 
 class Target(StrEnum):
-    """One row for each target: its name, back end, image suffix and outside program."""
+    """One row for each target: its name, back end, image suffix, outside program and capabilities."""
 
-    LEJOS = "lejos", "rcxc.backends.lejos", ".bin", "javac"
-    NQC = "nqc", "rcxc.backends.lego.nqc", ".rcx", "nqc"
-    DIRECT = "direct", "rcxc.backends.lego.direct", ".rcx", None
+    LEJOS = "lejos", "rcxc.backends.lejos", ".bin", "javac", SMALLEST
+    NQC = "nqc", "rcxc.backends.lego.nqc", ".rcx", "nqc", SMALLEST
+    DIRECT = "direct", "rcxc.backends.lego.direct", ".rcx", None, SMALLEST
 
     backend: str  # A module with `generate(programs) -> list[Artifact]`, imported only to build.
     image_suffix: str
     tool: str | None
+    capabilities: Capabilities
 
     # The defaults let type checkers accept the look-up `Target(name)`.
-    def __new__(cls, name: str, backend: str = "", image_suffix: str = "", tool: str | None = None) -> Self:
+    def __new__(
+        cls,
+        name: str,
+        backend: str = "",
+        image_suffix: str = "",
+        tool: str | None = None,
+        capabilities: Capabilities = SMALLEST,
+    ) -> Self:
         row = str.__new__(cls, name)
         row._value_, row.backend, row.image_suffix, row.tool = name, backend, image_suffix, tool
+        row.capabilities = capabilities
         return row
 
     @property

@@ -188,7 +188,7 @@ class _Interpreter:
         if meet(exact, ANY_INT) is None:
             hint = "the brick has 16-bit integers: use smaller units, or divide before you multiply"
             self._fault(span, f"overflow: {Fault.OVERFLOW.value}", hint)
-        return _Value(clamp(exact))
+        return _Value(clamp(exact, ir.Type.INT16))
 
     def _place(self, sequence: ir.Array | ir.LookupTable, index: Bounds, span: Span) -> int | None:
         """The element that an index picks, if there is just one."""

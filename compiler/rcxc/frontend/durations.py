@@ -175,5 +175,5 @@ def _compute(expr: ir.Expr, operands: list[int]) -> int | None:
         case ir.Logical(is_and), _:
             return int(all(operands) if is_and else any(operands))
         case ir.Element(ir.LookupTable(values=items)), [index] if -len(items) <= index < len(items):
-            return items[index]
+            return int(items[index])
     return None

@@ -1,16 +1,21 @@
-"""Interval arithmetic: the range of an expression, and whether evaluating it can fault."""
+"""Interval arithmetic: the range and the type of an expression."""
+
+from functools import reduce
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.arithmetic import BINARY
-from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, BinaryOp, Bounds, Relation, UnaryOp
+from rcxc.ir.arithmetic import BINARY, LONGEST_SHIFT
+from rcxc.ir.nodes import BinaryOp, Bounds, Overflow, Relation, Type, UnaryOp
 from rcxc.ir.primitives import Reading
-from rcxc.ir.walk import subexpressions
+from rcxc.ir.types import narrowest
+from rcxc.ir.walk import operands, statements, subexpressions
 
 FALSE = Bounds(0, 0)
 TRUE = Bounds(1, 1)
 TRUTH = Bounds(0, 1)
-BYTE = Bounds(0, 255)
-NOT_NEGATIVE = Bounds(0, INT_MAX)
+BYTE = Type.UINT8.bounds
+NOT_NEGATIVE = Bounds(0, Type.INT16.bounds.high)
+UNKNOWN = Type.INT32.bounds
+_NO_RESULT = Type.INT16.bounds  # Of an operation that always fails. Any range would do.
 WORD_BITS = 16
 
 # Keyed by id, since hashing a node would walk its tree. Each entry holds its node, so the id is not reused.
@@ -20,6 +25,7 @@ _CACHE_SIZE = 20_000
 _READINGS = {
     Reading.SENSOR_RAW: Bounds(0, 1023),
     Reading.SENSOR_BOOLEAN: TRUTH,
+    Reading.SENSOR_VALUE: Type.INT16.bounds,
     Reading.BATTERY: NOT_NEGATIVE,
     Reading.TICKS: NOT_NEGATIVE,
     Reading.MESSAGE: BYTE,
@@ -28,9 +34,9 @@ _READINGS = {
 
 
 def bounds(expr: ir.Expr) -> Bounds:
-    """The range of an expression in a correct program, from the ranges recorded on its loads."""
+    """The range of an expression's value if no check stops it, from the ranges recorded on its loads."""
     if isinstance(expr, ir.Load):
-        return expr.bounds
+        return expr.bounds or expr.var.type.bounds
     if isinstance(expr, ir.Const):
         return Bounds(expr.value, expr.value)
     if (entry := _cache.get(id(expr))) is None:
@@ -44,38 +50,78 @@ def _computed(expr: ir.Expr) -> Bounds:
     match expr:
         case ir.Binary():
             return result_bounds(expr, bounds(expr.left), bounds(expr.right))
-        case ir.Compare() | ir.Logical() | ir.Unary(op=UnaryOp.NOT):
+        case ir.Compare() | ir.Logical() | ir.FloatCompare() | ir.Unary(op=UnaryOp.NOT):
             return TRUTH
-        case ir.Unary():
-            return clamp(unary_bounds(expr.op, bounds(expr.operand)))
+        case ir.Unary(operand=operand) | ir.Scale(value=operand):
+            return result_bounds(expr, bounds(operand))
         case ir.Element():
-            return expr.bounds
+            return expr.bounds or expr.sequence.type.bounds
         case ir.Select():
             return join(bounds(expr.then), bounds(expr.otherwise))
         case ir.Read(reading=Reading.RANDOM):
             return Bounds(0, expr.argument)
         case ir.Read():
-            return _READINGS.get(expr.reading, ANY_INT)
+            return _READINGS[expr.reading]
         case ir.Elapsed():
-            return NOT_NEGATIVE
-    return ANY_INT
+            return Bounds(0, expr.type.bounds.high)
+        case ir.ToInt():
+            return expr.type.bounds
+    return UNKNOWN
 
 
-def result_bounds(expr: ir.Binary, left: Bounds, right: Bounds) -> Bounds:
-    """The range of an operation in a correct program, from those of its operands."""
-    is_local = isinstance(expr.left, ir.Load) and not expr.left.var.is_global  # Only then is it a square.
-    if expr.op is BinaryOp.MULTIPLY and is_local and expr.left == expr.right:
-        left = right = unary_bounds(UnaryOp.ABS, left)
-    return clamp(binary_bounds(expr.op, left, right))
+def is_float(expr: ir.Expr) -> bool:
+    match expr:
+        case ir.Load(storage) | ir.Element(storage):
+            return storage.type is Type.FLOAT
+        case ir.Select():
+            return is_float(expr.then)
+    return isinstance(expr, ir.FloatConst | ir.FloatUnary | ir.FloatBinary | ir.ToFloat)
+
+
+def type_of(expr: ir.Expr) -> Type:
+    """FLOAT, or the narrowest type that holds every value."""
+    return Type.FLOAT if is_float(expr) else narrowest(bounds(expr))
+
+
+def result_types(function: ir.Function) -> tuple[Type, ...]:
+    """As `type_of`, for each result. One that is never returned may have any type."""
+    returns = [stmt.values for stmt in statements(function.body) if isinstance(stmt, ir.Return)]
+    return (
+        tuple(
+            Type.FLOAT if is_float(values[0]) else narrowest(reduce(join, map(bounds, values)))
+            for values in zip(*returns, strict=True)
+        )
+        or (Type.INT32,) * function.result_count
+    )
+
+
+def exact_bounds(expr: ir.Arithmetic, *operands: Bounds) -> Bounds:
+    """The range of Python's result, from those of the operands. It may exceed the type."""
+    match expr:
+        case ir.Unary():
+            return unary_bounds(expr.op, *operands)
+        case ir.Scale(factor=factor, divisor=divisor):
+            product = binary_bounds(BinaryOp.MULTIPLY, operands[0], Bounds(factor, factor))
+            return binary_bounds(expr.op, product, Bounds(divisor, divisor))
+        case ir.Binary(BinaryOp.MULTIPLY, ir.Load(var)) if not var.is_global and expr.left == expr.right:
+            size = unary_bounds(UnaryOp.ABS, operands[0])  # A square. A global could change between loads.
+            return binary_bounds(expr.op, size, size)
+    return binary_bounds(expr.op, *operands)
+
+
+def result_bounds(expr: ir.Arithmetic, *operands: Bounds) -> Bounds:
+    """The range of an operation's value, from those of its operands."""
+    exact = exact_bounds(expr, *operands)
+    if expr.overflow is Overflow.WRAPS and not contains(expr.type.bounds, exact):
+        return expr.type.bounds
+    return clamp(exact, expr.type)
 
 
 def may_overflow(expr: ir.Expr) -> bool:
-    """Whether this operation itself, not one inside it, might leave 16 bits."""
-    if isinstance(expr, ir.Binary):
-        return not contains(ANY_INT, binary_bounds(expr.op, bounds(expr.left), bounds(expr.right)))
-    if isinstance(expr, ir.Unary):
-        return not contains(ANY_INT, unary_bounds(expr.op, bounds(expr.operand)))
-    return False
+    """Whether this operation itself, not one inside it, might leave its type, and so stop or wrap."""
+    if not isinstance(expr, ir.Arithmetic) or expr.overflow is Overflow.PROVED:
+        return False
+    return not contains(expr.type.bounds, exact_bounds(expr, *map(bounds, operands(expr))))
 
 
 def may_fault(expr: ir.Expr) -> bool:
@@ -125,16 +171,16 @@ def meet(first: Bounds, second: Bounds) -> Bounds | None:
     return Bounds(low, high) if low <= high else None
 
 
-def clamp(exact: Bounds) -> Bounds:
-    """Cut a range to 16 bits, but never down to one value, which would be folded and hide the overflow."""
-    low, high = exact
-    if low >= INT_MIN and high <= INT_MAX:
+def clamp(exact: Bounds, int_type: Type) -> Bounds:
+    """What is left of a range after a check. One that always fails leaves no value, so any range will do."""
+    (low, high), (least, most) = exact, int_type.bounds
+    if low >= least and high <= most:
         return exact
-    return ANY_INT if low >= INT_MAX or high <= INT_MIN else Bounds(max(low, INT_MIN), min(high, INT_MAX))
+    return int_type.bounds if low >= most or high <= least else Bounds(max(low, least), min(high, most))
 
 
 def unary_bounds(op: UnaryOp, operand: Bounds) -> Bounds:
-    """The exact range, which may exceed 16 bits."""
+    """The exact range, which may exceed any type."""
     low, high = operand
     match op:
         case UnaryOp.NEGATE:
@@ -148,7 +194,7 @@ def unary_bounds(op: UnaryOp, operand: Bounds) -> Bounds:
 
 
 def binary_bounds(op: BinaryOp, left: Bounds, right: Bounds) -> Bounds:
-    """The range of the results that are defined, which may exceed 16 bits."""
+    """The range of the results that are defined, which may exceed any type."""
     match op:
         case BinaryOp.ADD:
             return Bounds(left.low + right.low, left.high + right.high)
@@ -160,7 +206,7 @@ def binary_bounds(op: BinaryOp, left: Bounds, right: Bounds) -> Bounds:
             divisors = [d for d in (*right, -1, 1) if d and right.low <= d <= right.high]
             return _corners(op, left, tuple(divisors))
         case BinaryOp.SHIFT_LEFT | BinaryOp.SHIFT_RIGHT:
-            counts = tuple(min(max(count, 0), WORD_BITS) for count in right) if right.high >= 0 else ()
+            counts = tuple(min(max(count, 0), LONGEST_SHIFT) for count in right) if right.high >= 0 else ()
             return _corners(op, left, counts)
         case BinaryOp.MODULO:
             return _remainder(left, right)
@@ -190,12 +236,12 @@ def compare_bounds(relation: Relation, left: Bounds, right: Bounds) -> Bounds:
 def _corners(op: BinaryOp, left: Bounds, rights: tuple[int, ...]) -> Bounds:
     compute = BINARY[op]
     results = [compute(a, b) for a in left for b in rights]
-    return Bounds(min(results), max(results)) if results else ANY_INT
+    return Bounds(min(results), max(results)) if results else _NO_RESULT
 
 
 def _remainder(left: Bounds, right: Bounds) -> Bounds:
     if right == FALSE:
-        return ANY_INT
+        return _NO_RESULT
     if right.low == right.high and left.low // right.low == left.high // right.low:
         return Bounds(left.low % right.low, left.high % right.low)
     high = max(right.high - 1, 0)

@@ -1,9 +1,11 @@
-"""The IR: structured statements over 16-bit integers, with Python's arithmetic.
+"""The IR: structured statements over integers and floats, with Python's arithmetic.
 
-Objects, tuples, enums and `None` are gone by now; a truth value is 0 or 1, and a condition is true when it
-is not 0. There is no recursion. Every value fits -32768..32767 in a correct program, so passes may assume
-that nothing overflows, no divisor is zero and no index is out of range. Where they can, they leave such an
-operation in place with its span, so that the simulator can name the line.
+Objects, tuples, enums and `None` are gone by now; a truth value is 0 or 1, and a condition is an integer
+that is true when it is not 0. Floats have nodes of their own, so that no integer rule can match one.
+
+A check is part of the operation that can fail: it gives Python's answer, or stops the program as `Fail` does,
+at its span. `faults.checks_of` says which checks the proved ranges have left. No pass may assume that a value
+fits, or drop an operation that has a check.
 
 Expressions change nothing, and are evaluated from left to right. A `Read`, and a load of a global that
 another task writes, can differ from one evaluation to the next: never evaluate one twice, or move it across
@@ -14,39 +16,46 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import NamedTuple
+from typing import Any
 
+from rcxc.capabilities import SMALLEST, Capabilities
 from rcxc.diagnostics import Diagnostic, Span
 from rcxc.ir.primitives import Effect, Reading
+from rcxc.ir.types import Bounds as Bounds
+from rcxc.ir.types import Type as Type
 from rcxc.options import DEFAULT_OPTIONS, Options
 
-INT_MIN = -32768
-INT_MAX = 32767
-
-
-class Bounds(NamedTuple):
-    """Both ends are included."""
-
-    low: int
-    high: int
-
-
-ANY_INT = Bounds(INT_MIN, INT_MAX)
+# The word of LEGO's firmware.
+ANY_INT = Type.INT16.bounds
+INT_MIN, INT_MAX = ANY_INT
 
 
 class Fault(Enum):
     """An error in the program that shows only when it runs. The value is what the user is told."""
 
     OVERFLOW = "the result does not fit -32768..32767"
+    FLOAT_OVERFLOW = "the result is too large for a float"
     ZERO_DIVISOR = "division by zero"
     BAD_INDEX = "index out of range"
     NEGATIVE_SHIFT = "negative shift count"
     BAD_VALUE = "a value is outside what this call accepts"
     ASSERTION = "assertion failed"
+    LIST_FULL = "the list has no room for another item"
+    TOO_DEEP = "the recursion is too deep for the brick's memory"
+
+
+class Overflow(Enum):
+    """What an integer operation does about an exact result that its type does not hold."""
+
+    CHECKED = "checked"
+    PROVED = "proved"  # There is none.
+    WRAPS = "wraps"  # It keeps the low bits, which are all that a mask above it lets through.
 
 
 # Storage. A local belongs to one routine, and each task that runs the routine has its own copy. Nothing has
 # a value until it is assigned. Names are the user's: not unique, and not always identifiers ("left.speed").
+# The front end only says what is FLOAT. `checks.insertion` gives all other storage, and each integer
+# operation, the type of the target's `int`; a pass that makes a new one must hand that on.
 
 
 @dataclass(eq=False, slots=True)
@@ -54,6 +63,7 @@ class Var:
     name: str
     span: Span
     is_global: bool = False
+    type: Type = Type.INT16
 
 
 @dataclass(eq=False, slots=True)
@@ -62,6 +72,7 @@ class Array:
     span: Span
     length: int
     is_global: bool = False
+    type: Type = Type.INT16
 
 
 @dataclass(eq=False, slots=True)
@@ -81,7 +92,8 @@ class LookupTable:
     """A constant tuple that is indexed at run time."""
 
     name: str = field(compare=False)
-    values: tuple[int, ...]
+    values: tuple[Any, ...]  # All ints, or all floats.
+    type: Type = Type.INT16
 
 
 @dataclass(eq=False, slots=True)
@@ -105,8 +117,22 @@ class BinaryOp(Enum):
     AND = "&"
     OR = "|"
     XOR = "^"
-    SHIFT_LEFT = "<<"  # The count may be a variable, and may exceed 15.
+    SHIFT_LEFT = "<<"  # The count may be a variable, and may exceed the width.
     SHIFT_RIGHT = ">>"
+    MIN = "min"
+    MAX = "max"
+
+
+class FloatUnaryOp(Enum):
+    NEGATE = "-"
+    ABS = "abs"
+
+
+class FloatOp(Enum):
+    ADD = "+"
+    SUBTRACT = "-"
+    MULTIPLY = "*"
+    DIVIDE = "/"
     MIN = "min"
     MAX = "max"
 
@@ -128,7 +154,7 @@ class Const:
 @dataclass(frozen=True, slots=True)
 class Load:
     var: Var
-    bounds: Bounds = field(default=ANY_INT, compare=False)  # The range proved for this load.
+    bounds: Bounds | None = field(default=None, compare=False)  # The range proved for this load, if any.
 
 
 @dataclass(frozen=True, slots=True)
@@ -138,7 +164,7 @@ class Element:
     sequence: Array | LookupTable
     index: Expr
     span: Span = field(compare=False)
-    bounds: Bounds = field(default=ANY_INT, compare=False)
+    bounds: Bounds | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -146,6 +172,8 @@ class Unary:
     op: UnaryOp
     operand: Expr
     span: Span = field(compare=False)
+    type: Type = Type.INT16
+    overflow: Overflow = Overflow.CHECKED
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +182,21 @@ class Binary:
     left: Expr
     right: Expr
     span: Span = field(compare=False)
+    type: Type = Type.INT16
+    overflow: Overflow = Overflow.CHECKED
+
+
+@dataclass(frozen=True, slots=True)
+class Scale:
+    """`value * factor // divisor`, or `%` of it, however large the product. Only where `int` has 16 bits."""
+
+    op: BinaryOp
+    value: Expr
+    factor: int
+    divisor: int
+    span: Span = field(compare=False)
+    type: Type = Type.INT16
+    overflow: Overflow = Overflow.CHECKED
 
 
 @dataclass(frozen=True, slots=True)
@@ -189,13 +232,66 @@ class Read:
 
 @dataclass(frozen=True, slots=True)
 class Elapsed:
-    """Whole milliseconds or seconds since the watch was restarted. Both stay at 32767 once they reach it."""
+    """Whole milliseconds or seconds since the watch was restarted. Both stay at the type's largest value."""
 
     watch: Watch
     in_seconds: bool = False
+    type: Type = Type.INT16
 
 
-Expr = Const | Load | Element | Unary | Binary | Compare | Logical | Select | Read | Elapsed
+# Floats are IEEE singles, and each operation rounds. No infinity or NaN outlives its expression.
+
+
+@dataclass(frozen=True, slots=True)
+class FloatConst:
+    value: float  # Already rounded to a single.
+
+    def __eq__(self, other: object) -> bool:
+        """0.0 is not -0.0."""
+        return isinstance(other, FloatConst) and self.value.hex() == other.value.hex()
+
+
+@dataclass(frozen=True, slots=True)
+class FloatUnary:
+    op: FloatUnaryOp
+    operand: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class FloatBinary:
+    op: FloatOp
+    left: Expr
+    right: Expr
+    span: Span = field(compare=False)
+    is_checked: bool = True  # If not, the operation above it carries an infinity on, and is checked.
+
+
+@dataclass(frozen=True, slots=True)
+class FloatCompare:
+    relation: Relation
+    left: Expr
+    right: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class ToFloat:
+    operand: Expr
+
+
+@dataclass(frozen=True, slots=True)
+class ToInt:
+    """Rounds toward zero."""
+
+    operand: Expr
+    span: Span = field(compare=False)
+    type: Type = Type.INT16
+
+
+Arithmetic = Unary | Binary | Scale
+Expr = (
+    Const | Load | Element | Unary | Binary | Scale | Compare | Logical | Select | Read | Elapsed
+    | FloatConst | FloatUnary | FloatBinary | FloatCompare | ToFloat | ToInt
+)  # fmt: skip
 
 
 @dataclass(frozen=True, slots=True)
@@ -241,7 +337,7 @@ class Do:
 
 @dataclass(frozen=True, slots=True)
 class Wait:
-    """Block this task, unless the time is 0 or less. Only here may a `Const` exceed 16 bits."""
+    """Block this task, unless the time is 0 or less. Only here may a `Const` exceed the target's `int`."""
 
     milliseconds: Expr
     span: Span
@@ -342,6 +438,7 @@ Stmt = (
     | If | Loop | Block | Break | Continue | Start | Stop | Fail
 )  # fmt: skip
 Body = tuple[Stmt, ...]
+Fallible = Arithmetic | Element | FloatBinary | ToInt | Store | Call  # The nodes that can have a check.
 
 
 @dataclass(eq=False, slots=True)
@@ -353,6 +450,7 @@ class Function:
     parameters: tuple[Var, ...] = ()
     result_count: int = 0
     body: Body = field(default=(), repr=False)
+    is_recursive: bool = False  # It is in a cycle. Each call has its own locals, all of them `Var`s.
 
 
 @dataclass(eq=False, slots=True)
@@ -374,6 +472,7 @@ class Program:
 
     name: str  # The main file's stem, which may be any text.
     tasks: list[Task]
-    functions: list[Function]  # Callees come before their callers.
+    functions: list[Function]  # Callees come before their callers, except within a cycle.
     warnings: list[Diagnostic] = field(default_factory=list)
     options: Options = DEFAULT_OPTIONS
+    capabilities: Capabilities = SMALLEST

@@ -4,12 +4,17 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from rcxc.ir import nodes as ir
+from rcxc.ir.bounds import may_overflow
+from rcxc.ir.faults import checks_of
 
 _Named = ir.Storage | ir.Label | ir.Routine
 
 
 class Printer:
-    """Globals start with `$`, and things that share a name are told apart by `#2`, `#3` and so on."""
+    """Globals start with `$`, and things that share a name are told apart by `#2`, `#3` and so on.
+
+    `+.` adds floats, and `+%` wraps. With the ranges come the checks: `+?` and `items[i]?` have one.
+    """
 
     def __init__(self, shows_ranges: bool = False) -> None:
         self._shows_ranges = shows_ranges  # As in `x{0..9}`.
@@ -82,35 +87,54 @@ class Printer:
                 line = f"fail {stmt.fault.name.lower()}"
         return [line]
 
-    def _range(self, values: ir.Bounds) -> str:
-        return f"{{{values.low}..{values.high}}}" if self._shows_ranges and values != ir.ANY_INT else ""
+    def _range(self, load: ir.Load | ir.Element) -> str:
+        storage, values = load.var if isinstance(load, ir.Load) else load.sequence, load.bounds
+        is_shown = self._shows_ranges and values != storage.type.bounds
+        return f"{{{values.low}..{values.high}}}" if values and is_shown else ""
+
+    def _sign(self, expr: ir.Arithmetic | ir.FloatBinary) -> str:
+        sign = expr.op.value + "." * isinstance(expr, ir.FloatBinary)
+        if self._shows_ranges and checks_of(expr):
+            return f"{sign}?"
+        is_wrapping = isinstance(expr, ir.Arithmetic) and expr.overflow is ir.Overflow.WRAPS
+        return f"{sign}%" if is_wrapping and may_overflow(expr) else sign
 
     def _list(self, exprs: Iterable[ir.Expr]) -> str:
         return ", ".join([self._expression(expr) for expr in exprs])
 
     def _expression(self, expr: ir.Expr, is_operand: bool = False) -> str:
         match expr:
-            case ir.Const():
+            case ir.Const() | ir.FloatConst():
                 return str(expr.value)
             case ir.Load():
-                return self._name(expr.var) + self._range(expr.bounds)
+                return self._name(expr.var) + self._range(expr)
             case ir.Element():
                 sequence = expr.sequence
                 name = self._name(sequence) if isinstance(sequence, ir.Array) else str(sequence.values)
-                return f"{name}[{self._expression(expr.index)}]{self._range(expr.bounds)}"
+                check = "?" * bool(self._shows_ranges and checks_of(expr))
+                return f"{name}[{self._expression(expr.index)}]{check}{self._range(expr)}"
             case ir.Read():
                 return f"{expr.reading.name.lower()}({expr.argument})"
             case ir.Elapsed():
                 return f"{'seconds' if expr.in_seconds else 'elapsed'}({self._name(expr.watch)})"
             case ir.Unary(op=ir.UnaryOp.ABS):
-                return f"abs({self._expression(expr.operand)})"
-            case ir.Binary(op=ir.BinaryOp.MIN | ir.BinaryOp.MAX):
+                return f"{self._sign(expr)}({self._expression(expr.operand)})"
+            case ir.FloatUnary():
+                return f"{expr.op.value}.({self._expression(expr.operand)})"
+            case ir.ToFloat() | ir.ToInt():
+                return f"{'int' if isinstance(expr, ir.ToInt) else 'float'}({self._expression(expr.operand)})"
+            case ir.Scale():
+                value = self._expression(expr.value, True)
+                return f"exact({value} * {expr.factor} {self._sign(expr)} {expr.divisor})"
+            case ir.Binary() | ir.FloatBinary() if expr.op.value in ("min", "max"):
                 return f"{expr.op.value}({self._list((expr.left, expr.right))})"
             case ir.Unary():
-                sign = "not " if expr.op is ir.UnaryOp.NOT else expr.op.value
+                sign = "not " if expr.op is ir.UnaryOp.NOT else self._sign(expr)
                 text = sign + self._expression(expr.operand, True)
-            case ir.Binary():
-                text = self._infix(expr.left, expr.op.value, expr.right)
+            case ir.Binary() | ir.FloatBinary():
+                text = self._infix(expr.left, self._sign(expr), expr.right)
+            case ir.FloatCompare():
+                text = self._infix(expr.left, f"{expr.relation.value}.", expr.right)
             case ir.Compare():
                 text = self._infix(expr.left, expr.relation.value, expr.right)
             case ir.Logical():

@@ -27,13 +27,10 @@ def map_operands(expr: ir.Expr, change: ExprChange) -> ir.Expr:
             if left is expr.left and right is expr.right:
                 return expr
             if isinstance(expr, ir.Binary):
-                return ir.Binary(expr.op, left, right, expr.span)
+                return ir.Binary(expr.op, left, right, expr.span, expr.type, expr.overflow)
             if isinstance(expr, ir.Compare):
                 return ir.Compare(expr.relation, left, right)
             return ir.Logical(expr.is_and, left, right)
-        case ir.Unary():
-            operand = change(expr.operand)
-            return expr if operand is expr.operand else ir.Unary(expr.op, operand, expr.span)
         case ir.Element():
             index = change(expr.index)
             return expr if index is expr.index else ir.Element(expr.sequence, index, expr.span, expr.bounds)
@@ -42,6 +39,17 @@ def map_operands(expr: ir.Expr, change: ExprChange) -> ir.Expr:
             if condition is expr.condition and then is expr.then and otherwise is expr.otherwise:
                 return expr
             return ir.Select(condition, then, otherwise)
+        case ir.Unary() | ir.FloatUnary() | ir.ToFloat() | ir.ToInt():
+            operand = change(expr.operand)
+            return expr if operand is expr.operand else replace(expr, operand=operand)
+        case ir.Scale():
+            value = change(expr.value)
+            return expr if value is expr.value else replace(expr, value=value)
+        case ir.FloatBinary() | ir.FloatCompare():
+            left, right = change(expr.left), change(expr.right)
+            return (
+                expr if left is expr.left and right is expr.right else replace(expr, left=left, right=right)
+            )
     return expr
 
 
@@ -137,7 +145,7 @@ def map_all_expressions(body: ir.Body, change: ExprChange) -> ir.Body:
 
 def forget_bounds(expr: ir.Expr) -> ir.Expr:
     """Drop a node's recorded range, which may not hold once its code has moved."""
-    return replace(expr, bounds=ir.ANY_INT) if isinstance(expr, ir.Load | ir.Element) else expr
+    return replace(expr, bounds=None) if isinstance(expr, ir.Load | ir.Element) else expr
 
 
 def rename(body: ir.Body, var_for: Callable[[ir.Var], ir.Var]) -> ir.Body:
@@ -231,7 +239,7 @@ def expand_call(call: ir.Call) -> ir.Body:
     label = ir.Label(function.name)
     # Several results go through temporaries, since a returned value may read a global that is also a result.
     is_direct = len(call.results) == 1
-    results = call.results if is_direct else tuple(ir.Var(var.name, var.span) for var in call.results)
+    results = call.results if is_direct else tuple(replace(var, is_global=False) for var in call.results)
 
     def leave(stmt: ir.Stmt) -> ir.Stmt | ir.Body:
         if not isinstance(stmt, ir.Return):

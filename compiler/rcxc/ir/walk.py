@@ -23,6 +23,12 @@ def operands(expr: ir.Expr) -> tuple[ir.Expr, ...]:
             return (expr.index,)
         case ir.Select():
             return expr.condition, expr.then, expr.otherwise
+        case ir.Read():
+            return ()
+        case ir.FloatBinary() | ir.FloatCompare():
+            return expr.left, expr.right
+        case ir.Scale(value=only) | ir.FloatUnary(operand=only) | ir.ToFloat(only) | ir.ToInt(only):
+            return (only,)
     return ()
 
 
@@ -94,6 +100,18 @@ def statements(body: ir.Body) -> Iterator[ir.Stmt]:
 def loads_in(body: ir.Body) -> Counter[ir.Var]:
     parts = (part for stmt in statements(body) for part in parts_of(stmt))
     return Counter(part.var for part in parts if isinstance(part, ir.Load))
+
+
+def storage_in(routine: ir.Routine) -> Iterator[ir.Storage]:
+    """The storage that a routine names itself, once for each use."""
+    if isinstance(routine, ir.Function):
+        yield from routine.parameters
+    for stmt in statements(routine.body):
+        yield from written_by(stmt)
+        for part in parts_of(stmt):
+            match part:
+                case ir.Load(storage) | ir.Element(ir.Array() as storage) | ir.Elapsed(storage):
+                    yield storage
 
 
 def routines(program: ir.Program) -> list[ir.Routine]:

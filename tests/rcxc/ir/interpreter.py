@@ -1,12 +1,15 @@
 """Runs the IR itself, so that passes can be tested with no back end. It checks every range left on a load."""
 
+import math
 import random
 from dataclasses import dataclass, field
 
 from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
-from rcxc.ir.bounds import bounds
+from rcxc.ir.bounds import bounds, is_float
+from rcxc.ir.faults import checks_of
 from rcxc.ir.primitives import Effect, Reading
+from rcxc.ir.walk import operands
 
 MAX_STEPS = 300_000
 
@@ -134,7 +137,7 @@ class _Machine:
 
     def value(self, expr, frame):
         match expr:
-            case ir.Const():
+            case ir.Const() | ir.FloatConst():
                 return expr.value
             case ir.Load():
                 value = self.home(expr.var, frame)[expr.var]
@@ -146,13 +149,20 @@ class _Machine:
                     else self.home(sequence, frame)[sequence]
                 )
                 value = items[_checked_index(items, index, expr.span)]
-            case ir.Unary():
-                value = arithmetic.unary(expr.op, self.value(expr.operand, frame))
-            case ir.Binary():
-                value = arithmetic.binary(
-                    expr.op, self.value(expr.left, frame), self.value(expr.right, frame)
-                )
-            case ir.Compare():
+            case ir.Unary() | ir.Binary() | ir.Scale():
+                value = arithmetic.evaluate(expr, *[self.value(each, frame) for each in operands(expr)])
+            case ir.FloatUnary():
+                return arithmetic.FLOAT_UNARY[expr.op](self.value(expr.operand, frame))
+            case ir.FloatBinary():
+                left, right = self.value(expr.left, frame), self.value(expr.right, frame)
+                value = arithmetic.float_binary(expr.op, left, right)
+                if value is ir.Fault.FLOAT_OVERFLOW and not expr.is_checked:
+                    return math.nan
+            case ir.ToFloat():
+                return arithmetic.single(self.value(expr.operand, frame))
+            case ir.ToInt():
+                value = arithmetic.to_int(self.value(expr.operand, frame), expr.type)
+            case ir.Compare() | ir.FloatCompare():
                 relation = arithmetic.RELATIONS[expr.relation]
                 return int(relation(self.value(expr.left, frame), self.value(expr.right, frame)))
             case ir.Logical():
@@ -162,7 +172,7 @@ class _Machine:
                 return self.value(expr.then if self.value(expr.condition, frame) else expr.otherwise, frame)
             case ir.Elapsed():
                 elapsed = int(self.now - self.home(expr.watch, frame)[expr.watch])
-                return min(elapsed // 1000 if expr.in_seconds else elapsed, ir.INT_MAX)
+                return min(elapsed // 1000 if expr.in_seconds else elapsed, expr.type.bounds.high)
             case ir.Read(reading=Reading.SENSOR_RAW):
                 return self.sensors[expr.argument]
             case ir.Read(reading=Reading.TICKS):
@@ -170,7 +180,10 @@ class _Machine:
             case ir.Read():
                 return self.random.randint(*bounds(expr))
         if isinstance(value, ir.Fault):
+            assert value in checks_of(expr), f"{expr.span}: {value.name} was proved impossible"
             raise FaultError(value, expr.span)
+        if is_float(expr):
+            return value
         low, high = bounds(expr)
         assert low <= value <= high, f"{value} is outside the range {low}..{high}"
         return value

@@ -50,7 +50,7 @@ def result_in(dump):
 
 def test_the_dump_shows_the_ir_before_and_after_each_pass(dump):
     found = dump()
-    assert found.startswith("# after the front end\ndef twice(x):\n    return 2 * x\n")
+    assert found.startswith("# after the front end\ndef twice(x):\n    return 2 *? x\n")
     assert "# after dead-routine-elimination, in round 1: removed twice\n" in found
     assert "# after scalar-replacement, in round 1: no change\n" in found
     assert "gain{0..10}" in found

@@ -9,12 +9,10 @@ from rcxc.ir.bounds import (
     TRUE,
     TRUTH,
     bounds,
-    clamp,
     compare_bounds,
     join,
     meet,
     result_bounds,
-    unary_bounds,
 )
 from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, Bounds, Relation, UnaryOp
 from rcxc.optimise.analysis.dataflow import Changes, ForwardDataflow, TestResult
@@ -97,11 +95,11 @@ class RangeAnalysis(ForwardDataflow[Bounds]):
         match expr:
             case ir.Load():
                 known = self.variable(expr.var)
-                return meet(known, expr.bounds) or known
+                return meet(known, bounds(expr)) or known
             case ir.Binary():
                 return result_bounds(expr, self.range_of(expr.left), self.range_of(expr.right))
             case ir.Unary():
-                return clamp(unary_bounds(expr.op, self.range_of(expr.operand)))
+                return result_bounds(expr, self.range_of(expr.operand))
             case ir.Element():
                 return self.element(expr.sequence, self.range_of(expr.index))
             case ir.Compare() | ir.Logical():

@@ -71,7 +71,7 @@ class _Rewriter(RangeAnalysis):
             case ir.Element():
                 index = self._expression(expr.index)
                 values = self.element(expr.sequence, bounds(index))
-                values = meet(values, expr.bounds) or values
+                values = meet(values, bounds(expr)) or values
                 if index is not expr.index or values != expr.bounds:
                     expr = ir.Element(expr.sequence, index, expr.span, values)
             case ir.Logical():

@@ -54,6 +54,7 @@ class Expressions:
                 return self._select(expr)
             case ir.Compare() | ir.Logical() | ir.Unary(op=UnaryOp.NOT):
                 return self._truth(expr)
+        assert isinstance(expr, ir.Element | ir.Unary | ir.Binary), "the firmware has no floats"
         outer, self._out.span = self._out.span, expr.span
         result = self._operation(expr)
         self._out.span = outer

@@ -72,6 +72,7 @@ class ExpressionWriter:
             case ir.Elapsed():
                 method = "secondsSince" if expr.in_seconds else "millisecondsSince"
                 return call(f"Clock.{method}", self._scope.variable(expr.watch))
+        raise AssertionError(f"{type(expr).__name__} is beyond the capabilities of this target")
 
     def condition(self, expr: ir.Expr, wanted: bool = True) -> Java:
         """A boolean that holds when the expression's truth is `wanted`."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from rcxc.ir import nodes as ir
+from rcxc.ir.bounds import bounds
 from rcxc.ir.call_graph import callees
 from rcxc.ir.walk import bodies, parts_of, routines, statements, subexpressions
 
@@ -134,7 +135,7 @@ def _is_short(loop: ir.Loop, with_loops: set[ir.Function]) -> bool:
         )
         if var in changed or (isinstance(stmt, ir.Continue) and not loop.step):
             return False
-    ranges = [e.bounds for e in subexpressions(loop.condition) if isinstance(e, ir.Load) and e.var is var]
+    ranges = [bounds(e) for e in subexpressions(loop.condition) if isinstance(e, ir.Load) and e.var is var]
     is_brief = len(ranges) == 1 and ranges[0].high - ranges[0].low <= SHORT_LOOP_TURNS * abs(stride)
     return is_steady and stride != 0 and is_brief and not _reaches(loop.body, ir.Loop, with_loops)
 
