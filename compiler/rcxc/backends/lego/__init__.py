@@ -1,4 +1,4 @@
-"""LEGO's own firmware: its facts, and the planning that the `direct` and `nqc` back ends share.
+"""The back end for LEGO's firmware.
 
-The simulator and the link import `opcodes`, `limits` and `image`, so this file imports nothing.
+`plan` runs `analysis`, `lowering`, `peepholes` and `allocation`; then `direct` or `nqc` writes the result.
 """

@@ -1,4 +1,4 @@
-"""The brick's instructions, with registers and labels in place of slots and offsets."""
+"""The machine IR: the brick's instructions, with registers and labels in place of slots and offsets."""
 
 from __future__ import annotations
 
@@ -15,14 +15,14 @@ from rcxc.ir.nodes import ANY_INT, INT_MIN, Bounds, Fault, Relation
 
 @dataclass(eq=False, slots=True)
 class Reg:
-    """A value that needs a slot. A temporary has no name."""
+    """A virtual register, which allocation gives a slot. A temporary has no name."""
 
     name: str
     span: Span
-    bit: int  # Its place in sets of live registers. With 0 it is fixed: it has a slot to itself throughout.
+    bit: int  # Its bit in sets of live registers. A *fixed* register has 0, and never shares its slot.
     is_volatile: bool = False  # Another task can change it.
-    is_atomic: bool = False  # A half-computed value in it could be seen.
-    outlives_subs: bool = False  # It is a global of the program's, though only one task uses it.
+    is_atomic: bool = False  # Another task or the display could see it, so it never holds a partial result.
+    outlives_subs: bool = False  # A Python global that only one task uses: it stays live when a sub returns.
     needs_global: bool = False
     array: SlotArray | None = field(default=None, repr=False)
     slot: int = -1
@@ -50,22 +50,22 @@ class Input(NamedTuple):
 
 
 class Item(NamedTuple):
-    """The register of an array whose slot's number is in `pointer`."""
+    """An indirect access to an array: `pointer` holds the number of the slot."""
 
     pointer: Reg
     array: SlotArray
-    may_miss: bool
+    may_miss: bool  # The index may be out of range.
 
 
 class Address(NamedTuple):
-    """A constant that is known once slots are planned."""
+    """The number of an array's first slot, plus `offset`: a constant, once slots are allocated."""
 
     array: SlotArray
     offset: int = 0
 
 
 class Probe(NamedTuple):
-    """An indirect read that is there only so that the simulator checks an index against a length."""
+    """An indirect read whose only purpose is to let the simulator check an index against a length."""
 
     pointer: Reg
     length: int
@@ -109,7 +109,7 @@ class Instr:
         return first if type(first) is Reg else None
 
     def registers(self) -> Iterator[Reg]:
-        """Those that it names itself, which leaves out an array that it reaches through a pointer."""
+        """The registers among its operands. Of an indirect access, that is only the pointer."""
         for arg in self.args:
             if type(arg) is Reg:
                 yield arg
@@ -122,7 +122,7 @@ Code = list[Instr]
 
 @dataclass(eq=False, slots=True)
 class Routine:
-    """A task or a sub. Its code ends in a label and a RETURN, which take no bytes, if it can end."""
+    """A task or a sub. If it can end, its code ends in a label and a RETURN, which take no bytes."""
 
     kind: Kind
     number: int

@@ -55,8 +55,8 @@ class CallSummary:
 
     reads: int = 0
     writes: int = 0
-    live_out: int = 0  # Those whose values matter when it returns.
-    persistent: int = 0  # The caller's own, which it may or may not write.
+    live_out: int = 0  # The registers whose values matter when it returns.
+    persistent: int = 0  # The caller's globals. It may not write them on every path, so it kills none.
 
 
 def written(instr: Instr) -> int:
@@ -72,7 +72,7 @@ def is_removable(instr: Instr) -> bool:
 
 
 class Liveness:
-    """Ask about subs before the tasks that call them. Reads that only feed dead values do not count."""
+    """Strong liveness: a read that only feeds a dead value does not count. Ask about callees first."""
 
     def __init__(self) -> None:
         self.summaries: dict[Routine, CallSummary] = {}

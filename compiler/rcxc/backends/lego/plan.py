@@ -1,4 +1,4 @@
-"""From a program to instructions with slots, for both back ends, and from their image to an artifact."""
+"""The driver for `direct` and `nqc`: optimise, lower, allocate, write the image, and check that it fits."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -35,14 +35,14 @@ from rcxc.optimise.costs import FOR_SIZE, FOR_SPEED
 from rcxc.optimise.pipeline import optimise
 from rcxc.targets import Target
 
-HOPELESS = 2.5  # Times the brick's memory.
+HOPELESS = 2.5  # No other attempt can save a program that is this many times the brick's memory.
 
 
 @dataclass
 class Plan:
     name: str
     routines: list[Routine]  # The tasks in their order, and then the subs.
-    prints: float  # At most so many, perhaps infinite.
+    prints: float  # An upper bound on the numbers printed, which may be infinite.
     for_speed: bool
 
 
@@ -91,7 +91,7 @@ class _HopelessError(CompileError):
 
 
 def _attempts(original: Program, is_structured: bool) -> Iterator[tuple[ProgramFacts, Style, dict[str, str]]]:
-    """Each comes with the optimiser's dump."""
+    """The ways to build a program, from the quickest code to the smallest, each with the optimiser's dump."""
     for costs in (FOR_SPEED, FOR_SIZE):
         program = copy_program(original)
         dump = optimise(program, costs)
@@ -137,7 +137,7 @@ def _lower(facts: ProgramFacts, style: Style) -> list[Routine]:
     _run_peepholes(routines, style)
     if not style.for_speed:
         localise_globals(routines)
-    owners = motor_owners(routines)  # What is added next runs before or after all of them.
+    owners = motor_owners(routines)  # Before the prologue and epilogue, which race with no task.
     start = PrologueEpilogue(facts, lowering.storage, lowering.out, routines).add()
     optimise_motors(routines, owners, start)
     _run_peepholes(routines, style)

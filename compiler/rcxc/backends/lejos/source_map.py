@@ -1,4 +1,4 @@
-"""Leading instructions back to Python, through the Java lines that javac notes in a class file."""
+"""The source map: from instructions to Python, through the Java line numbers in a class file."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from rcxc.backends.lejos.linker.instructions import ARRAY_LOADS, ARRAY_STORES, I
 from rcxc.backends.lejos.source.text import Line, Site
 
 UNIT = "image"
-# What a `Line` has a site for.
+# The instructions that `Line.sites` has an entry for.
 SITE_OPS = frozenset(
     (Op.IADD, Op.ISUB, Op.IMUL, Op.IDIV, Op.IREM, Op.INEG, Op.ISHL, Op.ISHR, *ARRAY_LOADS, *ARRAY_STORES)
 )

@@ -1,4 +1,4 @@
-"""Registers that are copied to each other and never live together become one."""
+"""Register coalescing: registers that are copied to each other, and do not interfere, become one."""
 
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ from rcxc.formats.opcodes import Op
 class Group:
     leader: Reg
     members: int
-    interference: int = 0  # What is live where a member is written. A conflict may show on either side only.
+    interference: int = 0  # What is live where a member is written. Not symmetric: see `conflicts`.
     runners: int = 0
     needs_global: bool = False
 
@@ -86,7 +86,7 @@ def _copied(instr: Instr) -> Reg | None:
 
 
 def _copies(routines: list[Routine]) -> list[tuple[Reg, Reg]]:
-    """Those in the deepest loops first."""
+    """The copies that could be coalesced, with those in the deepest loops first."""
     found = [
         (depth + routine.is_sub, result, source)
         for routine in routines

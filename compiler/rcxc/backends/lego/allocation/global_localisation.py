@@ -1,4 +1,4 @@
-"""A global that the top-level code only sets up, for one task, can live in that task's own slots."""
+"""A global that the top-level code only initialises, and one task uses, can live in that task's slots."""
 
 from collections import defaultdict
 
@@ -8,7 +8,7 @@ from rcxc.formats.opcodes import Op
 
 
 def localise_globals(routines: list[Routine]) -> None:
-    """Move their first values to the start of the task, which leaves it as their only user."""
+    """Move each such initialisation to the start of the task, which is then the global's only user."""
     main = routines[0]
     runners: dict[Reg, int] = defaultdict(int)
     for routine in routines[1:]:
@@ -27,7 +27,7 @@ def localise_globals(routines: list[Routine]) -> None:
     for owner, code in mentions.items():
         regs = owner.regs if isinstance(owner, SlotArray) else [owner]
         users = {runners[reg] for reg in regs} - {0}
-        # One that is not atomic is neither shared nor written by a task that runs more than once.
+        # If it is not atomic, it is neither shared nor written by a task that runs more than once.
         if len(users) == 1 and (task := tasks.get(users.pop())) and not regs[0].is_atomic and _sets_up(code):
             task.code[:0] = code
             moved.update(code)

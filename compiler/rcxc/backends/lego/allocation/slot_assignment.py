@@ -67,19 +67,19 @@ def _needs_global(group: Group) -> bool:
 
 
 def _priority(unit: list[Group]) -> tuple[bool, int, bool]:
-    """Those with no choice come first, and long arrays before they could be fenced in."""
+    """The most constrained come first, and long arrays before the free slots are fragmented."""
     return not (_needs_global(unit[0]) or unit[0].needs_local), -len(unit), bool(unit[0].members)
 
 
 class _Planner:
-    """It goes on past the last slot, so that an error can say how many are needed."""
+    """First fit. It allocates past the last slot too, so that an error can say how many are needed."""
 
     def __init__(self, routines: list[Routine]) -> None:
         self._tasks = [routine for routine in routines if not routine.is_sub]
         self._in_subs = {
             reg for routine in routines if routine.is_sub for reg in named_registers(routine.code)
         }
-        # For each slot, one sum of groups for each set of runners.
+        # The groups in each slot, merged into one for each set of tasks that runs them.
         self._occupants: dict[int, list[Group]] = {}
         self._unplaced: list[Group] = []
 

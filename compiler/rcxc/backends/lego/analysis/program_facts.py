@@ -1,4 +1,4 @@
-"""One look at the whole program, for the choices that must be made before any code is written."""
+"""Facts about the whole program, for the decisions that must be made before any code is written."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
@@ -23,14 +23,12 @@ class ProgramFacts:
         self.trip_counts = TripCounts(program, self.sharing)
         self.sizes: Counter[Hashable] = Counter()  # Rough bytes of each routine, without what it calls.
         self.calls: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)  # Functions, tables and TONE.
-        self.index_weights: Counter[ir.Array | ir.LookupTable] = (
-            Counter()
-        )  # Run-time indexings of each, roughly.
+        self.index_weights: Counter[ir.Array | ir.LookupTable] = Counter()  # Weighted by loops.
         self.homes: dict[ir.Array | ir.Watch, Routine] = {}  # A routine that uses it.
         self.thresholds: dict[ir.Watch, set[int | None]] = defaultdict(set)  # None stands for any other use.
         self.readings: set[ir.Read] = set()
-        self.displaying: set[Routine] = set()  # Those that print or use the display, also through calls.
-        self.users: dict[ir.Var | ir.Array | ir.Watch, list[ir.Task]] = defaultdict(list)  # Of globals.
+        self.displaying: set[Routine] = set()  # Routines that print or show a number, also through calls.
+        self.users: dict[ir.Var | ir.Array | ir.Watch, list[ir.Task]] = defaultdict(list)  # Of each global.
 
         self._weights: Counter[Routine] = Counter(dict.fromkeys(program.tasks, 1))
         for routine in reversed(routines(program)):
@@ -100,7 +98,7 @@ class ProgramFacts:
 
 
 def watch_test(compare: ir.Compare) -> tuple[ir.Watch, int, bool] | None:
-    """Read a comparison as: whether (or, with False, whether not) a watch has reached so many ms."""
+    """A comparison as `(watch, ms, has_reached)`: it holds if `(watch.time() >= ms) == has_reached`."""
     elapsed, relation = compare.left, compare.relation
     if not isinstance(elapsed, ir.Elapsed) or not isinstance(compare.right, ir.Const):
         return None

@@ -1,4 +1,4 @@
-"""Loops that count, and from them how long a program can run and how much it can print."""
+"""Trip counts of loops, and from them bounds on how long a program runs and how much it prints."""
 
 import math
 from collections import Counter, defaultdict
@@ -86,7 +86,7 @@ class TripCounts:
 
 
 def find_counted_loops(body: ir.Body) -> dict[int, CountedLoop]:
-    """By each loop's identity, since equal loops may differ in this."""
+    """Keyed by `id(loop)`, since loops that compare equal may start from different values."""
     places: dict[int, list[tuple[ir.Loop, CountedLoop | None]]] = defaultdict(list)
 
     def visit(part: ir.Body, lead: ir.Body) -> None:
@@ -112,7 +112,7 @@ def find_counted_loops(body: ir.Body) -> dict[int, CountedLoop]:
 
 
 def max_trip_count(loop: ir.Loop) -> float:
-    """For a loop that does not simply count: each round must move the tested local the same way."""
+    """A bound for a loop that is not counted. It is finite if each round moves the tested local one way."""
     match loop.condition:
         case ir.Logical(True, left, right):
             return min(max_trip_count(replace(loop, condition=side)) for side in (left, right))

@@ -1,4 +1,4 @@
-"""The few values that an expression can have, where they are few: a note's length from a tune, say."""
+"""Value-set analysis: every value that an expression can have, if they are few, like a tune's lengths."""
 
 from collections import defaultdict
 from itertools import product

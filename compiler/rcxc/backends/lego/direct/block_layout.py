@@ -1,4 +1,4 @@
-"""What only free-form bytecode allows: rotated loops, shared tails, and the brick's shortest instructions."""
+"""Layouts that NQC cannot express: loop rotation, tail merging and duplication, and short instructions."""
 
 from collections import Counter
 from dataclasses import replace

@@ -57,7 +57,7 @@ def multiple(out: Emitter, dividend: Operand, divisor: Operand) -> Reg:
 
 
 def _remainder(out: Emitter, dividend: Operand, divisor: Operand) -> Reg:
-    """With the dividend's sign, as in C. By a constant, it ends in an addition, which can go either way."""
+    """With the dividend's sign, as in C. For a constant divisor it ends in an addition, which may commute."""
     if type(divisor) is int:
         negated = out.compute(dividend, (Op.DIVIDE, divisor), (Op.MULTIPLY, wrap(-divisor)))
         return out.compute(dividend, (Op.ADD, negated))

@@ -45,9 +45,7 @@ class Emitter:
         self.routine = first
         self.span = first.span
         self.subs: dict[Hashable, Routine] = {}
-        self.pointers: dict[
-            tuple[SlotArray, Reg], Reg
-        ] = {}  # Those made since the last label, by their index.
+        self.pointers: dict[tuple[SlotArray, Reg], Reg] = {}  # By array and index; this block's only.
         self._as_subs = as_subs
         self._next_bit = 1
         self._emitted = 0
@@ -73,7 +71,7 @@ class Emitter:
         self.emit(Op.SET, reg, value)
 
     def copy(self, value: Operand) -> Reg:
-        """A temporary to compute in. Planning the slots removes the copy wherever it is not needed."""
+        """A temporary to compute in. Coalescing removes the copy wherever it is not needed."""
         return self.apply(Op.SET, value)
 
     def apply(self, op: Op, value: Operand, may_overflow: bool = False) -> Reg:
@@ -94,7 +92,7 @@ class Emitter:
         return value if is_non_volatile(value) else self.copy(value)
 
     def narrow(self, value: Operand) -> Operand:
-        """For a place where a source's argument has only 8 bits."""
+        """Make an operand fit an instruction that has only 8 bits for its argument."""
         is_wide = type(value) is Input and value.argument > LARGEST_BYTE
         return self.copy(value) if is_wide else value
 
@@ -136,7 +134,7 @@ class Emitter:
         arguments: Sequence[tuple[str, Operand]],
         write: Callable[[list[Reg]], list[Reg]],
     ) -> list[Reg]:
-        """Run what `write` emits from its parameters, as a sub if one was planned, and give its results."""
+        """Call the code that `write` emits, as a sub if one was chosen, or inline. Gives its results."""
         self._count_emitted()
         parameters = [self.reg(parameter) for parameter, _ in arguments]
         sub = None

@@ -33,7 +33,7 @@ NEUTRAL = {Op.ADD: ZERO, Op.SUBTRACT: ZERO, Op.OR: ZERO, Op.MULTIPLY: ONE, Op.AN
 
 
 class Expressions:
-    """An operand is read only where it is used, so use each one at once, and once."""
+    """An operand is read by the instruction that uses it, so use each one immediately, and only once."""
 
     def __init__(self, out: Emitter, storage: Storage, watches: Stopwatches) -> None:
         self._out = out
@@ -61,7 +61,7 @@ class Expressions:
         return result
 
     def assign(self, reg: Reg, expr: ir.Expr) -> None:
-        """A fixed register cannot stand in for a temporary, so each path of a choice sets it directly."""
+        """A fixed register is never coalesced with a temporary, so each arm of a choice sets it directly."""
         if not reg.bit and isinstance(expr, ir.Compare | ir.Logical) and not _is_arithmetic_test(expr):
             expr = ir.Select(expr, ONE, ZERO)
         if not reg.bit and isinstance(expr, ir.Select) and not sign_of(expr):
@@ -205,7 +205,7 @@ class Expressions:
             return sequences.look_up(self._out, expr.sequence, index)
         item = sequences.element(self._out, array, length(expr.sequence), index)
         if type(item) is Item and item.may_miss:
-            return self._out.copy(item)  # Under this line's mark. It is folded into a use on the same line.
+            return self._out.copy(item)  # So that a bad index names this line. A use on this line absorbs it.
         return item
 
     def _select(self, expr: ir.Select) -> Reg:

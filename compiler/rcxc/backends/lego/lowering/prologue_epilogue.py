@@ -31,7 +31,7 @@ class PrologueEpilogue:
         self._may_outlast_power = facts.trip_counts.worst_case.milliseconds > SAFELY_AWAKE_MS
 
     def add(self) -> int:
-        """Give the length of the start-up code."""
+        """Add both, and give the length of the prologue."""
         self._add_endings()
         view = select_view_once(self._routines, may_poll=self._may_outlast_power)
         body, self._main.code = self._main.code, []

@@ -1,4 +1,4 @@
-"""Lists, which are arrays of slots, and tables, which are code that picks a constant."""
+"""Indexing. A list is an array of slots, and a constant table is a binary search in code."""
 
 from itertools import groupby
 

@@ -19,7 +19,7 @@ from rcxc.ir.bounds import bounds
 from rcxc.ir.nodes import INT_MAX, INT_MIN, Relation
 from rcxc.ir.primitives import Effect
 
-SOON = 4  # Statements.
+SOON = 4  # A print is never seen if another follows within this many statements.
 
 
 @dataclass
@@ -47,7 +47,7 @@ class Lowering:
         self._effects = Effects(facts, self.out, self._expressions)
         self._frame = _Frame(self.out.label(), [])
         self._loop_depth = 0
-        self._left_out: set[int] = set()  # The steps of counters that nothing reads, by identity.
+        self._left_out: set[int] = set()  # The `id` of each increment that a COUNT_DOWN replaces.
 
     def run(self) -> list[Routine]:
         """The tasks in their order, and then the subs."""

@@ -1,8 +1,8 @@
 """Stopwatches, any number of them, from one fast timer and the brick's clock.
 
-A fast timer wraps after 327 s, and a slow one after 54.6 minutes, so a watch also notes the minute from
-which its ticks can no longer be trusted. Timer 0 runs free. Each of the others serves one watch that is only
-ever compared with one constant, and makes that a single test.
+A fast timer wraps after 327 s, and a slow one after 54.6 minutes, so a watch also stores the minute at which
+its ticks expire. Timer 0 runs free, and serves most watches. A watch that is only ever compared with one
+constant gets one of the other timers to itself, which makes that comparison a single test.
 """
 
 import math
@@ -18,11 +18,11 @@ from rcxc.ir.nodes import INT_MAX, Relation, Watch
 
 TICKS = Input(Source.FAST_TIMER, 0)
 MINUTES = Input(Source.WATCH)
-TRUSTED_MINUTES = 3  # Two to three, in fact: more than 32767 ms, and less than the timer's period.
+TRUSTED_MINUTES = 3  # Two to three real ones: more than 32767 ms, and less than the timer's period.
 SAFE_MS = 280_000
 TICK_MASK = limits.TIMER_PERIOD - 1
 TICKS_PER_SECOND = 1000 // limits.TICK_MS
-MARGIN_SECONDS = 100  # More than whole minutes can be off by.
+MARGIN_SECONDS = 100  # Larger than the error of a time in whole minutes.
 LONGEST_SEARCH = 200
 
 
@@ -107,7 +107,7 @@ class Stopwatches:
         return result
 
     def drop_needless_age_tests(self, routine: Routine) -> None:
-        """A loop that polls a watch until it runs out never sees it grow old."""
+        """Drop tests for expiry where the watch is known to be recent, as in a loop that polls it."""
         if self._age_tests.keys().isdisjoint(routine.code):
             return
         sources: dict[Instr, list[tuple[Instr, bool]]] = defaultdict(list)
@@ -140,7 +140,7 @@ class Stopwatches:
             self._age_tests[self._out.branch(MINUTES, Relation.GREATER_EQUAL, expiry, if_old)] = expiry
 
     def _ticks(self, mark: Reg) -> Reg:
-        start = self._out.non_volatile(mark)  # Read first: a later start would be in the future.
+        start = self._out.non_volatile(mark)  # Before the timer, or a restart could put it in the future.
         return self._out.compute(TICKS, (Op.SUBTRACT, start), (Op.AND, TICK_MASK))
 
 

@@ -12,11 +12,11 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import length
 from rcxc.optimise.analysis.sharing import Access
 
-GLOBALS_FOR_SPEED = 24  # Speed takes globals only up to here, which leaves some for a user's additions.
+GLOBALS_FOR_SPEED = 24  # The most that are spent on speed, which leaves some for a user's additions.
 
 
 def tables_in_slots(facts: ProgramFacts, style: Style) -> list[ir.LookupTable]:
-    """A table needs no slots, but one that a loop reads is several times faster in those that are spare."""
+    """The tables to keep in spare globals, where a loop reads them several times faster than as code."""
     spare = GLOBALS_FOR_SPEED - sum(s.length if isinstance(s, ir.Array) else 1 for s in facts.users)
     chosen = []
     for table, index_weights in facts.index_weights.most_common() if style.for_speed else ():

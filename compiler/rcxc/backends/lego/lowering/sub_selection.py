@@ -12,7 +12,7 @@ from rcxc.ir.primitives import Effect
 TABLE_ENTRY_BYTES = 12
 TONE_BYTES = 120
 CALL_BYTES = 2
-PASSING_BYTES = 2  # Of the five that a copy takes: inlined code needs some of the same copies.
+PASSING_BYTES = 2  # For each value. A copy takes five, but inlined code needs some of the same copies.
 WORTH_TWO_BYTECODES = 16  # Bytes that a sub must save, to make up for its call and its return.
 
 

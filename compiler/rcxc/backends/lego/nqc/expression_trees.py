@@ -1,7 +1,7 @@
-"""Instructions gathered back into expressions, wherever nqc will take those apart into the same instructions.
+"""Rebuilding expression trees, wherever nqc will compile them back into the same instructions.
 
-nqc computes `x = a + b` in x itself and takes a temporary for each inner expression. It cannot be trusted to
-notice x further in, so no tree reads its destination anywhere but first.
+nqc computes `x = a + b` in x itself and takes a temporary for each inner expression. It may overwrite x
+before a later operand reads it, so a tree reads its destination only as its first operand.
 """
 
 from collections import Counter
@@ -106,7 +106,7 @@ class TreeBuilder:
         return bool(is_local) and self._mentions[reg] == own + 1
 
     def _take(self, operand: Operand, held: int, position: int = -1) -> Tree | None:
-        """An operand with its pending assignment inside it, if `held` other temporaries leave room."""
+        """Fold an operand's pending assignment into it, if there is room beside `held` other temporaries."""
         reg = operand.pointer if type(operand) is Item else operand
         if len(self._pending) < -position or (step := self._pending[position]).result is not reg:
             return None
@@ -199,5 +199,5 @@ def _is_constant(tree: Tree) -> bool:
 
 
 def _rereads(tree: Tree, result: Reg) -> bool:
-    """`x += x` is sound as it stands, but not as the start of something longer."""
+    """Whether the right operand reads the result. `x += x` is safe alone, but not inside a longer tree."""
     return len(tree.parts) == 2 and result.slot in tree.parts[1].reads

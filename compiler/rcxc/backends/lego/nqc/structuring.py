@@ -1,4 +1,4 @@
-"""Jumps, back into `if`, `else` and loops, which nqc lays out in the same order. The rest are `goto`."""
+"""Control-flow structuring: jumps become `if`, `else` and loops where nqc keeps their order, else `goto`."""
 
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ DEEPEST = 60
 
 @dataclass
 class Statement:
-    """Simple if it has no body. With a `place` it is a label, which has text only if something goes there."""
+    """A simple one has no body. One with a `place` is a label, and gets text only if it is jumped to."""
 
     text: str = ""
     span: Span | None = None
@@ -100,7 +100,7 @@ class _Builder:
         return context._replace(follow=frozenset(follow), depth=context.depth + 1)
 
     def _if(self, index: int, end: int, context: Context) -> tuple[Statement, int, bool]:
-        """The statement, the index after it, and whether getting there is still up to the caller."""
+        """The statement, the index after it, and whether the caller must still lead control there."""
         node = self._nodes[index]
         assert node.condition is not None
 

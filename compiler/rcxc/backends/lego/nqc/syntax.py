@@ -1,4 +1,4 @@
-"""Expressions and simple statements in NQC's words."""
+"""The NQC text of expressions and simple statements."""
 
 from rcxc.backends.lego.encoding import locate
 from rcxc.backends.lego.instructions import Address, Input, Item, Probe, Reg, Routine

@@ -40,7 +40,7 @@ def run_nqc(nqc: str, text: str) -> Image:
 
 
 def align(chunk: Chunk, expected: Code) -> list[Placed]:
-    """`expected` has no plain jumps. Another version of nqc may differ a little, which costs only marks."""
+    """Match nqc's code with `expected`, which has no plain jumps. A mismatch only loses source marks."""
     found = []
     start = 0
     while start < len(chunk.code):

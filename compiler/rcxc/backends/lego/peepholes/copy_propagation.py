@@ -1,4 +1,4 @@
-"""Fewer copies: dead values, operands used where they are, and results computed in place."""
+"""Copy propagation and dead store elimination, and computing results in place."""
 
 from collections import Counter
 from dataclasses import replace
@@ -27,7 +27,7 @@ LOOK_AHEAD = 24
 
 
 def drop_dead_fixed_stores(routines: list[Routine]) -> None:
-    """Liveness does not follow fixed registers, but one that nothing reads need not be written."""
+    """Drop the stores to fixed registers that nothing reads. `Liveness` does not track those."""
     read = set()
     for instr in (instr for routine in routines for instr in routine.code):
         regs = list(instr.registers())
@@ -77,7 +77,7 @@ def _sink(
             new = replace(instr)
             if (
                 instr.op not in TAKE_ANY_SOURCE
-                or _reads_outside(instr)
+                or _is_volatile(instr)
                 or not _substitute(reading, new, after[index])
             ):
                 return False
@@ -86,7 +86,7 @@ def _sink(
             return False
         elif after[index] & bit:
             is_only_way = instr.op is None and entries[instr] == 1 and code[index - 1].op in DEAD_ENDS
-            if not (is_only_way or instr.op is Op.TEST or written(instr)) or _reads_outside(instr):
+            if not (is_only_way or instr.op is Op.TEST or written(instr)) or _is_volatile(instr):
                 return False
             pending += [index + 1, *([positions[instr.target]] if instr.target else [])]
         if not pending:
@@ -96,8 +96,8 @@ def _sink(
     return False
 
 
-def _reads_outside(instr: Instr) -> bool:
-    """Whether it touches what can change by itself, which must stay in order."""
+def _is_volatile(instr: Instr) -> bool:
+    """Whether it has a volatile operand. Such instructions must stay in order."""
     return not all(map(is_non_volatile, instr.args))
 
 
@@ -120,7 +120,7 @@ def _forward(code: Code, after: list[int]) -> tuple[Code, list[int]]:
 def _is_independent(first: Instr, second: Instr) -> bool:
     if first.op is not Op.SET or second.op is not Op.SET or not (reg := second.result) or reg.array:
         return False
-    return not (_reads_outside(second) or first.result in set(second.registers()) or reg in first.registers())
+    return not (_is_volatile(second) or first.result in set(second.registers()) or reg in first.registers())
 
 
 def _substitute(copy: Instr, use: Instr, live: int) -> bool:
@@ -189,7 +189,7 @@ def _destination(code: Code, start: int, reg: Reg) -> Reg:
 
 
 def _in_place(code: Code, after: list[int]) -> Code:
-    """Compute straight into a fixed register, where no other task could see the steps."""
+    """Compute straight into a fixed register, unless another task could see a partial result."""
     result: Code = []
     for instr, live in zip(code, after, strict=True):
         fixed, temporary = instr.result, instr.args[-1] if instr.op is Op.SET else None

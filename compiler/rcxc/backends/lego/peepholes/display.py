@@ -1,4 +1,4 @@
-"""The display follows a variable, so a print need not always choose that variable, or copy into it."""
+"""Cheaper prints. The display tracks a variable, so a print can often skip selecting it, or copying to it."""
 
 from rcxc.backends.lego.allocation.coalescing import Group
 from rcxc.backends.lego.instructions import DEAD_ENDS, Code, Input, Instr, Reg, Routine, loop_depths
@@ -10,7 +10,7 @@ MOMENT = 12  # Instructions and labels.
 
 
 def select_view_once(routines: list[Routine], may_poll: bool) -> Code:
-    """Drop needless choices of the same view. Give the start-up code that stands in for them."""
+    """Drop repeated selections of one view, and give the start-up code that replaces them."""
     body, views = routines[0].code, _views(routines)
     shown = views[0].args[-1] if views else None
     if type(shown) is not Reg or any(view.args[-1] is not shown for view in views):

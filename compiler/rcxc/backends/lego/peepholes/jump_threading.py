@@ -1,4 +1,4 @@
-"""Fewer jumps: known outcomes, chains of jumps, jumps over jumps, and code that nothing reaches."""
+"""Jump threading, with the folding of known tests, jumps over jumps, and unreachable code."""
 
 from rcxc.backends.lego.instructions import DEAD_ENDS, Code, Instr, Operand, Reg, decide, takes_two
 from rcxc.backends.lego.liveness import label_positions, reachable
@@ -61,7 +61,7 @@ def _thread(code: Code, is_structured: bool) -> tuple[Code, bool]:
             if jumps is None or not instr.target:
                 break
             if is_structured and not (jumps and positions[instr.target] == origin + 1):
-                break  # All but the jump into a `while` whose first test is sure to pass.
+                break  # NQC can only skip the first test of a `while`, where that is sure to pass.
             if jumps:
                 label = instr.target
             else:
@@ -70,7 +70,7 @@ def _thread(code: Code, is_structured: bool) -> tuple[Code, bool]:
         return label
 
     def falls_to(target: Instr, index: int) -> bool:
-        """Whether the test that comes next is sure to jump there too, and just as soon."""
+        """Whether the next instruction is a test that is sure to jump to the same target."""
         following = next((code[i] for i in range(index + 1, len(code)) if code[i].op), code[index])
         return following.op is Op.TEST and following.target is target and bool(outcome(following))
 

@@ -1,6 +1,6 @@
 """Fewer motor bytecodes: leave out settings that hold already, and give neighbours one mask.
 
-A change of direction brakes the motor for 100 ms unless another bytecode for it follows, so one always does.
+A change of direction brakes the motor for 100 ms unless another bytecode for it follows, so we keep one.
 """
 
 from collections import defaultdict
@@ -131,7 +131,7 @@ def merge_neighbours(code: Code) -> Code:
 
 
 def _start_together(code: Code) -> Code:
-    """Where only the second wheel's power is worked out in between, one bytecode switches both on."""
+    """Switch two motors on with one bytecode, if only the second one's power is computed in between."""
     result: Code = []
     for instr in code:
         if instr.op is Op.MOTOR_MODE and _code(instr) == Drive.ON:

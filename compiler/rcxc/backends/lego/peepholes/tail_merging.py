@@ -1,4 +1,4 @@
-"""Paths that end alike can share that end. This needs slots, and costs no time."""
+"""Tail merging: paths that end alike share that end, at no cost in time. It runs after allocation."""
 
 from collections import Counter, defaultdict
 

@@ -20,7 +20,7 @@ TO_CHAR_ARRAY = Member(firmware.STRING, "toCharArray", "()[C")
 
 
 def reachable(classes: Mapping[str, JavaClass], main_class: str) -> dict[str, JavaClass]:
-    """Copies with the rest cut away, in the image's order: the firmware's, the main class, the others.
+    """The classes without their dead members, in the image's order: the firmware's, the main one, others.
 
     In their code, each member is named by the class that declares it.
     """

@@ -1,4 +1,4 @@
-"""From routines to one graph, and from that graph to a line of code with as few jumps as it allows."""
+"""Joining the routines into one graph, and ordering its blocks so that few jumps are needed."""
 
 from rcxc.backends.lejos.linker import firmware
 from rcxc.backends.lejos.linker.instructions import BRANCHES, Handler, Instruction, Op
@@ -24,7 +24,7 @@ def join_routines(routines: list[Routine], roots: list[Routine]) -> list[Block]:
 
 
 def threaded_blocks(entries: list[Block]) -> list[Block]:
-    """All that can run, subroutines too. Nothing leads to an empty block any more."""
+    """Every reachable block, in subroutines too. Jumps to empty blocks are threaded on the way."""
 
     def successors(block: Block) -> list[Block]:
         block.retarget(skip_empty)
@@ -67,8 +67,8 @@ def _opposite(branch: int) -> int:
 def _choose_followers(blocks: list[Block]) -> dict[Block, Block]:
     follower: dict[Block, Block] = {}
     placed: set[Block] = set()
-    other_end = {block: block for block in blocks}  # Right for the two ends of each chain.
-    # Blocks with one way on choose first, and later ones before earlier: a loop then ends with its test.
+    other_end = {block: block for block in blocks}  # Kept up to date only for the two ends of a chain.
+    # Blocks with one successor choose first, later before earlier, so that a loop ends with its test.
     for block in reversed(sorted(blocks, key=lambda block: block.only_goes_on)):  # noqa: C413 (ties too)
         choices = [block.next, block.code[-1].arg] if block.last_op in BRANCHES else [block.next]
         for choice in choices:

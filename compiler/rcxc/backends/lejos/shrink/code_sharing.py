@@ -1,4 +1,4 @@
-"""Keeping one copy of code that occurs several times."""
+"""Keeping one copy of repeated code: constant pooling, tail merging and outlining."""
 
 import heapq
 from collections import Counter, defaultdict

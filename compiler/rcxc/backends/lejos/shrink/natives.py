@@ -40,7 +40,7 @@ def _is_rom_call(instruction: Instruction) -> bool:
 
 
 def _cheapest_forms(uses: Counter[Member]) -> dict[Member, Member]:
-    """A form gives way to the next longer one, if its record is larger than the zeros that this takes."""
+    """Pad calls with zeros to use the next longer overload, where the zeros cost less than a record."""
     forms = {member: member for member in uses}
     for short, longer in pairwise(sorted(uses, key=lambda member: member.parameter_words)):
         moved = [member for member, form in forms.items() if form == short]
@@ -51,7 +51,7 @@ def _cheapest_forms(uses: Counter[Member]) -> dict[Member, Member]:
 
 
 def _drop_casts(code: list[Instruction], arguments: int) -> None:
-    """From the last arguments, as far back as it is plain where each begins."""
+    """Drop casts to short from the last arguments, going back for as long as each is a single push."""
     for index in reversed(range(len(code))):
         if code[index].op == Op.I2S:
             del code[index]

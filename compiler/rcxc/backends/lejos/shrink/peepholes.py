@@ -1,4 +1,4 @@
-"""Tidying what javac and inlining leave: jumps to jumps, dead stores, values stored only to be loaded."""
+"""Peepholes for what javac and inlining leave: jump chains, dead stores, and a store before its only load."""
 
 import operator
 from collections import Counter
@@ -39,7 +39,7 @@ def simplify(routine: Routine) -> None:
         blocks = _merge_blocks(routine)
         _propagate_constants(blocks)
         for block, live in live_after_blocks(blocks).items():
-            block.code = _tidy(_without_dead_stores(block, live))
+            block.code = _rewrite_endings(_without_dead_stores(block, live))
         after = len(blocks), sum(len(block.code) for block in blocks)
         if after == before:
             break
@@ -52,7 +52,7 @@ def _threaded_successors(block: Block) -> list[Block]:
 
 
 def _shorten_exit(block: Block) -> None:
-    """Go straight to where a constant decides that the code will go."""
+    """Thread the block's exit through a test whose operand is a known constant."""
     code, following = block.code, block.next
     if block.only_goes_on and following and following is not block:
         ops = [instruction.op for instruction in following.code[:3]]
@@ -153,7 +153,7 @@ def _without_dead_stores(block: Block, live: set[Variable]) -> list[Instruction]
     return kept[::-1]
 
 
-def _tidy(code: list[Instruction]) -> list[Instruction]:
+def _rewrite_endings(code: list[Instruction]) -> list[Instruction]:
     kept: list[Instruction] = []
     for instruction in code:
         kept.append(instruction)

@@ -1,4 +1,4 @@
-"""Giving variables the local slots of `main`. The busiest get the short instructions; the rest may spill."""
+"""Register allocation in `main`'s locals. The busiest get the short instructions; the rest may spill."""
 
 from collections import Counter, defaultdict
 from itertools import count

@@ -39,7 +39,7 @@ def prune_cases(routines: list[Routine]) -> None:
 
 
 def states_to_addresses(routines: list[Routine]) -> None:
-    """After this the graph must keep its blocks. A switch with no operand of its own will become a `ret`."""
+    """Blocks must not be merged afterwards. `join_routines` drops each switch that now follows a `ret`."""
     for state in _find_states(routines):
         cases = state.switches[0].code[-1].arg
         for block, index in state.pushes:

@@ -15,7 +15,7 @@ LONGEST_SHIFT = 31  # Java takes a count modulo 32.
 
 
 def fold(expr: ir.Expr) -> ir.Expr:
-    """One node. javac refuses code behind a constant condition, so we must find every constant."""
+    """Fold one node. javac refuses code behind a constant condition, so we must find every constant."""
     value: int | ir.Fault | None = None
     match expr:
         case ir.Binary(op, ir.Const(left), ir.Const(right)):
@@ -130,7 +130,7 @@ class ExpressionWriter:
         return f"{target} = {cast}{value.within(Level.UNARY)}"
 
     def index_report(self, length: ir.Expr, index: ir.Expr, span: Span) -> str:
-        """A statement with a shift in it, for no purpose but that the simulator checks the index there."""
+        """A shift whose only purpose is to give the simulator a place to check the index."""
         given = self._operand(index, isinstance(index, ir.Const))
         shift = self.operation(given, ">>", number(PAGE_BITS), Site(span, indices=range(bounds(length).low)))
         return f"{self._scope.temporary(0)} = {shift};"

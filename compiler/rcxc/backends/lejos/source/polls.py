@@ -10,7 +10,7 @@ from rcxc.ir.primitives import Effect, Reading
 from rcxc.ir.rewrite import map_bodies, map_expressions, map_tree
 from rcxc.ir.walk import operands
 
-# This back end's own variants of two primitives, which take the last poll as recent enough.
+# This back end's own variants of two primitives, which reuse the last poll.
 HELD_MESSAGE = ir.Read(Reading.MESSAGE, 1)
 CLEAR_HELD_MESSAGE = (ir.Const(1),)
 
@@ -39,7 +39,7 @@ def without_repeated_polls(body: ir.Body, has_polled: bool = False) -> ir.Body:
 
 
 def _polls(expr: ir.Expr) -> bool:
-    """Whether the message is the first thing that it reads, so that it surely does."""
+    """Whether it is sure to poll, because the message is the first thing that it reads."""
     while inner := operands(expr):
         expr = inner[0]
     return expr == _MESSAGE

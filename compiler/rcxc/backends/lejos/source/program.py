@@ -28,7 +28,7 @@ from rcxc.optimise.analysis.sharing import Sharing, direct_access
 
 # Far more than a brick holds. Each task has its own copy of the functions that wait, so this bounds them.
 MAX_LINES = 40_000
-MAX_PARAMETERS = 190  # They all wait on the stack at once.
+MAX_PARAMETERS = 190  # They are all on the operand stack at once.
 
 
 class JavaProgram(NamedTuple):
@@ -140,7 +140,7 @@ def _without_constant_test(stmt: ir.Stmt) -> ir.Stmt | ir.Body:
 
 
 def _drop_first_zeros(program: ir.Program) -> None:
-    """Fields and arrays start as 0, so the top-level code need not begin by saying so."""
+    """Drop the top-level code's first stores of 0, since fields and arrays start as 0."""
     main, sharing = program.tasks[0], Sharing(program)
     if main in sharing.interruptible:
         return
@@ -149,7 +149,7 @@ def _drop_first_zeros(program: ir.Program) -> None:
     for stmt in main.body:
         match stmt:
             case ir.Assign(target, ir.Const(0)) | ir.Fill(target, ir.Const(0)) if target not in written:
-                # A local would only get its 0 sooner, and hold a slot from then on.
+                # Not for a local: it would be live from the start, and hold a slot all that time.
                 if target.is_global or isinstance(target, ir.Array):
                     continue
         access = sharing.through_calls((stmt,))

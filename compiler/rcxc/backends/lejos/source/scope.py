@@ -23,7 +23,7 @@ class ClassScope:
     def __init__(self, program: ir.Program, plan: TaskPlan | None) -> None:
         self.primitives: set[Effect | Reading] = set()
         self.can_throw = False
-        storage = list(dict.fromkeys(self._survey(program)))
+        storage = list(dict.fromkeys(self._scan(program)))
         self.names = Names(item.name for item in (*storage, *routines(program)))
         self.fields = Fields(self.names)
         self.sequences = {
@@ -50,7 +50,7 @@ class ClassScope:
         wake = self.names.own(f"{method}_wake") if task in plan.timed else None
         return TaskNames(method, self.names.own(f"{method}_state"), wake)
 
-    def _survey(self, program: ir.Program) -> Iterator[Storage]:
+    def _scan(self, program: ir.Program) -> Iterator[Storage]:
         for function in program.functions:
             yield from function.parameters
         for stmt in (stmt for routine in routines(program) for stmt in statements(routine.body)):

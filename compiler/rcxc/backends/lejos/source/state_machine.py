@@ -29,7 +29,7 @@ class MachineWriter(StatementWriter):
         self.label = self._labels.own("machine")
         self.can_end = False
         self.is_ever_busy = False
-        self.always_sets_wake = True  # Otherwise its last wait may end so long ago that the clock wraps.
+        self.always_sets_wake = True  # If not, its wake time may grow so old that the clock wraps.
         self._last_number = FIRST_STATE
         self._start = _State(FIRST_STATE)
         self._exits: dict[ir.Label, _State] = {}

@@ -132,7 +132,7 @@ class StatementWriter:
             self.line(f"{self.scope.variable(var)} = {self.scope.outer.result(index)};")
 
     def manage(self, stmt: ir.Start | ir.Stop) -> None:
-        """Of another task."""
+        """Start or stop another task."""
         outer = self.scope.outer
         names = outer.tasks[stmt.task]
         self.line(f"{names.state} = {FIRST_STATE if isinstance(stmt, ir.Start) else outer.own['STOPPED']};")

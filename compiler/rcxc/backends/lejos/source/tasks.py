@@ -26,7 +26,7 @@ def is_yield(stmt: ir.Stmt) -> bool:
 
 
 class TaskPlan:
-    """Making one adds a yield wherever a loop could go round without a wait."""
+    """The constructor also inserts a yield wherever a loop could go round without a wait."""
 
     def __init__(self, program: ir.Program) -> None:
         self.main = program.tasks[0]
@@ -39,7 +39,7 @@ class TaskPlan:
         self.suspending: set[ir.Function] = set()
         self._suspending_statements: set[int] = set()
         self._with_loops: set[ir.Function] = set()
-        self._always_resting: set[ir.Function] = set()
+        self._always_waiting: set[ir.Function] = set()
         self._polling: set[ir.Function] = set()
         self.polls_for_ever = False
         for routine in routines(program):
@@ -68,8 +68,8 @@ class TaskPlan:
         return is_timed_poll or (isinstance(stmt, ir.Wait) and not is_yield(stmt))
 
     def _plan(self, routine: Routine) -> None:
-        yields = _YieldInserter(self._always_resting, self._with_loops)
-        routine.body, has_rested = yields.body(routine.body, has_rested=False)
+        yields = _YieldInserter(self._always_waiting, self._with_loops)
+        routine.body, has_waited = yields.body(routine.body, has_waited=False)
         suspends = self._note_suspensions(routine.body, self._runners[routine])
         for stmt in statements(routine.body):
             if (
@@ -81,7 +81,7 @@ class TaskPlan:
         if isinstance(routine, ir.Function):
             for found, is_member in (
                 (self.suspending, suspends),
-                (self._always_resting, has_rested and yields.rested_at.get(None, True)),
+                (self._always_waiting, has_waited and yields.waited_at.get(None, True)),
                 (self._with_loops, _reaches(routine.body, ir.Loop, self._with_loops)),
                 (self._polling, _reaches(routine.body, ir.Idle, self._polling)),
             ):
@@ -123,10 +123,10 @@ def _reaches(body: ir.Body, kind: type[ir.Loop | ir.Idle], functions: set[ir.Fun
 
 
 def _is_short(loop: ir.Loop, with_loops: set[ir.Function]) -> bool:
-    """Whether a local moves steadily through a small range."""
+    """Whether it steps a local through a small range by a constant, and has no loop inside."""
     match loop.step or loop.body[-1:]:
         case (ir.Assign(var, ir.Binary(op, ir.Load(source), ir.Const(stride))),) if var is source:
-            is_steady = op in (ir.BinaryOp.ADD, ir.BinaryOp.SUBTRACT) and not var.is_global
+            is_counter = op in (ir.BinaryOp.ADD, ir.BinaryOp.SUBTRACT) and not var.is_global
         case _:
             return False
     for stmt in statements(loop.body if loop.step else loop.body[:-1]):
@@ -137,60 +137,60 @@ def _is_short(loop: ir.Loop, with_loops: set[ir.Function]) -> bool:
             return False
     ranges = [bounds(e) for e in subexpressions(loop.condition) if isinstance(e, ir.Load) and e.var is var]
     is_brief = len(ranges) == 1 and ranges[0].high - ranges[0].low <= SHORT_LOOP_TURNS * abs(stride)
-    return is_steady and stride != 0 and is_brief and not _reaches(loop.body, ir.Loop, with_loops)
+    return is_counter and stride != 0 and is_brief and not _reaches(loop.body, ir.Loop, with_loops)
 
 
 class _YieldInserter:
-    """`has_rested` says that every way here has waited since the innermost loop began its turn."""
+    """`has_waited` says that every way here has waited since the innermost loop began its turn."""
 
-    def __init__(self, always_resting: set[ir.Function], with_loops: set[ir.Function]) -> None:
-        self._always_resting = always_resting
+    def __init__(self, always_waiting: set[ir.Function], with_loops: set[ir.Function]) -> None:
+        self._always_waiting = always_waiting
         self._with_loops = with_loops
         self._short: set[ir.Label] = set()
-        self.rested_at: dict[ir.Label | None, bool] = {}  # At the breaks of a label; None is for returns.
+        self.waited_at: dict[ir.Label | None, bool] = {}  # At the breaks of a label; None is for returns.
 
-    def body(self, body: ir.Body, has_rested: bool, ends: ir.Loop | None = None) -> tuple[ir.Body, bool]:
+    def body(self, body: ir.Body, has_waited: bool, ends: ir.Loop | None = None) -> tuple[ir.Body, bool]:
         """If the body `ends` the turn of a loop, each way out of it gets a yield unless it has waited."""
         result: list[ir.Stmt] = []
         for index, stmt in enumerate(body):
-            if isinstance(stmt, ir.Continue) and not has_rested and stmt.label not in self._short:
+            if isinstance(stmt, ir.Continue) and not has_waited and stmt.label not in self._short:
                 result.append(ir.Wait(ir.Const(0), stmt.span))
-            changed, has_rested = self._statement(stmt, has_rested, ends if index == len(body) - 1 else None)
+            changed, has_waited = self._statement(stmt, has_waited, ends if index == len(body) - 1 else None)
             result.append(changed)
-        if ends and not has_rested:
+        if ends and not has_waited:
             return (*result, ir.Wait(ir.Const(0), ends.span)), True
-        return tuple(result), has_rested
+        return tuple(result), has_waited
 
-    def _statement(self, stmt: ir.Stmt, has_rested: bool, ends: ir.Loop | None) -> tuple[ir.Stmt, bool]:
+    def _statement(self, stmt: ir.Stmt, has_waited: bool, ends: ir.Loop | None) -> tuple[ir.Stmt, bool]:
         match stmt:
             case ir.Wait() | ir.Idle() | ir.Continue():
                 return stmt, True
             case ir.Call():
-                return stmt, has_rested or stmt.function in self._always_resting
+                return stmt, has_waited or stmt.function in self._always_waiting
             case ir.Break() | ir.Return():
                 label = stmt.label if isinstance(stmt, ir.Break) else None
-                self.rested_at[label] = has_rested and self.rested_at.get(label, True)
+                self.waited_at[label] = has_waited and self.waited_at.get(label, True)
                 return stmt, True
             case ir.If():
                 # One yield after it is smaller, unless that would also follow a wait inside it.
                 if not any(isinstance(s, ir.Wait | ir.Idle) for s in (*stmt.then, *stmt.otherwise)):
                     ends = None
-                then, then_rested = self.body(stmt.then, has_rested, ends)
-                otherwise, otherwise_rested = self.body(stmt.otherwise, has_rested, ends)
-                return replace(stmt, then=then, otherwise=otherwise), then_rested and otherwise_rested
+                then, then_waited = self.body(stmt.then, has_waited, ends)
+                otherwise, otherwise_waited = self.body(stmt.otherwise, has_waited, ends)
+                return replace(stmt, then=then, otherwise=otherwise), then_waited and otherwise_waited
             case ir.Block():
-                body, end_rested = self.body(stmt.body, has_rested)
-                return replace(stmt, body=body), has_rested or (
-                    end_rested and self.rested_at.get(stmt.label, True)
+                body, end_waited = self.body(stmt.body, has_waited)
+                return replace(stmt, body=body), has_waited or (
+                    end_waited and self.waited_at.get(stmt.label, True)
                 )
             case ir.Loop():
                 if is_short := _is_short(stmt, self._with_loops):
                     self._short.add(stmt.label)
                 return replace(
                     stmt, body=self.body(stmt.body, False, None if is_short else stmt)[0]
-                ), has_rested
+                ), has_waited
         # A copy, since `TaskPlan.suspends` tells statements apart by identity.
-        return replace(stmt) if isinstance(stmt, ir.Start | ir.Stop) else stmt, has_rested
+        return replace(stmt) if isinstance(stmt, ir.Start | ir.Stop) else stmt, has_waited
 
 
 Fresh = frozenset[ir.Var] | None  # What is surely assigned since the last suspension; None if unreachable.
