@@ -10,7 +10,6 @@ from rcxc.ir.primitives import Effect, Reading
 from rcxc.ir.walk import bodies, expressions, routines, subexpressions
 from rcxc.optimise.analysis.sharing import Sharing
 
-Routine = ir.Function | ir.Task
 LOOP_WEIGHT = 8
 BYTES_PER_NODE = 3
 
@@ -24,13 +23,13 @@ class ProgramFacts:
         self.sizes: Counter[Hashable] = Counter()  # Rough bytes of each routine, without what it calls.
         self.calls: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)  # Functions, tables and TONE.
         self.index_weights: Counter[ir.Array | ir.LookupTable] = Counter()  # Weighted by loops.
-        self.homes: dict[ir.Array | ir.Watch, Routine] = {}  # A routine that uses it.
+        self.homes: dict[ir.Array | ir.Watch, ir.Routine] = {}  # A routine that uses it.
         self.thresholds: dict[ir.Watch, set[int | None]] = defaultdict(set)  # None stands for any other use.
         self.readings: set[ir.Read] = set()
-        self.displaying: set[Routine] = set()  # Routines that print or show a number, also through calls.
-        self.users: dict[ir.Var | ir.Array | ir.Watch, list[ir.Task]] = defaultdict(list)  # Of each global.
+        self.displaying: set[ir.Routine] = set()  # Routines that print or show a number, also through calls.
+        self.users: dict[ir.Storage, list[ir.Task]] = defaultdict(list)  # Of each global.
 
-        self._weights: Counter[Routine] = Counter(dict.fromkeys(program.tasks, 1))
+        self._weights: Counter[ir.Routine] = Counter(dict.fromkeys(program.tasks, 1))
         for routine in reversed(routines(program)):
             self._visit(routine, routine.body, min(self._weights[routine], LOOP_WEIGHT**3))
         for routine in routines(program):
@@ -40,14 +39,14 @@ class ProgramFacts:
             for storage in self.sharing.access[task].reads | self.sharing.access[task].writes:
                 self.users[storage].append(task)
 
-    def is_fixed(self, storage: ir.Var | ir.Array | ir.Watch) -> bool:
+    def is_fixed(self, storage: ir.Storage) -> bool:
         """Whether its value matters outside one run of one task."""
         return storage.is_global and (len(self.users[storage]) > 1 or storage in self.sharing.exposed)
 
     def has_one_copy(self, storage: ir.Array | ir.Watch) -> bool:
         return storage.is_global or len(self.sharing.runners[self.homes[storage]]) == 1
 
-    def _visit(self, routine: Routine, body: ir.Body, weight: int) -> None:
+    def _visit(self, routine: ir.Routine, body: ir.Body, weight: int) -> None:
         for stmt in body:
             inner_weight = weight * LOOP_WEIGHT if isinstance(stmt, ir.Loop) else weight
             self.sizes[routine] += BYTES_PER_NODE
@@ -68,7 +67,7 @@ class ProgramFacts:
                 case ir.Do(effect=Effect.TONE, arguments=(_, ticks)) if not self.value_sets.of(ticks):
                     self.calls[routine][Effect.TONE] += 1
 
-    def _visit_expression(self, routine: Routine, expr: ir.Expr, weight: int) -> None:
+    def _visit_expression(self, routine: ir.Routine, expr: ir.Expr, weight: int) -> None:
         compared = None
         for part in subexpressions(expr):
             self.sizes[routine] += 0 if isinstance(part, ir.Const | ir.Load) else 2 * BYTES_PER_NODE
@@ -83,7 +82,7 @@ class ProgramFacts:
                 self.thresholds[part.watch].add(None)
 
     def _note_index(
-        self, routine: Routine, sequence: ir.Array | ir.LookupTable, index: ir.Expr, weight: int
+        self, routine: ir.Routine, sequence: ir.Array | ir.LookupTable, index: ir.Expr, weight: int
     ) -> None:
         if isinstance(sequence, ir.LookupTable):
             self.calls[routine][sequence] += 1

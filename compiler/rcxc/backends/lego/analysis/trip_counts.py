@@ -9,7 +9,7 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.control_flow import has_jump
 from rcxc.ir.nodes import BinaryOp, Relation
 from rcxc.ir.primitives import Effect
-from rcxc.ir.walk import bodies, loads_in, parts_of, routines, statements
+from rcxc.ir.walk import bodies, loads_in, parts_of, routines, statements, written_by
 from rcxc.optimise.analysis.sharing import Sharing
 
 MS_PER_NODE = 12  # Generous: most parts of an expression take one bytecode or none.
@@ -48,7 +48,7 @@ class WorstCase(NamedTuple):
 class TripCounts:
     def __init__(self, program: ir.Program, sharing: Sharing) -> None:
         self._counts: dict[int, CountedLoop] = {}
-        self._worst_cases: dict[ir.Function | ir.Task, WorstCase] = {}
+        self._worst_cases: dict[ir.Routine, WorstCase] = {}
         for routine in routines(program):
             self._counts |= find_counted_loops(routine.body)
             self._worst_cases[routine] = self._worst_case(routine.body)
@@ -131,13 +131,11 @@ def max_trip_count(loop: ir.Loop) -> float:
 
 def _only_change(loop: ir.Loop, var: ir.Var) -> ir.Stmt | None:
     """The one statement in the loop that assigns the variable, if every round runs it."""
-    inside = list(statements(loop.body + loop.step))
-    if sum(_assigns(stmt, var) for stmt in inside) != 1:
+    if sum(var in written_by(stmt) for stmt in statements(loop.body + loop.step)) != 1:
         return None
     continues = has_jump(loop.body, ir.Continue, loop.label)
-    return next(
-        (stmt for stmt in (loop.step if continues else loop.body + loop.step) if _assigns(stmt, var)), None
-    )
+    always_run = loop.step if continues else loop.body + loop.step
+    return next((stmt for stmt in always_run if var in written_by(stmt)), None)
 
 
 def _count(loop: ir.Loop, before: ir.Body) -> CountedLoop | None:
@@ -177,14 +175,8 @@ def _count(loop: ir.Loop, before: ir.Body) -> CountedLoop | None:
     )
 
 
-def _assigns(stmt: ir.Stmt, var: ir.Var) -> bool:
-    return (isinstance(stmt, ir.Assign) and stmt.var is var) or (
-        isinstance(stmt, ir.Call) and var in stmt.results
-    )
-
-
 def is_assigned_in(var: ir.Var, stmt: ir.Stmt) -> bool:
-    return any(_assigns(inner, var) for inner in statements((stmt,)))
+    return any(var in written_by(inner) for inner in statements((stmt,)))
 
 
 def last_value(var: ir.Var, before: ir.Body) -> ir.Expr | None:

@@ -60,7 +60,7 @@ class Lowering:
             self._watches.drop_needless_age_tests(routine)
         return routines
 
-    def _routine(self, routine: ir.Task | ir.Function, given: list[Reg]) -> list[Reg]:
+    def _routine(self, routine: ir.Routine, given: list[Reg]) -> list[Reg]:
         out, outer, span = self.out, self._frame, self.out.span
         parameters, results = {}, []
         if isinstance(routine, ir.Function):

@@ -58,7 +58,7 @@ class Storage:
         regs = self.regs(array, [f"{array.name}[{index}]" for index in range(max(array.length, 1))])
         return regs[0].array or self._new_array(array, regs)
 
-    def regs(self, storage: ir.Var | ir.Array | ir.Watch, names: list[str]) -> list[Reg]:
+    def regs(self, storage: ir.Storage, names: list[str]) -> list[Reg]:
         known = self._globals if storage.is_global else self._locals
         if storage not in known:
             known[storage] = [self._new(storage, name) for name in names]
@@ -76,7 +76,7 @@ class Storage:
         yield
         self._locals = outer
 
-    def _new(self, storage: ir.Var | ir.Array | ir.Watch, name: str) -> Reg:
+    def _new(self, storage: ir.Storage, name: str) -> Reg:
         sharing = self._facts.sharing
         if self._facts.is_fixed(storage):
             return Reg(name, storage.span, 0, storage in sharing.shared, storage in sharing.exposed)

@@ -8,9 +8,7 @@ from rcxc.backends.lejos.source.storage import Fields, Sequence
 from rcxc.backends.lejos.source.tasks import TaskPlan
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect, Reading
-from rcxc.ir.walk import parts_of, routines, statements
-
-Storage = ir.Var | ir.Array | ir.Watch
+from rcxc.ir.walk import parts_of, routines, statements, written_by
 
 
 class TaskNames(NamedTuple):
@@ -50,21 +48,13 @@ class ClassScope:
         wake = self.names.own(f"{method}_wake") if task in plan.timed else None
         return TaskNames(method, self.names.own(f"{method}_state"), wake)
 
-    def _scan(self, program: ir.Program) -> Iterator[Storage]:
+    def _scan(self, program: ir.Program) -> Iterator[ir.Storage]:
         for function in program.functions:
             yield from function.parameters
         for stmt in (stmt for routine in routines(program) for stmt in statements(routine.body)):
-            match stmt:
-                case ir.Assign():
-                    yield stmt.var
-                case ir.Call():
-                    yield from stmt.results
-                case ir.Store() | ir.Fill():
-                    yield stmt.array
-                case ir.Restart():
-                    yield stmt.watch
-                case ir.Do():
-                    self.primitives.add(stmt.effect)
+            yield from written_by(stmt)
+            if isinstance(stmt, ir.Do):
+                self.primitives.add(stmt.effect)
             for part in parts_of(stmt):
                 match part:
                     case ir.Load():

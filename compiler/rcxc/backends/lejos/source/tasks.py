@@ -5,12 +5,10 @@ from dataclasses import replace
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds
 from rcxc.ir.call_graph import callees
-from rcxc.ir.walk import bodies, parts_of, routines, statements, subexpressions
+from rcxc.ir.walk import bodies, parts_of, routines, statements, subexpressions, written_by
 
 # A counted loop of so few turns, with no loop inside it, holds the others up less than a switch would.
 SHORT_LOOP_TURNS = 16
-
-Routine = ir.Function | ir.Task
 
 
 def needs_state_machines(program: ir.Program) -> bool:
@@ -31,8 +29,10 @@ class TaskPlan:
     def __init__(self, program: ir.Program) -> None:
         self.main = program.tasks[0]
         self._called = {task: callees(task.body) for task in program.tasks}
-        run_by: dict[ir.Task, list[Routine]] = {task: [task, *self._called[task]] for task in program.tasks}
-        self._runners: dict[Routine, set[ir.Task]] = {routine: set() for routine in routines(program)}
+        run_by: dict[ir.Task, list[ir.Routine]] = {
+            task: [task, *self._called[task]] for task in program.tasks
+        }
+        self._runners: dict[ir.Routine, set[ir.Task]] = {routine: set() for routine in routines(program)}
         for task, found in run_by.items():
             for routine in found:
                 self._runners[routine].add(task)
@@ -67,7 +67,7 @@ class TaskPlan:
         is_timed_poll = isinstance(stmt, ir.Idle) and not self.polls_for_ever
         return is_timed_poll or (isinstance(stmt, ir.Wait) and not is_yield(stmt))
 
-    def _plan(self, routine: Routine) -> None:
+    def _plan(self, routine: ir.Routine) -> None:
         yields = _YieldInserter(self._always_waiting, self._with_loops)
         routine.body, has_waited = yields.body(routine.body, has_waited=False)
         suspends = self._note_suspensions(routine.body, self._runners[routine])
@@ -130,10 +130,7 @@ def _is_short(loop: ir.Loop, with_loops: set[ir.Function]) -> bool:
         case _:
             return False
     for stmt in statements(loop.body if loop.step else loop.body[:-1]):
-        changed = (
-            (stmt.var,) if isinstance(stmt, ir.Assign) else stmt.results if isinstance(stmt, ir.Call) else ()
-        )
-        if var in changed or (isinstance(stmt, ir.Continue) and not loop.step):
+        if var in written_by(stmt) or (isinstance(stmt, ir.Continue) and not loop.step):
             return False
     ranges = [bounds(e) for e in subexpressions(loop.condition) if isinstance(e, ir.Load) and e.var is var]
     is_brief = len(ranges) == 1 and ranges[0].high - ranges[0].low <= SHORT_LOOP_TURNS * abs(stride)
