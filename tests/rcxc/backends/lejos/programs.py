@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from rcxc.backends.lejos import backend
+from rcxc.backends import lejos
 from rcxc.build import Request, translate
 from rcxc.targets import Target
 from rcxhost.sim import Air, Brick, Timeline
@@ -20,10 +20,10 @@ def front_end(folder, text, name="robot"):
 
 
 def build_one(folder, text, name="robot"):
-    return backend.generate([front_end(folder, text, name)])[0]
+    return lejos.generate([front_end(folder, text, name)])[0]
 
 
-def build_named(folder, texts, generate=backend.generate):
+def build_named(folder, texts, generate=lejos.generate):
     """With one run of javac."""
     programs = [front_end(folder, text, name) for name, text in texts.items()]
     return dict(zip(texts, generate(programs), strict=True))

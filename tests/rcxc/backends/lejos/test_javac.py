@@ -5,7 +5,8 @@ import subprocess
 
 import pytest
 
-from rcxc.backends.lejos import backend, cache, javac
+from rcxc.backends import lejos
+from rcxc.backends.lejos import cache, javac
 from rcxc.backends.lejos.linker.classfile import read_class
 from rcxc.errors import MissingToolError, UserError
 from tests.rcxc.backends.lejos.programs import build_one, front_end, printed
@@ -68,7 +69,7 @@ def test_a_javac_that_does_not_work_is_named(tmp_path, monkeypatch, cache_folder
 @pytest.mark.needs("javac")
 def test_one_run_serves_many_programs_and_only_changes_need_another(tmp_path, cache_folder, runs):
     def build(*values):
-        return backend.generate([front_end(tmp_path, f"print({value})") for value in values])
+        return lejos.generate([front_end(tmp_path, f"print({value})") for value in values])
 
     first = build(1, 2, 1)
     assert [printed(artifact) for artifact in first] == [[1], [2], [1]]
@@ -135,12 +136,12 @@ def test_random_damage_to_class_files_never_crashes_the_linker(tmp_path, monkeyp
 
     monkeypatch.setattr(cache.Cache, "load", load_damaged)
     program = front_end(tmp_path, PROGRAM)
-    backend.optimise(program, backend.FOR_SIZE)
-    source = backend.write_program(program)
+    lejos.optimise(program, lejos.FOR_SIZE)
+    source = lejos.write_program(program)
     refused = 0
     for _ in range(80):
         try:
-            backend._link(program, source, *javac.compile_sources([source.text]), "big")
+            lejos._link(program, source, *javac.compile_sources([source.text]), "big")
         except UserError:
             refused += 1
     assert refused > 25

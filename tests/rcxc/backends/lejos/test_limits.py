@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from rcxc.backends.lejos import backend
+from rcxc.backends import lejos
 from rcxc.diagnostics import CompileError
 from rcxc.formats.lejos_image import MEMORY_BYTES
 from tests.rcxc.backends.lejos.programs import build_named, build_one, front_end, line_of, printed
@@ -81,7 +81,7 @@ AVOIDED = {
 def built(tmp_path_factory):
     """Without the optimiser, which would take most of these difficulties away."""
     texts = {name: text for name, (text, _) in AVOIDED.items()}
-    return build_named(tmp_path_factory.mktemp("limits"), texts, backend.generate_as_given)
+    return build_named(tmp_path_factory.mktemp("limits"), texts, lejos.generate_as_given)
 
 
 @pytest.mark.parametrize("name", AVOIDED)
@@ -95,7 +95,7 @@ def test_a_table_of_bytes_costs_about_a_byte_an_element(built):
 
 def refusal(folder, text):
     with pytest.raises(CompileError) as caught:
-        backend.generate_as_given([front_end(folder, text)])
+        lejos.generate_as_given([front_end(folder, text)])
     [diagnostic] = caught.value.diagnostics
     assert "java" not in diagnostic.message.lower()
     return diagnostic
@@ -132,7 +132,7 @@ def test_more_code_than_javac_allows_in_a_method(tmp_path):
     program = front_end(tmp_path, "print(1000)")
     program.tasks[0].body *= 11_000
     with pytest.raises(CompileError, match="too large for leJOS: it needs over 65535 bytes"):
-        backend.generate_as_given([program])
+        lejos.generate_as_given([program])
 
 
 def test_counters_that_start_at_0_one_after_the_other_share_a_slot(tmp_path):

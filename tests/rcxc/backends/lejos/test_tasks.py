@@ -2,7 +2,7 @@
 
 import pytest
 
-from rcxc.backends.lejos import backend
+from rcxc.backends import lejos
 from rcxhost.sim.brick.happenings import Printed
 from rcxhost.testing import Robot
 from tests.rcxc.backends.lejos.programs import build_named, printed, printed_after_uptime
@@ -186,9 +186,7 @@ print(watch.seconds())
 TOGETHER = "@task\ndef other():\n    wait(1)\nother.start()" + ALONE
 
 
-@pytest.fixture(
-    scope="module", params=[backend.generate, backend.generate_as_given], ids=["optimised", "plain"]
-)
+@pytest.fixture(scope="module", params=[lejos.generate, lejos.generate_as_given], ids=["optimised", "plain"])
 def built(request, tmp_path_factory):
     texts = {name: text for name, (text, _) in CASES.items()}
     texts |= {"timed": TIMED, "alone": ALONE, "together": TOGETHER}
