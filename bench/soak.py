@@ -9,8 +9,8 @@ from bench._game import MIXED, at_hand, built
 from bench._table import print_table
 from rcxc.targets import Target
 from rcxhost.games.hammer.commands import Fault
-from rcxhost.games.hammer.flow import Stage
 from rcxhost.games.hammer.sim import Referee, SimulatedRig
+from rcxhost.live.protocol.flow import Stage
 from rcxhost.roster import Protocol
 
 SECONDS = 2 * 3600

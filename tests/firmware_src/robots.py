@@ -4,7 +4,7 @@ from rcx import Port, codes
 from rcx.codes import Move, Phase
 from rcxc.build import Request
 from rcxc.targets import Target
-from rcxhost.games.hammer.reports import read_report
+from rcxhost.live.protocol.reports import read_report
 from rcxhost.stock import stock_folder
 from rcxhost.testing import Robot
 from tests.firmware_src.builds import build_once

@@ -3,7 +3,7 @@ import pytest
 from rcx import codes
 from rcx.codes import Move, Phase
 from rcxc.errors import UserError
-from rcxhost.games.hammer.reports import read_report
+from rcxhost.live.protocol.reports import read_report
 from tests.firmware_src.robots import GameRobot, image, playing
 
 both = pytest.mark.parametrize("name", ["hammer", "bug"])

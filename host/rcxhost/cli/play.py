@@ -104,8 +104,8 @@ def command(
         _play_headless(_simulated_rig(roster, seed, loss, ports, trace), seconds, as_json)
         return
 
-    from rcxhost.cli.front import show
     from rcxhost.games.hammer.session import Session
+    from rcxhost.live.terminal import show
 
     rig: Rig
     if sim:

@@ -9,7 +9,7 @@ from rcxc.kodu import is_kodu
 from rcxc.options import Options
 from rcxc.targets import Target
 from rcxc.translation import Defines
-from rcxhost.cli.front import terminal
+from rcxhost.live.terminal import terminal
 from rcxhost.programs import open_program
 from rcxhost.sim.solo import Solo
 from rcxhost.web.server import serve

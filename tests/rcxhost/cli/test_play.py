@@ -23,8 +23,9 @@ bug = { program = "bug.py", role = "bug", number = 2 }
 # The real command, with a player and an operator in place of the page.
 WITHOUT_A_PAGE = """
 import sys
-from rcxhost.cli import front, main
-from rcxhost.games.hammer import flow
+from rcxhost.cli import main
+from rcxhost.live import terminal as front
+from rcxhost.live.protocol import flow
 from rcxhost.games.hammer.commands import Control, Keys, Press
 
 def show(session, **_):

@@ -1,4 +1,4 @@
-"""Chromium for the tests of any page. Import both fixtures, and mark the test `needs("chromium")`."""
+"""Chromium for the tests of any page. Ask for `open_page`, and mark the test `needs("chromium")`."""
 
 from dataclasses import replace
 

@@ -10,8 +10,8 @@ import pytest
 from rcxc.errors import UserError
 from rcxhost.games.hammer.page.site import GameSite
 from rcxhost.web.server import Access, Server, Site, client, limits, running
+from tests.rcxhost.games.hammer.page.live import PATIENCE, wait_for
 from tests.rcxhost.web.browser import lan_on_loopback
-from tests.rcxhost.web.live import PATIENCE, wait_for
 
 UPGRADE = {
     "Connection": "Upgrade",

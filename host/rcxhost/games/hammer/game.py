@@ -9,19 +9,19 @@ from rcx import codes
 from rcx.codes import Move
 from rcxc.errors import UserError
 from rcxhost.games.hammer import commands
-from rcxhost.games.hammer.classic import ClassicLink
 from rcxhost.games.hammer.commands import GameCommand, Keys
-from rcxhost.games.hammer.compact import CompactLink
-from rcxhost.games.hammer.events import EventLog
-from rcxhost.games.hammer.flow import Cue, Flow, Stage
-from rcxhost.games.hammer.link import Orders
 from rcxhost.games.hammer.match import Match
 from rcxhost.games.hammer.players import Life
-from rcxhost.games.hammer.problems import Problems
-from rcxhost.games.hammer.proxy import Proxy
-from rcxhost.games.hammer.reports import read_report
-from rcxhost.games.hammer.tally import Tally
 from rcxhost.games.hammer.targets import new_sequence
+from rcxhost.live.events import EventLog
+from rcxhost.live.problems import Problems
+from rcxhost.live.protocol.classic import ClassicLink
+from rcxhost.live.protocol.compact import CompactLink
+from rcxhost.live.protocol.flow import Cue, Flow, Stage
+from rcxhost.live.protocol.link import Orders
+from rcxhost.live.protocol.proxy import Proxy
+from rcxhost.live.protocol.reports import read_report
+from rcxhost.live.protocol.tally import Tally
 from rcxhost.roster import LinkTimings, Mode, Protocol, Role, Roster
 
 TAP_SECONDS = 0.2  # The shortest tap of the action key lasts so long, or it might never get on the air.

@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from random import Random
 
-from rcxhost.games.hammer.events import EventLog
 from rcxhost.games.hammer.players import Life, Player
 from rcxhost.games.hammer.targets import MovingLight, Simon
+from rcxhost.live.events import EventLog
 from rcxhost.roster import Mode, Role, Roster
 
 BLOW_SECONDS = 0.8  # A hit this soon after a hammer's key was down may be that hammer's.

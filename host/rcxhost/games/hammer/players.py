@@ -4,7 +4,7 @@ import math
 from enum import IntEnum, StrEnum, auto
 
 from rcx.statemachine import STAY, MachineBuilder, State
-from rcxhost.games.hammer.events import EventLog
+from rcxhost.live.events import EventLog
 from rcxhost.roster import Robot, Role
 from rcxhost.roster.settings import GameSettings
 

@@ -8,9 +8,9 @@ from rcxc.build import build_all
 from rcxc.errors import UserError
 from rcxhost.flash import Reporter, flash_program
 from rcxhost.games.hammer.commands import Fault
-from rcxhost.games.hammer.proxy import Proxy
 from rcxhost.games.hammer.runner import Runner
 from rcxhost.link.towers import Tower
+from rcxhost.live.protocol.proxy import Proxy
 from rcxhost.roster import Robot, Roster
 from rcxhost.wire import UnpluggedError
 

@@ -9,9 +9,9 @@ from rcxc.errors import UserError
 from rcxhost.dacta import Change, ControlBox
 from rcxhost.games.hammer.commands import GameCommand
 from rcxhost.games.hammer.game import Game
-from rcxhost.games.hammer.problems import Problem
-from rcxhost.games.hammer.radio import Radio
 from rcxhost.link.towers import Tower
+from rcxhost.live.problems import Problem
+from rcxhost.live.radio import Radio
 from rcxhost.roster import Roster
 from rcxhost.wire import Clock
 

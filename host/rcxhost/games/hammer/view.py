@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
-from rcxhost.games.hammer.flow import Stage
 from rcxhost.games.hammer.game import Game
 from rcxhost.games.hammer.players import Life, Player
-from rcxhost.games.hammer.proxy import Proxy
 from rcxhost.games.hammer.targets import Simon
+from rcxhost.live.protocol.flow import Stage
+from rcxhost.live.protocol.proxy import Proxy
 
 
 def display_view(game: Game) -> dict[str, Any]:

@@ -14,8 +14,8 @@ from rcxhost.games.hammer.session import Session
 from rcxhost.games.hammer.sim import SimulatedRig
 from rcxhost.roster import load_roster
 from rcxhost.stock import stock_folder
+from tests.rcxhost.games.hammer.page.live import wait_for
 from tests.rcxhost.games.hammer.sim.rigs import Game, artifacts, roster_on
-from tests.rcxhost.web.live import wait_for
 
 
 def send(session, type, **fields):

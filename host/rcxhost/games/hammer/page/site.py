@@ -8,10 +8,10 @@ from pathlib import Path
 
 from rcxc.errors import UserError
 from rcxhost.games.hammer import commands
-from rcxhost.games.hammer.events import Event
-from rcxhost.games.hammer.page.controls import Controls
 from rcxhost.games.hammer.page.scorekeeper import Scorekeeper
 from rcxhost.games.hammer.session import Session
+from rcxhost.live.controls import Controls
+from rcxhost.live.events import Event
 from rcxhost.roster import LinkTimings
 from rcxhost.web.scores import LONGEST_NAME
 from rcxhost.web.server import Client, Site

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from rcxc.artifact import Artifact
 from rcxc.diagnostics import did_you_mean
 from rcxc.errors import UserError
-from rcxhost.games.hammer.events import EventLog
 from rcxhost.games.hammer.sim.bodies import Bug
 from rcxhost.games.hammer.sim.stranger import Stranger
 from rcxhost.games.hammer.sim.table import Table
+from rcxhost.live.events import EventLog
 from rcxhost.sim.air import LONG_REACH, Position
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.timeline import Appointment

@@ -6,11 +6,11 @@ from functools import partial
 from statistics import fmean
 
 from rcx.codes import Move
-from rcxhost.games.hammer.events import Event
-from rcxhost.games.hammer.flow import Stage
 from rcxhost.games.hammer.players import Life
 from rcxhost.games.hammer.sim.bodies import Deed
 from rcxhost.games.hammer.sim.rig import SimulatedRig
+from rcxhost.live.events import Event
+from rcxhost.live.protocol.flow import Stage
 from rcxhost.sim.world import Happening, Kind
 
 SAMPLE_PERIOD = 0.1

@@ -9,15 +9,15 @@ from rcxc.errors import UserError
 from rcxhost.dacta import ControlBox
 from rcxhost.flash import Reporter, flash_program
 from rcxhost.games.hammer.commands import Fault
-from rcxhost.games.hammer.events import Event
-from rcxhost.games.hammer.flow import Stage
-from rcxhost.games.hammer.programs import summary
 from rcxhost.games.hammer.rig import Rig
 from rcxhost.games.hammer.runner import TICK, Runner
 from rcxhost.games.hammer.sim.faults import Faults
 from rcxhost.games.hammer.sim.stuns import StunWatcher
 from rcxhost.games.hammer.sim.table import Table
 from rcxhost.link.towers import Tower
+from rcxhost.live.events import Event
+from rcxhost.live.programs import summary
+from rcxhost.live.protocol.flow import Stage
 from rcxhost.platforms import PLATFORMS
 from rcxhost.roster import Robot, Role, Roster
 from rcxhost.sim.brick.happenings import Faulted, Started

@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from rcxhost.games.hammer.commands import Control, Fault
-from rcxhost.games.hammer.flow import Stage
+from rcxhost.live.protocol.flow import Stage
 from rcxhost.sim.brick.happenings import Sound
 
 FAULTS = (

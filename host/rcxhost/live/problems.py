@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from rcx.codes import Condition, Phase
 from rcxc.formats.opcodes import TOGGLE, Op
-from rcxhost.games.hammer.events import EventLog
-from rcxhost.games.hammer.hearing import Hearing
-from rcxhost.games.hammer.proxy import Proxy
-from rcxhost.games.hammer.tally import News
 from rcxhost.link.packets import reply_opcode
+from rcxhost.live.events import EventLog
+from rcxhost.live.protocol.hearing import Hearing
+from rcxhost.live.protocol.proxy import Proxy
+from rcxhost.live.protocol.tally import News
 from rcxhost.roster import Role
 
 LASTING = 2.0  # Seconds that a robot must report a condition before it is a fault.

@@ -15,8 +15,8 @@ from rcxhost.games.xiangqi.notation import format_fen
 from rcxhost.sim.serve import Server
 from rcxhost.stock import stock_folder
 from rcxhost.storage import sole_writer
+from tests.rcxhost.games.hammer.page.live import wait_for
 from tests.rcxhost.games.xiangqi.sim.floor_game import AT, FloorGame
-from tests.rcxhost.web.live import wait_for
 
 ENDING = str(stock_folder() / "ending.toml")
 GENERALS = "3k5/9/9/9/9/9/9/9/9/4K4 w"

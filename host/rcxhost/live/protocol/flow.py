@@ -5,7 +5,7 @@ from enum import IntEnum, StrEnum, auto
 
 from rcx.codes import Phase
 from rcx.statemachine import STAY, MachineBuilder, State
-from rcxhost.games.hammer.proxy import Proxy
+from rcxhost.live.protocol.proxy import Proxy
 
 GET_READY_SECONDS = 3.0
 FORCED_READY_SECONDS = 0.5  # Even a forced start tells the robots to reset.

@@ -9,9 +9,9 @@ import pytest
 from rcxhost.games.hammer.page.leagues import League
 from rcxhost.roster.settings import Points
 from rcxhost.web.scores import HighScores
+from tests.rcxhost.games.hammer.page.live import PATIENCE, RELEASE_1_SCORES, wait_for
 from tests.rcxhost.games.hammer.sim.rigs import roster_on
 from tests.rcxhost.web.browser import lan_on_loopback
-from tests.rcxhost.web.live import PATIENCE, RELEASE_1_SCORES, wait_for
 
 OPERATORS_MESSAGES = [
     *({"type": type} for type in ("start", "force_start", "pause", "end", "force_end", "lamp_test", "steer")),

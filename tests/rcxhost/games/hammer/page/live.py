@@ -16,7 +16,7 @@ from rcxhost.web.server import Access, Server
 from tests.rcxhost.games.hammer.sim.rigs import artifacts, roster_on
 
 PATIENCE = 60
-RELEASE_1_SCORES = Path(__file__).parents[2] / "release1" / "scores.sqlite"
+RELEASE_1_SCORES = Path(__file__).parents[4] / "release1" / "scores.sqlite"
 
 
 def wait_for(condition):
@@ -95,7 +95,7 @@ class LiveGame:
 @pytest.fixture
 def start_game(tmp_path, monkeypatch):
     """Ask for it ahead of `open_page`, so that pages close before their server."""
-    monkeypatch.setattr("rcxhost.games.hammer.flow.GET_READY_SECONDS", 0.5)
+    monkeypatch.setattr("rcxhost.live.protocol.flow.GET_READY_SECONDS", 0.5)
     with ExitStack() as stack:
 
         def start(roster=None, images=None, access=None, speed=2.0, **settings):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from rcx import codes
 from rcx.codes import Phase
-from rcxhost.games.hammer.proxy import Proxy
-from rcxhost.games.hammer.reports import Report
 from rcxhost.link.packets import REPLY_GAP, air_time
+from rcxhost.live.protocol.proxy import Proxy
+from rcxhost.live.protocol.reports import Report
 from rcxhost.roster import LinkTimings
 
 # From the end of a request until the first bytes of its reply have come through the tower.

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from rcxhost.cli import rcxpy as cli
-from tests.rcxhost.web.live import PATIENCE, wait_for
+from tests.rcxhost.games.hammer.page.live import PATIENCE, wait_for
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and a shell script")
 

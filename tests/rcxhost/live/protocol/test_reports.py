@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from rcx import codes
 from rcx.codes import Condition, Phase
-from rcxhost.games.hammer.reports import HitCounter, Report, read_report
+from rcxhost.live.protocol.reports import HitCounter, Report, read_report
 
 
 def report(hits, life=1, restarted=False):

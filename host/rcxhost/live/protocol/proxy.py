@@ -3,7 +3,7 @@
 import math
 
 from rcx.codes import Condition
-from rcxhost.games.hammer.reports import Report
+from rcxhost.live.protocol.reports import Report
 from rcxhost.platforms import PLATFORMS
 from rcxhost.roster import Robot
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from rcx import codes
 from rcx.codes import Move, Phase
 from rcxc.formats.opcodes import Op
-from rcxhost.games.hammer.link import Link, Orders, Packet, next_in_turn, request_code
-from rcxhost.games.hammer.proxy import Proxy
+from rcxhost.live.protocol.link import Link, Orders, Packet, next_in_turn, request_code
+from rcxhost.live.protocol.proxy import Proxy
 from rcxhost.roster import LinkTimings
 
 SYNC_EVERY = 2  # While the game waits for reports, every second packet asks for one.

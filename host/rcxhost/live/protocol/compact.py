@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from rcx import codes
 from rcx.codes import Phase
 from rcxc.formats.opcodes import Op
-from rcxhost.games.hammer.link import Link, Orders, Packet, next_in_turn, request_code
-from rcxhost.games.hammer.proxy import LONE_SILENCES, Proxy
-from rcxhost.games.hammer.reports import Report
 from rcxhost.link.packets import air_time
+from rcxhost.live.protocol.link import Link, Orders, Packet, next_in_turn, request_code
+from rcxhost.live.protocol.proxy import LONE_SILENCES, Proxy
+from rcxhost.live.protocol.reports import Report
 from rcxhost.roster import LinkTimings, Role
 
 PACKET_TIME = air_time(2)

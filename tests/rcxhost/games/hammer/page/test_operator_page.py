@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.rcxhost.web.live import wait_for
+from tests.rcxhost.games.hammer.page.live import wait_for
 
 pytestmark = pytest.mark.needs("chromium")
 

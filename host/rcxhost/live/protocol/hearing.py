@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from rcxhost.games.hammer.proxy import LONE_SILENCES, Proxy
+from rcxhost.live.protocol.proxy import LONE_SILENCES, Proxy
 
 MISSES_WHEN_GONE = 5
 MISSES_IN_SILENCE = 2  # Of every robot,

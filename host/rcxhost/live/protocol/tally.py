@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from rcx import codes
 from rcx.codes import Phase
-from rcxhost.games.hammer.flow import Stage
-from rcxhost.games.hammer.reports import HitCounter, Report
+from rcxhost.live.protocol.flow import Stage
+from rcxhost.live.protocol.reports import HitCounter, Report
 
 
 class News(NamedTuple):

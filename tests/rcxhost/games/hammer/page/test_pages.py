@@ -16,9 +16,9 @@ from rcxhost.roster.settings import SimonSettings
 from rcxhost.stock import stock_folder
 from rcxhost.web.scores import HighScores
 from rcxhost.web.server import Access, Server
+from tests.rcxhost.games.hammer.page.live import wait_for
 from tests.rcxhost.games.hammer.sim.rigs import roster_on
 from tests.rcxhost.web.browser import PHONE, lan_on_loopback, reach
-from tests.rcxhost.web.live import wait_for
 
 pytestmark = pytest.mark.needs("chromium")
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from rcxhost.games.hammer.game import Game
-from rcxhost.games.hammer.link import Packet
 from rcxhost.link.packets import REPLY_GAP, frame
 from rcxhost.link.towers import Tower
+from rcxhost.live.protocol.link import Packet
 from rcxhost.wire import Clock, UnpluggedError
 
 REOPEN_SECONDS = 0.5

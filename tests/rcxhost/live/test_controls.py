@@ -2,7 +2,7 @@ from concurrent.futures import Future
 
 from rcxc.errors import UserError
 from rcxhost.games.hammer.commands import Keys, Press, Steer
-from rcxhost.games.hammer.page.controls import MOST_PENDING, Controls
+from rcxhost.live.controls import MOST_PENDING, Controls
 
 
 class Game:

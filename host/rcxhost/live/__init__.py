@@ -1,0 +1,1 @@
+"""What every live game runs on: one loop, one pool of towers, and the protocol that counts hits."""

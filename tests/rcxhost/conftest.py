@@ -1,0 +1,3 @@
+from tests.rcxhost.web.browser import browser, open_page
+
+__all__ = ["browser", "open_page"]
