@@ -6,8 +6,8 @@ from typing import Any
 
 from rcxc.artifact import Artifact
 from rcxc.targets import Target
-from rcxhost.games.hammer.rig import build_robots
 from rcxhost.games.hammer.sim import Referee, SimulatedRig
+from rcxhost.live.programs import build_robots
 from rcxhost.roster import Protocol, Roster, load_roster
 from rcxhost.stock import ROSTER_NAME, stock_folder
 

@@ -1,13 +1,8 @@
-"""A loop on a thread of its own, and the jobs that other threads hand to it."""
+"""Work on a thread of its own."""
 
-import queue
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import Callable
-from concurrent.futures import Future
 from typing import Self
-
-from rcxc.errors import UserError
 
 
 class Background(ABC):
@@ -42,35 +37,3 @@ class Background(ABC):
             self._work()
         except BaseException as failure:
             self._failure = failure
-
-
-class Jobs:
-    """Any thread may `submit`, and one does the jobs. A `UserError` ends up in the job's future."""
-
-    def __init__(self, most_waiting: int) -> None:
-        self._queue: queue.Queue[tuple[Callable[[], object], Future[None]]] = queue.Queue(most_waiting)
-
-    def __len__(self) -> int:
-        return self._queue.qsize()
-
-    def submit(self, job: Callable[[], object]) -> Future[None]:
-        """Never blocks."""
-        future: Future[None] = Future()
-        try:
-            self._queue.put_nowait((job, future))
-        except queue.Full:
-            future.set_exception(UserError("the game is busy", "try again in a moment"))
-        return future
-
-    def do_next(self) -> None:
-        """The job is done even if its sender no longer waits for it."""
-        job, future = self._queue.get_nowait()
-        is_awaited = future.set_running_or_notify_cancel()
-        try:
-            job()
-        except UserError as error:
-            if is_awaited:
-                future.set_exception(error)
-        else:
-            if is_awaited:
-                future.set_result(None)

@@ -142,8 +142,8 @@ def _simulated_rig(
     roster: Roster, seed: int, loss: float | None, ports: Sequence[str], trace: bool
 ) -> "SimulatedRig":
     from rcxhost.games.hammer.game import check_mode
-    from rcxhost.games.hammer.rig import build_robots
     from rcxhost.games.hammer.sim import SimulatedRig
+    from rcxhost.live.programs import build_robots
 
     check_mode(roster, roster.game.mode, has_box=True)
     artifacts = build_robots(roster)
@@ -157,12 +157,11 @@ def _real_rig(roster: Roster, seed: int, ports: Sequence[str], dacta: str | None
     from rcxhost.dacta.port import open_box
     from rcxhost.games.hammer.rig import Rig
     from rcxhost.games.hammer.runner import Runner
-    from rcxhost.wire import WallClock
 
     with ExitStack() as opened:
         towers = [opened.enter_context(connect(port, trace)) for port in (*ports,) or (None,)]
         box = opened.enter_context(open_box(dacta, trace)) if dacta else None
-        rig = Rig(Runner(roster, towers, box, WallClock(), Random(seed)))
+        rig = Rig(Runner(roster, towers, box, Random(seed)))
         opened.pop_all()
     return rig
 

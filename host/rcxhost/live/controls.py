@@ -1,15 +1,15 @@
-"""The keys that pages hold. Several may share a robot: one child steers, and another hammers."""
+"""The keys that pages hold. Several may share a robot: one child steers, and another strikes."""
 
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 
-from rcxhost.games.hammer.commands import Command, Keys, Press, Steer
+from rcxhost.live.keys import Keys, Press, Steer
 
 MOST_PENDING = 8  # For each robot. While the game is busy, as in a download, further changes are merged.
 
 
 class Controls:
-    def __init__(self, send: Callable[[Command], Future[None]]) -> None:
+    def __init__(self, send: Callable[[Press | Steer], Future[None]]) -> None:
         self._send = send
         self._held: dict[str, dict[Hashable, Keys]] = {}
         self._told: dict[str, Keys] = {}

@@ -4,7 +4,7 @@ Advice must be safe to follow even if the diagnosis is wrong, and a problem stan
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from rcx.codes import Condition, Phase
@@ -14,7 +14,6 @@ from rcxhost.live.events import EventLog
 from rcxhost.live.protocol.hearing import Hearing
 from rcxhost.live.protocol.proxy import Proxy
 from rcxhost.live.protocol.tally import News
-from rcxhost.roster import Role
 
 LASTING = 2.0  # Seconds that a robot must report a condition before it is a fault.
 REMEMBERED = 20.0  # Seconds that a twin or a stranger stays a problem after the last sign of it.
@@ -34,7 +33,14 @@ class Problem(NamedTuple):
 
 
 class Problems:
-    def __init__(self, proxies: Sequence[Proxy], events: EventLog) -> None:
+    def __init__(
+        self,
+        proxies: Sequence[Proxy],
+        events: EventLog,
+        diagnose: Callable[[Proxy, Condition], Problem | None],
+    ) -> None:
+        """`diagnose` says what it means, if anything, that a robot keeps reporting a condition."""
+        self._diagnose = diagnose
         self.current: list[Problem] = []
         self.hardware: list[Problem] = []  # Whoever holds the towers and the box keeps this up to date.
         self._proxies = proxies
@@ -134,15 +140,8 @@ class Problems:
 
     def _robot_problems(self) -> Iterator[Problem]:
         for proxy in self._proxies:
-            condition = self._lasting_condition(proxy)
-            if condition is Condition.STUCK:
-                part = "shield" if proxy.robot.role is Role.BUG else "bumper"
-                cure = "free it" if part == "shield" else "back it away from what it touches, or free it"
-                advice = f"{cure}. No new hits are counted until it opens"
-                yield Problem("stuck", proxy.name, f"the {part} of {proxy.name} is stuck closed", advice)
-            elif condition is Condition.JAMMED:
-                advice = "free it, and check the rotation sensor on its axle"
-                yield Problem("jammed", proxy.name, f"the hammer of {proxy.name} does not rise", advice)
+            if (problem := self._diagnose(proxy, self._lasting_condition(proxy))) is not None:
+                yield problem
 
     def _lasting_condition(self, proxy: Proxy) -> Condition:
         """A robot that has just been reset or restarted says that it is fine before it has looked."""

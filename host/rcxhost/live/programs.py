@@ -5,10 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rcxc.artifact import Artifact
+from rcxc.build import build_all
 from rcxc.diagnostics import CompileError
 from rcxc.errors import UserError
-from rcxhost.games.hammer.rig import build_robots
 from rcxhost.roster import Robot, Roster
+
+
+def build_robots(roster: Roster) -> dict[str, Artifact]:
+    return {artifact.name: artifact for artifact in build_all(roster.requests())}
 
 
 def summary(error: UserError) -> str:

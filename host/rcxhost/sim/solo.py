@@ -1,6 +1,5 @@
 """One program in a bug's body, alone in the arena and in real time."""
 
-import queue
 import time
 from collections import deque
 from collections.abc import Callable
@@ -9,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from rcxc.artifact import Artifact
-from rcxhost.background import Background
+from rcxhost.live.loop import SessionLoop
 from rcxhost.sim.air import Air
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.brick.happenings import Faulted, Happening, Notice, Printed, Sound, Tone
@@ -25,42 +24,39 @@ STOP_PATIENCE = 1.0  # The thread may be waiting on a full pipe.
 FLOORS = {"game": FIELD, "kodu": KODU_FIELD}
 
 
-class Solo(Background):
-    """Runs on a thread of its own for the length of a `with` block. Any thread may call its methods."""
+class Solo(SessionLoop):
+    """Any thread may call its methods."""
 
     def __init__(
         self, artifact: Artifact, floor: str, output: Callable[[int], None], tell: Callable[[str], None]
     ) -> None:
-        super().__init__("solo", STOP_PATIENCE)
+        super().__init__("solo", stop_patience=STOP_PATIENCE)
         self._artifact = artifact
         self._floor = floor
         self._output = output
         self._tell = tell
         self._speed = 1
         self._runs = 0
-        self._errands: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+        self._frame_due = 0.0
         self._begin()
         self._publish()
-
-    def snapshot(self) -> dict[str, Any]:
-        return self._snapshot
 
     def restart(self, artifact: Artifact | None = None, floor: str | None = None) -> None:
         def restart() -> None:
             self._artifact, self._floor = artifact or self._artifact, floor or self._floor
             self._begin()
 
-        self._errands.put(restart)
+        self.submit(restart)
 
     def set_speed(self, speed: int) -> None:
         """In simulated seconds for each real one. 0 pauses."""
         self._speed = speed
 
     def tap(self) -> None:
-        self._errands.put(lambda: self._body.tap())
+        self.submit(lambda: self._body.tap())
 
     def carry(self, x: float, y: float) -> None:
-        self._errands.put(partial(self._carry, x, y))
+        self.submit(partial(self._carry, x, y))
 
     def _carry(self, x: float, y: float) -> None:
         edge, floor = self._body.chassis.radius, self._arena.floor
@@ -95,20 +91,18 @@ class Solo(Background):
         elif isinstance(happening, Notice) and happening.is_warning:
             self._tell(f"warning: {happening.text}")
 
-    def _work(self) -> None:
-        due = time.perf_counter()
-        while not self._stopping.wait(max(0.0, due - time.perf_counter())):
-            for _ in range(self._errands.qsize()):
-                self._errands.get()()
-            self._timeline.sleep(FRAME * self._speed)
-            self._publish()
-            due = max(due + FRAME, time.perf_counter() - FRAME)
+    def _step(self) -> None:
+        self._timeline.sleep(FRAME * self._speed)
+        self._publish()
+        now = time.perf_counter()
+        self._frame_due = max(self._frame_due + FRAME, now - FRAME)
+        self._stopping.wait(max(0.0, self._frame_due - now))
 
-    def _publish(self) -> None:
+    def _describe(self) -> dict[str, Any]:
         brick, floor = self._brick, self._arena.floor
         # Not through the sensors themselves: a look would use up some of their noise, and change the run.
         left, right = (raw_reading(floor.darkness(*eye.position), floor.lux) for eye in self._body.eyes)
-        self._snapshot = {
+        return {
             "run": self._runs,
             "target": self._artifact.target.value,
             "speed": self._speed,

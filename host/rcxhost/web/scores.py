@@ -11,7 +11,6 @@ from typing import NamedTuple
 from platformdirs import user_data_path
 
 from rcxc.errors import UserError
-from rcxhost.games.hammer.page.leagues import League
 
 FORMAT_VERSION = 2
 LONGEST_NAME = 32
@@ -37,6 +36,23 @@ WHERE mode = ? AND difficulty = ? AND seconds = ? AND is_simulated = ?"""
 _ROW_TYPES = (str, str, str, int, float, str, str)
 # What SQLite says of a file that is no database, is torn, or has lost our table.
 _DAMAGE_CODES = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR)
+
+
+class League(NamedTuple):
+    """Scores are compared only if they were won under the same rules."""
+
+    mode: str
+    difficulty: str
+    seconds: float  # 0 where there is no time limit.
+    is_simulated: bool
+    rules: str = ""  # The settings that count and differ from their defaults, such as "points.bug = 8".
+    line_up: str = ""  # Such as "3 bugs, 4 targets". Empty if unknown: format 1 did not store it.
+
+    def admits(self, other: "League") -> bool:
+        """An unknown line-up goes with any."""
+        if self.line_up and other.line_up:
+            return self == other
+        return self._replace(line_up="") == other._replace(line_up="")
 
 
 class Entry(NamedTuple):

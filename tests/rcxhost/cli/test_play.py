@@ -26,7 +26,8 @@ import sys
 from rcxhost.cli import main
 from rcxhost.live import terminal as front
 from rcxhost.live.protocol import flow
-from rcxhost.games.hammer.commands import Control, Keys, Press
+from rcxhost.games.hammer.commands import Control
+from rcxhost.live.keys import Keys, Press
 
 def show(session, **_):
     session.subscribe(lambda event: print(event.text, flush=True))

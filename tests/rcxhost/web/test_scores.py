@@ -7,9 +7,8 @@ from contextlib import closing
 import pytest
 
 from rcxc.errors import UserError
-from rcxhost.games.hammer.page.leagues import League
 from rcxhost.web import scores
-from rcxhost.web.scores import Entry, HighScores, clean_name
+from rcxhost.web.scores import Entry, HighScores, League, clean_name
 from tests.rcxhost.games.hammer.page.live import RELEASE_1_SCORES
 
 LEAGUE = League("timed", "normal", 240, False)

@@ -2,86 +2,37 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
-from rcx.codes import Move
 from rcxc.errors import UserError
+from rcxhost.live.keys import BaseCommand, Name, Press, Steer
 from rcxhost.roster import Difficulty, Mode
 
-Name = Annotated[str, Field(max_length=64)]
 
-# By forwards (-1, 0, 1) and rightwards. In reverse, the tail goes the way of the key, as a car's does.
-_MOVES = {
-    (1, -1): Move.LEFT,
-    (1, 0): Move.FORWARD,
-    (1, 1): Move.RIGHT,
-    (0, -1): Move.SPIN_LEFT,
-    (0, 0): Move.STOP,
-    (0, 1): Move.SPIN_RIGHT,
-    (-1, -1): Move.BACK_LEFT,
-    (-1, 0): Move.BACK,
-    (-1, 1): Move.BACK_RIGHT,
-}
-
-
-class _Message(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class Keys(_Message):
-    """All the keys that are held."""
-
-    up: bool = False
-    down: bool = False
-    left: bool = False
-    right: bool = False
-    action: bool = False
-
-    @property
-    def move(self) -> Move:
-        return _MOVES[self.up - self.down, self.right - self.left]
-
-
-class Press(_Message):
-    """A player's keys have changed."""
-
-    type: Literal["press"] = "press"
-    robot: Name
-    keys: Keys = Keys()
-
-
-class Choose(_Message):
+class Choose(BaseCommand):
     """A player comes back from the dead, or leaves the match."""
 
     type: Literal["respawn", "leave"]
     robot: Name
 
 
-class Control(_Message):
+class Control(BaseCommand):
     """The operator's buttons. The forced ones do not wait for the robots to answer."""
 
     type: Literal["start", "force_start", "pause", "resume", "end", "force_end", "lamp_test"]
 
 
-class Steer(_Message):
-    """The operator drives any robot, at any time. With no robot, hands it back."""
-
-    type: Literal["steer"] = "steer"
-    robot: Name | None = None
-    keys: Keys = Keys()
-
-
-class SetDifficulty(_Message):
+class SetDifficulty(BaseCommand):
     type: Literal["difficulty"] = "difficulty"
     difficulty: Difficulty
 
 
-class SetMode(_Message):
+class SetMode(BaseCommand):
     type: Literal["mode"] = "mode"
     mode: Mode
 
 
-class SetPlayer(_Message):
+class SetPlayer(BaseCommand):
     """Give a bug to a player, or let it roam again."""
 
     type: Literal["player"] = "player"
@@ -89,7 +40,7 @@ class SetPlayer(_Message):
     is_player: bool
 
 
-class SetTiming(_Message):
+class SetTiming(BaseCommand):
     """Change one of the roster's [link] settings."""
 
     type: Literal["timing"] = "timing"
@@ -97,14 +48,14 @@ class SetTiming(_Message):
     value: int
 
 
-class Flash(_Message):
+class Flash(BaseCommand):
     """Put a robot's program on a spare brick, between matches."""
 
     type: Literal["flash"] = "flash"
     robot: Name
 
 
-class Fault(_Message):
+class Fault(BaseCommand):
     """Cause a fault in the simulator, or with `on` false, mend it."""
 
     type: Literal["fault"] = "fault"

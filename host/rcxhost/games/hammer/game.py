@@ -6,15 +6,16 @@ from random import Random
 from pydantic import ValidationError
 
 from rcx import codes
-from rcx.codes import Move
+from rcx.codes import Condition, Move
 from rcxc.errors import UserError
 from rcxhost.games.hammer import commands
-from rcxhost.games.hammer.commands import GameCommand, Keys
+from rcxhost.games.hammer.commands import GameCommand
 from rcxhost.games.hammer.match import Match
 from rcxhost.games.hammer.players import Life
 from rcxhost.games.hammer.targets import new_sequence
 from rcxhost.live.events import EventLog
-from rcxhost.live.problems import Problems
+from rcxhost.live.keys import Hand, Keys, Press, Steer
+from rcxhost.live.problems import Problem, Problems
 from rcxhost.live.protocol.classic import ClassicLink
 from rcxhost.live.protocol.compact import CompactLink
 from rcxhost.live.protocol.flow import Cue, Flow, Stage
@@ -24,7 +25,6 @@ from rcxhost.live.protocol.reports import read_report
 from rcxhost.live.protocol.tally import Tally
 from rcxhost.roster import LinkTimings, Mode, Protocol, Role, Roster
 
-TAP_SECONDS = 0.2  # The shortest tap of the action key lasts so long, or it might never get on the air.
 REVIEW_SECONDS = 0.25
 LAMP_TEST_SECONDS = 0.5  # For each lamp, and then for all together.
 
@@ -48,20 +48,16 @@ def check_mode(roster: Roster, mode: Mode, has_box: bool) -> Mode:
     return mode
 
 
-class Hand:
-    """The keys of one player, or of the operator."""
-
-    def __init__(self) -> None:
-        self.keys = Keys()
-        self._tap_ends = -math.inf
-
-    def press(self, keys: Keys, now: float) -> None:
-        if keys.action and not self.keys.action:
-            self._tap_ends = now + TAP_SECONDS
-        self.keys = keys
-
-    def order(self, now: float) -> int:
-        return self.keys.move + codes.ACTION * (self.keys.action or now < self._tap_ends)
+def _diagnose(proxy: Proxy, condition: Condition) -> Problem | None:
+    if condition is Condition.STUCK:
+        part = "shield" if proxy.robot.role is Role.BUG else "bumper"
+        cure = "free it" if part == "shield" else "back it away from what it touches, or free it"
+        advice = f"{cure}. No new hits are counted until it opens"
+        return Problem("stuck", proxy.name, f"the {part} of {proxy.name} is stuck closed", advice)
+    if condition is Condition.JAMMED:
+        advice = "free it, and check the rotation sensor on its axle"
+        return Problem("jammed", proxy.name, f"the hammer of {proxy.name} does not rise", advice)
+    return None
 
 
 class Game:
@@ -74,8 +70,12 @@ class Game:
         self.mode = check_mode(roster, roster.game.mode, has_box)
         self.difficulty = roster.game.difficulty
         self.events = EventLog()
-        self.proxies = [Proxy(robot) for robot in roster.robots if robot.role in (Role.HAMMER, Role.BUG)]
-        self.problems = Problems(self.proxies, self.events)
+        self.proxies = [
+            Proxy(robot, answers_calls=robot.role is Role.BUG)
+            for robot in roster.robots
+            if robot.role in (Role.HAMMER, Role.BUG)
+        ]
+        self.problems = Problems(self.proxies, self.events, _diagnose)
         self.flow = Flow(self.proxies, self._on_stage)
         self.hands = {robot.name: Hand() for robot in roster.robots if robot.is_player}
         self.operator_hand = Hand()
@@ -127,7 +127,7 @@ class Game:
         """Raises `UserError` for what cannot be done."""
         self.step(now)
         match command:
-            case commands.Press(robot=name, keys=keys):
+            case Press(robot=name, keys=keys):
                 self._press(name, keys)
             case commands.Choose(type=choice, robot=name):
                 if (player := self.match.players.get(name)) is None:
@@ -138,7 +138,7 @@ class Game:
                 self._test_lamps()
             case commands.Control(type=button):
                 self.flow.step(now, Cue[button.upper()])
-            case commands.Steer(robot=name, keys=keys):
+            case Steer(robot=name, keys=keys):
                 self.operator_steers = None if name is None else self.proxy(name)
                 self.operator_hand.press(keys, now)
             case commands.SetDifficulty(difficulty=difficulty):

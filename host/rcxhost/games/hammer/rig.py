@@ -4,22 +4,16 @@ from typing import Any
 
 from rcx import codes
 from rcxc.artifact import Artifact
-from rcxc.build import build_all
 from rcxc.errors import UserError
 from rcxhost.flash import Reporter, flash_program
 from rcxhost.games.hammer.commands import Fault
 from rcxhost.games.hammer.runner import Runner
 from rcxhost.link.towers import Tower
 from rcxhost.live.protocol.proxy import Proxy
-from rcxhost.roster import Robot, Roster
-from rcxhost.wire import UnpluggedError
+from rcxhost.roster import Robot
 
 ROLL_CALLS = 2
 ROLL_CALL_PATIENCE = 0.15
-
-
-def build_robots(roster: Roster) -> dict[str, Artifact]:
-    return {artifact.name: artifact for artifact in build_all(roster.requests())}
 
 
 class Rig:
@@ -35,7 +29,7 @@ class Rig:
 
     def flash(self, robot: Robot, artifact: Artifact, reporter: Reporter) -> str:
         """Flash the one brick that is switched on, and say what it now holds."""
-        tower = self._working_tower()
+        tower = self.runner.towers.require_one()
         if running := [proxy.name for proxy in self.game.proxies if self._answers(tower, proxy)]:
             raise UserError(
                 f"every brick in view takes a download, and these are still on: {', '.join(running)}",
@@ -63,12 +57,6 @@ class Rig:
     def scene(self) -> dict[str, Any] | None:
         """A simulated arena as it is now."""
         return None
-
-    def _working_tower(self) -> Tower:
-        for station in self.runner.radio.stations:
-            if station.is_plugged_in:
-                return station.tower
-        raise UnpluggedError("no tower is plugged in", "plug one in, and try again")
 
     def _answers(self, tower: Tower, proxy: Proxy) -> bool:
         request, reply = self.game.link.request(proxy), {codes.REPORT: codes.REPORT_LENGTH}

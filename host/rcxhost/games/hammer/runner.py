@@ -1,4 +1,4 @@
-"""The game loop: it joins a `Game` to towers, a control box and a clock, real or simulated."""
+"""Joins a `Game` to towers and a control box, real or simulated."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -12,8 +12,8 @@ from rcxhost.games.hammer.game import Game
 from rcxhost.link.towers import Tower
 from rcxhost.live.problems import Problem
 from rcxhost.live.radio import Radio
+from rcxhost.live.towers import TowerPool
 from rcxhost.roster import Roster
-from rcxhost.wire import Clock
 
 TICK = 0.004  # The longest that a key waits to be noticed.
 RULES_PERIOD = 0.02
@@ -21,16 +21,17 @@ RULES_PERIOD = 0.02
 
 class Runner:
     def __init__(
-        self, roster: Roster, towers: Sequence[Tower], box: ControlBox | None, clock: Clock, random: Random
+        self, roster: Roster, towers: Sequence[Tower], box: ControlBox | None, random: Random
     ) -> None:
         self.game = Game(roster, random, has_box=box is not None)
-        self.radio = Radio(towers, clock)
+        self.towers = TowerPool(towers)
+        self.radio = Radio(self.towers, self.game.link, self.game.hear)
         self.box = box
-        self.clock = clock
+        self.clock = self.towers.clock
         self._rules_due = -math.inf
         self._lamps: set[int] | None = None
         self._box_error: UserError | None = None  # It stands until the box answers again.
-        self.game.step(clock.now())
+        self.game.step(self.clock.now())
 
     def apply(self, command: GameCommand) -> None:
         self.game.apply(command, self.clock.now())
@@ -42,14 +43,14 @@ class Runner:
             self.serve_box()
             self.game.problems.hardware = list(self._hardware_problems())
             self.game.step(now)
-        self.radio.speak(self.game)
-        self.radio.listen(self.game, TICK)
+        self.radio.speak()
+        self.radio.listen(TICK)
 
     def shut_down(self) -> None:
         """Stop the robots, put the lamps out, and let go of the hardware."""
         try:
-            self.radio.broadcast(self.game.link.farewell())
-            self.radio.close()
+            self.radio.stop_robots()
+            self.towers.close()
         finally:
             if self.box is not None:
                 self.box.close()
@@ -71,7 +72,7 @@ class Runner:
     def view(self) -> dict[str, Any]:
         """The hardware, as plain data."""
         box, targets = self.box, range(1, self.game.roster.game.targets + 1)
-        towers = [{"name": s.tower.name, "connected": s.is_plugged_in} for s in self.radio.stations]
+        towers = [{"name": t.name, "connected": t in self.towers.working} for t in self.towers.all]
         if box is None:
             return {"towers": towers, "box": None}
         readings = {n: box.reading(n) for n in targets}
@@ -79,9 +80,8 @@ class Runner:
         return {"towers": towers, "box": {"name": box.name, "connected": box.connected, "inputs": inputs}}
 
     def _hardware_problems(self) -> Iterator[Problem]:
-        stations = self.radio.stations
-        if lost := [station.tower.name for station in stations if not station.is_plugged_in]:
-            is_last = len(lost) == len(stations)
+        if lost := [tower.name for tower in self.towers.unplugged]:
+            is_last = not self.towers.working
             advice = "plug it in again" + (". Until then the robots stand still" if is_last else "")
             message = f"the tower on {' and '.join(lost)} is unplugged"
             yield Problem("towers" if is_last else "tower", None, message, advice)

@@ -8,24 +8,22 @@ from typing import Any
 
 from rcxc.artifact import Artifact
 from rcxc.errors import UserError
-from rcxhost.background import Background, Jobs
 from rcxhost.flash import Reporter
 from rcxhost.games.hammer import commands
 from rcxhost.games.hammer.commands import Command
 from rcxhost.games.hammer.rig import Rig
 from rcxhost.games.hammer.view import display_view, operator_view
 from rcxhost.live.events import Event
+from rcxhost.live.loop import SessionLoop
 from rcxhost.live.programs import Programs, summary
 from rcxhost.live.protocol.flow import Stage
 from rcxhost.wire import UnpluggedError
 
 SNAPSHOT_PERIOD = 1 / 40
-LONGEST_QUEUE = 1000
-COMMANDS_PER_TURN = 16  # So that a flood of commands never keeps the loop from the robots.
 DOUBLE_CLICK = 0.5  # Seconds after a flash in which another of that robot is the same command again.
 
 
-class Session(Background):
+class Session(SessionLoop):
     """Use it in a `with` block: leaving that stops the robots and puts the lamps out."""
 
     def __init__(self, rig: Rig) -> None:
@@ -35,14 +33,12 @@ class Session(Background):
         self.layout = rig.layout()
         self._rig = rig
         self._game = rig.game
-        self._jobs = Jobs(LONGEST_QUEUE)
         self._programs = Programs(self.roster, rig.artifacts)
         if not rig.is_simulated:
             self._programs.build_what_builds()
         self._unflashable: dict[str, Artifact] = {}  # Not to be tried again unasked.
         self._last_flash: dict[str, tuple[float, UserError | None]] = {}  # When it ended, and how.
         self._flashing: dict[str, Any] | None = None
-        self._snapshot: dict[str, Any] = {}
         self._snapshot_at = -math.inf
         self._log: tuple[Event, ...] = tuple(self._game.events.recent)
         self._game.events.listeners.append(self._on_event)
@@ -50,11 +46,7 @@ class Session(Background):
 
     def send(self, command: Command) -> Future[None]:
         """Never blocks. A command that is refused leaves a `UserError` in the future."""
-        return self._jobs.submit(partial(self._carry_out, command, self._now()))
-
-    def snapshot(self) -> dict[str, Any]:
-        """The newest state as plain data, which is never changed afterwards."""
-        return self._snapshot
+        return self.submit(partial(self._carry_out, command, self._now()))
 
     def log(self) -> tuple[Event, ...]:
         """The latest events that have a text, oldest first."""
@@ -73,26 +65,20 @@ class Session(Background):
         built = self._programs.build_all()
         return [name for name, new in built.items() if name in held and new.image != held[name].image]
 
-    def _work(self) -> None:
-        try:
-            while not self._stopping.is_set():
-                self._turn()
-        finally:
-            self._rig.runner.shut_down()
+    def _shut_down(self) -> None:
+        self._rig.runner.shut_down()
 
     def _now(self) -> float:
         return self._rig.runner.clock.now()
 
-    def _turn(self) -> None:
-        for _ in range(min(len(self._jobs), COMMANDS_PER_TURN)):
-            self._flash_rebuilt()  # A command that follows a rebuild meets the new programs.
-            self._jobs.do_next()
+    def _step(self) -> None:
         self._flash_rebuilt()
         self._rig.step()
         if self._now() - self._snapshot_at >= SNAPSHOT_PERIOD:
             self._publish()
 
     def _carry_out(self, command: Command, sent_at: float) -> None:
+        self._flash_rebuilt()  # A command that follows a rebuild meets the new programs.
         if isinstance(command, commands.Fault):
             self._rig.cause(command)
         elif isinstance(command, commands.Flash):
@@ -115,9 +101,7 @@ class Session(Background):
         is_hopeless = game.stage is Stage.GAME_OVER and all(map(game.problems.has_stopped, game.flow.missing))
         if game.stage.counts_hits and not is_hopeless:
             return "the end of this match"
-        return (
-            None if any(station.is_plugged_in for station in self._rig.runner.radio.stations) else "a tower"
-        )
+        return None if self._rig.runner.towers.working else "a tower"
 
     def _flash_rebuilt(self) -> None:
         for name, artifact in self._rebuilt().items():
@@ -174,7 +158,7 @@ class Session(Background):
         if event.kind == "stage":
             self._publish()  # Whoever hears of the new stage finds it in the snapshot too.
 
-    def _publish(self) -> None:
+    def _describe(self) -> dict[str, Any]:
         rig = self._rig
         self._snapshot_at = self._now()
         extras = {
@@ -183,7 +167,7 @@ class Session(Background):
             "rebuilt": list(self._rebuilt()),
             "rebuilt_waits_for": self._rebuilt_waits_for(),
         }
-        self._snapshot = {
+        return {
             "time": round(self._snapshot_at, 3),
             "display": display_view(self._game),
             "operator": operator_view(self._game) | rig.runner.view() | extras,

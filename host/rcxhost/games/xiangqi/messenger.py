@@ -7,24 +7,21 @@ from rcxhost.games.xiangqi.conductor import Conductor, Exchange
 from rcxhost.games.xiangqi.protocol import REPORT_BYTES, Report, read_report
 from rcxhost.link.packets import air_time
 from rcxhost.link.towers import Tower
+from rcxhost.live.towers import REOPEN_SECONDS, TowerPool
 from rcxhost.wire import UnpluggedError
 
 MESSAGE_GAP = 0.03  # LEGO's firmware holds one message, and needs this long to deal with it.
 REPLY_SECONDS = 0.35 + air_time(1 + REPORT_BYTES)
 IDLE_SECONDS = 0.05
-REOPEN_SECONDS = 0.5
 
 
 class Messenger:
     """Towers take turns, so no two send at once. Each robot is tried through the one that last reached it."""
 
     def __init__(self, towers: Sequence[Tower]) -> None:
-        self.clock = towers[0].clock
-        self.unplugged: set[Tower] = set()
-        self._towers = towers
+        self.towers = TowerPool(towers)
+        self.clock = self.towers.clock
         self._turns: dict[int, int] = {}
-        for tower in towers:
-            tower.set_long_range()
 
     def serve(self, conductor: Conductor) -> None:
         """Make one exchange, or wait a moment if none is due. Either takes less than a second."""
@@ -33,15 +30,14 @@ class Messenger:
             self.clock.sleep(IDLE_SECONDS)
             return
         turn = self._turns.get(exchange.robot, 0)
-        tower = self._towers[turn % len(self._towers)]
+        tower = self.towers.all[turn % len(self.towers.all)]
         report = None
         try:
-            if tower not in self.unplugged or tower.reopen():
-                self.unplugged.discard(tower)
+            if self.towers.is_ready(tower):
                 report = self.exchange(tower, exchange)
         except UnpluggedError:
-            self.unplugged.add(tower)
-        if len(self.unplugged) == len(self._towers):
+            self.towers.lose(tower)
+        if not self.towers.working:
             self.clock.sleep(REOPEN_SECONDS)
         self._turns[exchange.robot] = turn + (report is None)
         conductor.hear(exchange.robot, report, self.clock.now())
@@ -49,7 +45,7 @@ class Messenger:
     def exchange(self, tower: Tower, exchange: Exchange) -> Report | None:
         tower.poll()  # Nothing old may pass for the reply.
         tower.keep_alive()
-        free_at = max(other.free_at for other in self._towers)
+        free_at = max(other.free_at for other in self.towers.all)
         for message in exchange.messages:
             self.clock.sleep(max(0.0, free_at - self.clock.now()))
             free_at = tower.send(bytes([Op.MESSAGE, message])) + MESSAGE_GAP

@@ -59,7 +59,7 @@ class Session:
                 self.save_error = error
 
     def troubles(self) -> list[UserError]:
-        towers = sorted(tower.name for tower in self.messenger.unplugged)
+        towers = sorted(tower.name for tower in self.messenger.towers.unplugged)
         unplugged = [UserError(f"{name} is unplugged", "plug it in again") for name in towers]
         return unplugged + self.table.troubles() + ([self.save_error] if self.save_error else [])
 

@@ -1,7 +1,9 @@
 """The compact protocol: one byte at a time, and the air left free unless there is something to say.
 
-In order of urgency: a change; a call for stunned bugs after a strike; a repeat of a change, in case it was
-lost; a request; a refresh of some item, which also shows the robots that the PC is alive.
+In order of urgency: a change; a call, after a strike, for whoever was hit; a repeat of a change, in case it
+was lost; a request; a refresh of some item, which also shows the robots that the PC is alive.
+
+The robots that answer calls are *quarry*, and the others *strikers*.
 """
 
 import math
@@ -15,12 +17,12 @@ from rcxhost.link.packets import air_time
 from rcxhost.live.protocol.link import Link, Orders, Packet, next_in_turn, request_code
 from rcxhost.live.protocol.proxy import LONE_SILENCES, Proxy
 from rcxhost.live.protocol.reports import Report
-from rcxhost.roster import LinkTimings, Role
+from rcxhost.roster import LinkTimings
 
 PACKET_TIME = air_time(2)
 GOOD_QUALITY = 0.9
 REPEATS, POOR_LINK_REPEATS = 1, 4
-SPARE_REPEATS = 2  # The last so many are seldom needed, and wait for a bug that may have been hit.
+SPARE_REPEATS = 2  # The last so many are seldom needed, and wait for a robot that may have been hit.
 # LEGO's firmware holds one message, and needs this long to deal with one that is news, or that is not.
 SLOW_CHANGE, SLOW_GAP = 0.1, 0.02
 SLOW_REACTION = 0.04  # ... and this long to start a strike, or to count a hit.
@@ -50,18 +52,18 @@ class CompactLink(Link):
         self._settings = {item: _Item(code) for item, code in orders.settings().items()}
         self._orders = {proxy: _Item(_order_code(proxy, orders), proxy) for proxy in proxies}
         self._items = [*self._settings.values(), *self._orders.values()]
-        self._bugs = tuple(proxy for proxy in proxies if proxy.robot.role is Role.BUG)
-        self._hammers = [proxy for proxy in proxies if proxy.robot.role is Role.HAMMER]
+        self._quarry = tuple(proxy for proxy in proxies if proxy.answers_calls)
+        self._strikers = [proxy for proxy in proxies if not proxy.answers_calls]
         self._has_slow_robots = any(proxy.is_slow for proxy in proxies)
-        self._calm_at = self._bugs_calm_at = -math.inf  # When the robots have dealt with the last packet.
+        self._calm_at = self._quarry_calm_at = -math.inf  # When the robots have dealt with the last packet.
         self._next_call, self._last_call = math.inf, -math.inf
         self._calling_since = math.inf
         self._suspects: dict[Proxy, int] = {}  # To be asked as soon as may be, at most so many times.
         self._retries: list[Proxy] = []
         self._asked_at = self._refreshed_at = self._key_sent_at = -math.inf
         self._asked: Proxy | None = None
-        self._asked_hammer: Proxy | None = None
-        self._is_hammers_turn = False
+        self._asked_striker: Proxy | None = None
+        self._is_strikers_turn = False
 
     def update(self, orders: Orders, now: float) -> None:
         super().update(orders, now)
@@ -101,7 +103,7 @@ class CompactLink(Link):
             return self._request(self._whose_turn(), now)
         if changes := [item for item in self._items if item.is_changed]:
             return self._send(min(changes, key=lambda item: item.changed_at), now)
-        if now >= max(self._next_call, self._bugs_calm_at):
+        if now >= max(self._next_call, self._quarry_calm_at):
             if periods >= 1 and now - self._calling_since > LONG_HOLD:
                 return self._request(self._whose_turn(), now)
             return self._call(now)
@@ -111,7 +113,7 @@ class CompactLink(Link):
         since_key = now - self._key_sent_at
         is_wanted = self._suspects or (periods >= EARLY and since_key < JUST_AFTER)
         if may_ask and is_wanted and not self._is_poor(self.proxies):
-            if now < self._bugs_calm_at:
+            if now < self._quarry_calm_at:
                 return None
             return self._request(self._take_suspect() if self._suspects else self._whose_turn(), now)
         if now < self._calm_at or now + PACKET_TIME > self._next_call:
@@ -162,13 +164,13 @@ class CompactLink(Link):
         item.repeats = POOR_LINK_REPEATS if self._is_poor(concerned) else REPEATS
         if any(proxy.is_slow for proxy in concerned):
             self._calm_at = now + PACKET_TIME + SLOW_CHANGE
-        if any(proxy.is_slow and proxy in self._bugs for proxy in concerned):
-            self._bugs_calm_at = self._calm_at
-        if item.to in self._hammers and self._is_striking(item.to) and self._bugs:
+        if any(proxy.is_slow and proxy in self._quarry for proxy in concerned):
+            self._quarry_calm_at = self._calm_at
+        if item.to in self._strikers and self._is_striking(item.to) and self._quarry:
             if self._next_call == math.inf:
                 self._calling_since = now
             # The first call arrives just after the blow has been counted.
-            slow_steps = item.to.is_slow + any(bug.is_slow for bug in self._bugs)
+            slow_steps = item.to.is_slow + any(proxy.is_slow for proxy in self._quarry)
             counted = now + PACKET_TIME + self.timings.strike_ms / 1000 + slow_steps * SLOW_REACTION
             self._next_call = min(self._next_call, counted - PACKET_TIME / 2)
             self._last_call = counted + CALLING_TIME
@@ -184,11 +186,11 @@ class CompactLink(Link):
         return self._send(max(self._items, key=staleness), now)
 
     def _call(self, now: float) -> Packet:
-        if any(map(self._is_striking, self._hammers)):
+        if any(map(self._is_striking, self._strikers)):
             # A held key strikes again and again.
             self._last_call = max(self._last_call, now + self.timings.strike_ms / 1000)
         self._next_call = now + CALL_GAP if now + CALL_GAP <= self._last_call else math.inf
-        return self._packet(codes.CALL, now)._replace(asks=self._bugs, is_call=True)
+        return self._packet(codes.CALL, now)._replace(asks=self._quarry, is_call=True)
 
     def _request(self, proxy: Proxy, now: float) -> Packet:
         self._asked_at = now
@@ -198,38 +200,38 @@ class CompactLink(Link):
     def _packet(self, code: int, now: float, to: Proxy | None = None) -> Packet:
         if self._has_slow_robots:
             self._calm_at = max(self._calm_at, now + PACKET_TIME + SLOW_GAP)
-            self._bugs_calm_at = max(self._bugs_calm_at, now + PACKET_TIME + SLOW_GAP)
+            self._quarry_calm_at = max(self._quarry_calm_at, now + PACKET_TIME + SLOW_GAP)
         return Packet(bytes([Op.MESSAGE, code]), to)
 
     def _whose_turn(self) -> Proxy:
-        """Hammers get every second request: bugs answer calls as well, but bumps are heard of only so."""
-        self._is_hammers_turn = not self._is_hammers_turn
-        if self._hammers and (self._is_hammers_turn or not self._bugs):
-            self._asked_hammer = next_in_turn(self._hammers, self._asked_hammer)
-            return self._asked_hammer
-        self._asked = next_in_turn(self._bugs, self._asked)
+        """Strikers get every second request, since they answer no calls."""
+        self._is_strikers_turn = not self._is_strikers_turn
+        if self._strikers and (self._is_strikers_turn or not self._quarry):
+            self._asked_striker = next_in_turn(self._strikers, self._asked_striker)
+            return self._asked_striker
+        self._asked = next_in_turn(self._quarry, self._asked)
         return self._asked
 
     def _on_answer(self, proxy: Proxy, packet: Packet, now: float) -> None:
-        if packet.is_call and len(self._hammers) == 1 and not self._is_striking(self._hammers[0]):
+        if packet.is_call and len(self._strikers) == 1 and not self._is_striking(self._strikers[0]):
             self._next_call = math.inf
 
     def _on_silence(self, packet: Packet, is_garbled: bool, now: float) -> None:
         if not packet.is_call:
             if (proxy := packet.asks[0]).misses <= RETRIES and proxy not in self._retries:
                 self._retries.append(proxy)
-        elif is_garbled or (self._next_call == math.inf and self._is_poor(self._bugs)):
-            # Two bugs answered at once, or an answer may have been lost.
-            self._suspects = {bug: 1 + RETRIES * (bug.misses <= 2 * RETRIES) for bug in self._bugs}
+        elif is_garbled or (self._next_call == math.inf and self._is_poor(self._quarry)):
+            # Two robots answered at once, or an answer may have been lost.
+            self._suspects = {proxy: 1 + RETRIES * (proxy.misses <= 2 * RETRIES) for proxy in self._quarry}
 
     def _take_suspect(self) -> Proxy:
-        bug = next(iter(self._suspects))
-        if tries := self._suspects.pop(bug) - 1:
-            self._suspects[bug] = tries
-        return bug
+        proxy = next(iter(self._suspects))
+        if tries := self._suspects.pop(proxy) - 1:
+            self._suspects[proxy] = tries
+        return proxy
 
-    def _is_striking(self, hammer: Proxy) -> bool:
-        return self.orders.phase is Phase.PLAY and self.orders.has_action(hammer.number)
+    def _is_striking(self, striker: Proxy) -> bool:
+        return self.orders.phase is Phase.PLAY and self.orders.has_action(striker.number)
 
     def _is_poor(self, proxies: Sequence[Proxy]) -> bool:
         """Robots that are gone altogether say nothing of the link, unless all are."""

@@ -13,8 +13,9 @@ LONE_SILENCES = 3  # So many show that a robot is at fault, and not the tower or
 
 
 class Proxy:
-    def __init__(self, robot: Robot) -> None:
+    def __init__(self, robot: Robot, answers_calls: bool = False) -> None:
         self.robot = robot
+        self.answers_calls = answers_calls  # It tells of a hit when all are called. If not, it is a striker.
         self.name = robot.name
         self.number = robot.number
         self.is_slow = PLATFORMS[robot.target].is_slow

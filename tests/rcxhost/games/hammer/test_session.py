@@ -9,9 +9,10 @@ from rcxc.errors import UserError
 from rcxc.targets import Target
 from rcxhost.flash import Reporter
 from rcxhost.games.hammer.commands import parse_command
-from rcxhost.games.hammer.rig import Rig, build_robots
+from rcxhost.games.hammer.rig import Rig
 from rcxhost.games.hammer.session import Session
 from rcxhost.games.hammer.sim import SimulatedRig
+from rcxhost.live.programs import build_robots
 from rcxhost.roster import load_roster
 from rcxhost.stock import stock_folder
 from tests.rcxhost.games.hammer.page.live import wait_for

@@ -58,7 +58,7 @@ def play_on_page(monkeypatch, data_folder):
     """Stops as with Ctrl-C, once the moves are made."""
 
     def serve(site, **_):
-        wait_for(lambda: site._board.view["is_ready"])
+        wait_for(lambda: site._board.snapshot()["is_ready"])
 
     def play_on_page(*arguments):
         arguments = ["play", ENDING, "--sim", *map(str, arguments)]

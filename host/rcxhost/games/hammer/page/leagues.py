@@ -2,27 +2,10 @@
 
 import json
 from collections.abc import Collection
-from typing import NamedTuple
 
 from rcxhost.roster import Difficulty, Mode, Role, Roster
 from rcxhost.roster.settings import GameSettings, Levels, Points, SimonSettings
-
-
-class League(NamedTuple):
-    """Scores are compared only if they were won under the same rules."""
-
-    mode: str
-    difficulty: str
-    seconds: float  # 0 where there is no time limit.
-    is_simulated: bool
-    rules: str = ""  # The settings that count and differ from their defaults, such as "points.bug = 8".
-    line_up: str = ""  # Such as "1 hammer, 3 bugs, 4 targets". Empty if unknown: format 1 did not store it.
-
-    def admits(self, other: "League") -> bool:
-        """An unknown line-up goes with any."""
-        if self.line_up and other.line_up:
-            return self == other
-        return self._replace(line_up="") == other._replace(line_up="")
+from rcxhost.web.scores import League
 
 
 def league_of(

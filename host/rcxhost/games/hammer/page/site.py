@@ -12,6 +12,7 @@ from rcxhost.games.hammer.page.scorekeeper import Scorekeeper
 from rcxhost.games.hammer.session import Session
 from rcxhost.live.controls import Controls
 from rcxhost.live.events import Event
+from rcxhost.live.keys import Keys, Press, Steer
 from rcxhost.roster import LinkTimings
 from rcxhost.web.scores import LONGEST_NAME
 from rcxhost.web.server import Client, Site
@@ -106,12 +107,12 @@ class GameSite(Site):
         if not isinstance(command, commands.PlayerCommand):
             client.require_operator()
         match command:
-            case commands.Press(robot=robot) if robot in self._steerable:
+            case Press(robot=robot) if robot in self._steerable:
                 self._controls.press(client, command)
-            case commands.Press(robot=robot):
-                if command.keys != commands.Keys():
+            case Press(robot=robot):
+                if command.keys != Keys():
                     raise UserError(f"{robot} is not a player's robot")
-            case commands.Steer():
+            case Steer():
                 client.follow(self._controls.steer(client, command))
             case _:
                 client.follow(self._session.send(command))

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from itertools import product
 
 from rcx.codes import Move
-from rcxhost.games.hammer.commands import Keys, Press
 from rcxhost.games.hammer.players import Life
 from rcxhost.games.hammer.sim.arena import HEIGHT, WIDTH
 from rcxhost.games.hammer.sim.bodies import REACH, Hammer
 from rcxhost.games.hammer.sim.rig import SimulatedRig
 from rcxhost.games.hammer.sim.steering import after, is_in_reach, lining_up, rank_moves
 from rcxhost.games.hammer.targets import Simon
+from rcxhost.live.keys import Keys, Press
 from rcxhost.live.protocol.flow import Stage
 from rcxhost.sim.world import Body, Pose
 from rcxhost.sim.world.shapes import Disc

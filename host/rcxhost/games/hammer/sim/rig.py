@@ -46,7 +46,7 @@ class SimulatedRig(Rig):
         self.arena = table.arena
         self.towers = [Tower(wire, self.timeline, name=wire.name, trace=trace) for wire in table.towers]
         box = ControlBox(table.box.open, self.timeline, "the virtual box's port") if has_box else None
-        super().__init__(Runner(roster, self.towers, box, self.timeline, self.timeline.random("game")))
+        super().__init__(Runner(roster, self.towers, box, self.timeline.random("game")))
         self.program_faults: list[UserError] = []
         self.stuns = {
             robot.name: StunWatcher(
@@ -80,8 +80,8 @@ class SimulatedRig(Rig):
 
     def flash(self, robot: Robot, artifact: Artifact, reporter: Reporter) -> str:
         """Does what the operator would, though faster: the others off, a download, and all on again."""
-        self.runner.radio.listen(self.game, 0.0)  # A tower that has just gone is noticed.
-        self._working_tower()
+        self.runner.radio.listen(0.0)  # A tower that has just gone is noticed.
+        self.runner.towers.require_one()
         running = [name for name, brick in self.table.bricks.items() if brick.is_running]
         speed, self.timeline.speed = self.timeline.speed, None
         try:
@@ -124,7 +124,7 @@ class SimulatedRig(Rig):
         brick.switch_on()
         if brick.firmware is not (needed := PLATFORMS[artifact.target].firmware):
             brick.install(needed)
-        holds = flash_program(self._working_tower(), artifact, reporter, is_rehearsal=True)
+        holds = flash_program(self.runner.towers.require_one(), artifact, reporter, is_rehearsal=True)
         self.adopt(artifact)
         return holds
 

@@ -88,9 +88,8 @@ class BoardSite(Site):
     async def run(self) -> None:
         if self._simulator is not None:
             # No one need watch the first roll call in real time.
-            while (
-                self._board.is_running and self._board.view["unplaced"] and not self._board.view["troubles"]
-            ):
+            view = self._board.snapshot
+            while self._board.is_running and view()["unplaced"] and not view()["troubles"]:
                 await asyncio.sleep(LOOK_SECONDS / 10)
             self._simulator.set_speed(self._speed)
         while self._board.is_running:
@@ -108,7 +107,7 @@ class BoardSite(Site):
         seats = {
             side: "mine" if holder is client else "taken" for side, holder in self._taken_seats().items()
         }
-        view = self._board.view
+        view = self._board.snapshot()
         world = None
         if self._simulator is not None:
             world = (view["world"] or self._simulator.picture()) | {"speed": self._speed}

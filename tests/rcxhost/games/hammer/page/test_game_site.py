@@ -6,9 +6,8 @@ from dataclasses import replace
 import aiohttp
 import pytest
 
-from rcxhost.games.hammer.page.leagues import League
 from rcxhost.roster.settings import Points
-from rcxhost.web.scores import HighScores
+from rcxhost.web.scores import HighScores, League
 from tests.rcxhost.games.hammer.page.live import PATIENCE, RELEASE_1_SCORES, wait_for
 from tests.rcxhost.games.hammer.sim.rigs import roster_on
 from tests.rcxhost.web.browser import lan_on_loopback

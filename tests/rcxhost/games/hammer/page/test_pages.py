@@ -8,13 +8,12 @@ import pytest
 from playwright.sync_api import expect
 
 from rcxc.targets import Target
-from rcxhost.games.hammer.page.leagues import League
 from rcxhost.games.hammer.page.site import GameSite
-from rcxhost.games.hammer.rig import build_robots
+from rcxhost.live.programs import build_robots
 from rcxhost.roster import load_roster
 from rcxhost.roster.settings import SimonSettings
 from rcxhost.stock import stock_folder
-from rcxhost.web.scores import HighScores
+from rcxhost.web.scores import HighScores, League
 from rcxhost.web.server import Access, Server
 from tests.rcxhost.games.hammer.page.live import wait_for
 from tests.rcxhost.games.hammer.sim.rigs import roster_on
