@@ -6,22 +6,25 @@ from typing import Any
 
 from rcxc.artifact import Artifact
 from rcxc.targets import Target
+from rcxhost.games.hammer.roster import HammerRoster
 from rcxhost.games.hammer.sim import Referee, SimulatedRig
+from rcxhost.games.registry import load_roster
 from rcxhost.live.programs import build_robots
-from rcxhost.roster import Protocol, Roster, load_roster
+from rcxhost.roster.linked import Protocol
 from rcxhost.stock import ROSTER_NAME, stock_folder
 
 MIXED = (Target.LEJOS, Target.DIRECT, Target.NQC, Target.LEJOS)
 
 
 @cache
-def built(targets: tuple[Target, ...], protocol: Protocol) -> tuple[Roster, dict[str, Artifact]]:
+def built(targets: tuple[Target, ...], protocol: Protocol) -> tuple[HammerRoster, dict[str, Artifact]]:
     """The stock hammer on the first target, and a stock bug on each of the others."""
     roster = load_roster(stock_folder() / ROSTER_NAME)
+    assert isinstance(roster, HammerRoster)
     hammer, bug = roster.robots[:2]
     robots = [replace(hammer, target=targets[0])]
     robots += [replace(bug, name=f"bug{n}", number=n + 1, target=t) for n, t in enumerate(targets[1:], 1)]
-    roster = replace(roster, robots=tuple(robots)).choose(protocol=protocol)
+    roster = replace(roster, robots=tuple(robots)).with_settings(protocol=protocol)
     return roster, build_robots(roster)
 
 
@@ -33,7 +36,9 @@ def play(
     loss: float = 0.0,
 ) -> dict[str, Any]:
     roster, artifacts = built(targets, protocol)
-    return Referee(SimulatedRig(roster.lasting(seconds), artifacts, seed=seed, loss=loss)).play()
+    return Referee(
+        SimulatedRig(roster.with_settings(seconds=seconds), artifacts, seed=seed, loss=loss)
+    ).play()
 
 
 def at_hand(targets: tuple[Target, ...]) -> bool:

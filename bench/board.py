@@ -7,6 +7,7 @@ from random import Random
 from bench._table import print_table
 from rcxc.artifact import Artifact
 from rcxc.targets import Target
+from rcxhost.games.registry import load_roster
 from rcxhost.games.xiangqi.game import Game
 from rcxhost.games.xiangqi.messenger import Messenger
 from rcxhost.games.xiangqi.notation import OPENING
@@ -14,7 +15,6 @@ from rcxhost.games.xiangqi.rules import perft
 from rcxhost.games.xiangqi.session import Session
 from rcxhost.games.xiangqi.sim import Hall, build_pieces
 from rcxhost.games.xiangqi.table import Table
-from rcxhost.roster import load_roster
 from rcxhost.stock import stock_folder
 
 NUMBERS = range(1, 33)

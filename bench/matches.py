@@ -5,7 +5,7 @@ import time
 from bench._game import MIXED, at_hand, built, play
 from bench._table import print_table
 from rcxc.targets import Target
-from rcxhost.roster import Protocol
+from rcxhost.roster.linked import Protocol
 
 LEJOS, DIRECT, NQC = ((target,) * 4 for target in (Target.LEJOS, Target.DIRECT, Target.NQC))
 # The robots' targets, the protocol, the share of packets lost each way, and the number of seeds.

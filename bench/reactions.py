@@ -6,7 +6,7 @@ from typing import Any
 from bench._game import at_hand, play
 from bench._table import print_table
 from rcxc.targets import Target
-from rcxhost.roster import Protocol
+from rcxhost.roster.linked import Protocol
 
 SEEDS = range(1, 6)
 SECONDS = 120

@@ -11,7 +11,7 @@ from rcxc.targets import Target
 from rcxhost.games.hammer.commands import Fault
 from rcxhost.games.hammer.sim import Referee, SimulatedRig
 from rcxhost.live.protocol.flow import Stage
-from rcxhost.roster import Protocol
+from rcxhost.roster.linked import Protocol
 
 SECONDS = 2 * 3600
 FAULT_SECONDS = (2.0, 15.0)

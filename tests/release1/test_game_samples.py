@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rcxc.artifact import SourceMap
 from rcxhost.games.hammer.sim import Referee, SimulatedRig
-from rcxhost.roster import load_roster
+from rcxhost.games.registry import load_roster
 from rcxhost.stock import stock_folder
 from tests.rcxhost.games.hammer.sim.mishaps import Mishaps, carry_over, stun_before_the_first_report
 from tests.rcxhost.games.hammer.sim.rigs import artifacts, roster_on

@@ -137,7 +137,8 @@ def _flash_to_suit(job: _Job, file: Path) -> None:
 
 
 def _flash_roster(job: _Job, file: Path | None, only: Sequence[str], resume: bool) -> None:
-    from rcxhost.roster import find_roster, load_roster
+    from rcxhost.games.registry import load_roster
+    from rcxhost.roster import find_roster
 
     path, simulated = find_roster(file), job.options.is_rehearsal
     roster = load_roster(path).choose(job.target, fall_back=simulated)

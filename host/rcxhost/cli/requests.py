@@ -30,7 +30,8 @@ def requests_for(
         if robot is not None:
             raise click.UsageError(f"--robot needs a roster, and {path} is not one")
         return [Request(path, target or DEFAULT.target, defines)]
-    from rcxhost.roster import find_roster, load_roster
+    from rcxhost.games.registry import load_roster
+    from rcxhost.roster import find_roster
 
     return roster_requests(load_roster(find_roster(path)).choose(target), defines, [robot] if robot else [])
 

@@ -1,1 +1,1 @@
-"""The games, a package each."""
+"""The games. `interface` says what one is, and `registry` lists them; each has a package of its own."""

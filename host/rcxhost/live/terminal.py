@@ -1,31 +1,14 @@
-"""What the user sees of a live game: the page, and the log in the terminal."""
+"""The log of a live session, in the terminal."""
 
 import queue
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
 
 import click
 
-if TYPE_CHECKING:
-    from rcxhost.games.hammer.session import Session
-
 MOST_WAITING_LINES = 1000
 FLUSH_SECONDS = 0.3
-
-
-def show(session: "Session", *, http_port: int | None, open_browser: bool, lan: bool) -> None:
-    """Returns when the game should close."""
-    from rcxhost.games.hammer.page.site import GameSite
-    from rcxhost.web.scores import scores_path
-    from rcxhost.web.server import serve
-
-    with terminal() as tell:
-        for event in session.log():
-            tell(event.text)
-        session.subscribe(lambda event: tell(event.text))
-        serve(GameSite(session, scores_path(), tell), http_port=http_port, open_browser=open_browser, lan=lan)
 
 
 @contextmanager

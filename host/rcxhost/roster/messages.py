@@ -1,6 +1,5 @@
 """pydantic's complaints, in the words of someone who edits a roster."""
 
-import json
 import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple, get_args
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 from pydantic import BaseModel, ValidationError
 
 from rcxc.diagnostics import did_you_mean
-from rcxhost.roster.settings import SettingError
+from rcxhost.roster.settings import SettingError, show
 
 _REQUIREMENTS = {
     "int_type": "a whole number",
@@ -58,14 +57,13 @@ def _explain(detail: Mapping[str, Any], model: type[BaseModel]) -> Fault:
     if kind == "missing":
         return Fault(keys, f"{name} is missing", "`rcxpy new DIR` makes a roster to compare with")
     if kind == "too_short":
-        return Fault(keys, f"{name} is empty", "add a table such as [robots.hammer]")
+        return Fault(keys, f"{name} is empty", "add a table such as [robots.rover]")
     if kind == "too_long":
         return Fault(keys, f"{name} may hold at most {context['max_length']} entries", "")
     if kind not in _REQUIREMENTS:
         return Fault(keys, f"{name} is not valid: {detail['msg']}", "")
     hint = did_you_mean(str(value), re.findall(r"'(\w+)'", context["expected"])) if kind == "enum" else ""
-    shown = json.dumps(value, default=str, ensure_ascii=False)[:40]
-    return Fault(keys, f"{name} must be {_REQUIREMENTS[kind].format(**context)}, not {shown}", hint)
+    return Fault(keys, f"{name} must be {_REQUIREMENTS[kind].format(**context)}, not {show(value)}", hint)
 
 
 def _nearest_key(keys: tuple[str, ...], root: type[BaseModel]) -> str:

@@ -6,14 +6,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
+from pydantic import ValidationError, create_model
 
 from rcxc.diagnostics import CompileError, Diagnostic, Source, Span
 from rcxc.errors import UserError
 from rcxc.files import decode_text, read_bounded
 from rcxhost.roster.messages import explain
 from rcxhost.roster.robots import VERSION, Roster, RosterTable
-from rcxhost.roster.settings import plain_key
+from rcxhost.roster.settings import SettingError, plain_key, require_choice
 from rcxhost.stock import ROSTER_NAME, stock_folder
 
 LARGEST_FILE = 100_000
@@ -23,29 +23,64 @@ _TOML_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$
 _HEADER_OR_KEY = re.compile(r"\s*(?:\[+(?P<header>[^\]]+)\]|(?P<key>[^=#\[]+?)\s*=)")
 
 
-def find_roster(path: Path | None, name: str = ROSTER_NAME) -> Path:
-    """The roster that was named, or else the one in this folder, or else the stock one."""
+def find_roster(path: Path | None, stock: Path | None = None) -> Path:
+    """The roster that was named, or else the one in this folder with the stock one's name, or else that."""
+    stock = stock or stock_folder() / ROSTER_NAME
     if path is not None:
-        return path / name if path.is_dir() else path
-    return Path(name) if Path(name).exists() else stock_folder() / name
+        return path / stock.name if path.is_dir() else path
+    return Path(stock.name) if Path(stock.name).exists() else stock
 
 
-def load_roster(path: Path | str) -> Roster:
-    path = Path(path)
+def read_roster(path: Path, kinds: Sequence[type[Roster]], mode: str | None = None) -> Roster:
+    """As the kind that offers `mode` sees it. By default that is the file's, or else the very first."""
     source = Source(str(path), _read(path))
     document = _parse(source)
     _check_version(source, document)
+    kind_of = {mode: kind for kind in kinds for mode in kind.modes}
     try:
-        roster = Roster.from_table(path, RosterTable.model_validate(document))
+        written = require_choice(_get(_get(document, "game", {}), "mode", kinds[0].modes[0]), kind_of)
+    except SettingError as error:
+        span = _find(source, ("game", "mode"))
+        raise CompileError(Diagnostic(span, f"'game.mode' {error}", error.hint)) from None
+    mode = mode or written
+    kind = kind_of[mode]
+    sections: dict[str, Any] = {name: (table, table()) for name, table in kind.sections().items()}
+    model = create_model("File", __base__=RosterTable, **sections)
+    roles = {role: highest for other in (*kinds, kind) for role, highest in other.roles.items()}
+    try:
+        table = model.model_validate(_part_for(kind, mode, document, kinds), context=roles)
     except ValidationError as error:
-        faults = explain(error, RosterTable)[:MOST_ERRORS]
+        faults = explain(error, model)[:MOST_ERRORS]
         raise CompileError(*(Diagnostic(_find(source, f.keys), f.message, f.hint) for f in faults)) from None
+    roster = kind.from_table(path, table)
     for robot in roster.robots:
         if not _is_file(robot.program):
             span = _find(source, ("robots", robot.name, "program"))
             message = f"'robots.{robot.name}.program' names {robot.program}, which is not a file"
             raise CompileError(Diagnostic(span, message, "give its path from the roster's folder"))
     return roster
+
+
+def _get(table: object, name: str, default: object) -> object:
+    items = table.items() if isinstance(table, dict) else ()
+    return next((value for key, value in items if plain_key(key) == name), default)
+
+
+def _part_for(
+    kind: type[Roster], mode: str, document: dict[str, Any], kinds: Sequence[type[Roster]]
+) -> dict[str, Any]:
+    """One file may serve several games, so what only the others know is left out, and is no mistake."""
+    own = kind.sections()
+    others_sections = {name for other in kinds for name in other.sections()} - own.keys()
+    others_keys = {key for other in kinds for key in other.sections()["game"].model_fields}
+    dropped = others_keys - own["game"].model_fields.keys()
+    part = {name: value for name, value in document.items() if plain_key(name) not in others_sections}
+    name = next((name for name in part if plain_key(name) == "game"), "game")
+    if isinstance(game := part.get(name, {}), dict):
+        keys = [key for key in game if plain_key(key) == "mode"] or ["mode"]
+        kept = {key: value for key, value in game.items() if plain_key(key) not in dropped}
+        part[name] = kept | dict.fromkeys(keys, mode)
+    return part
 
 
 def _is_file(path: Path) -> bool:
@@ -96,7 +131,7 @@ def _syntax_hint(line: str) -> str:
 
 def _check_version(source: Source, document: dict[str, Any]) -> None:
     """Comes first, since the keys of another version would only give a heap of wrong advice."""
-    version = next((value for key, value in document.items() if key.lower() == "version"), VERSION)
+    version = _get(document, "version", VERSION)
     if version != VERSION:
         message = f"this roster has format version {version!r}, and this rcxpy reads version {VERSION}"
         is_newer = isinstance(version, int) and version > VERSION

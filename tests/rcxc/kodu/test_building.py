@@ -12,7 +12,7 @@ from rcxc.diagnostics import CompileError, error_at
 from rcxc.errors import UserError
 from rcxc.kodu.translation import too_many_rules
 from rcxc.outputs import write
-from rcxhost.roster import load_roster
+from rcxhost.games.registry import load_roster
 from rcxhost.sim.brick.happenings import MotorChanged
 from rcxhost.testing import Robot
 from tests.rcxc.kodu.programs import ACTIONS, CONDITIONS, SAMPLE, code_of, random_program, saved

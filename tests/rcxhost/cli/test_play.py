@@ -24,19 +24,19 @@ bug = { program = "bug.py", role = "bug", number = 2 }
 WITHOUT_A_PAGE = """
 import sys
 from rcxhost.cli import main
-from rcxhost.live import terminal as front
+from rcxhost.games.hammer import command
 from rcxhost.live.protocol import flow
 from rcxhost.games.hammer.commands import Control
 from rcxhost.live.keys import Keys, Press
 
-def show(session, **_):
+def show(session, setup):
     session.subscribe(lambda event: print(event.text, flush=True))
     session.send(Press(robot="hammer", keys=Keys(left=True)))
     for button in sys.stdin:
         session.send(Control(type=button.strip()))
 
 flow.GET_READY_SECONDS = 0.2
-front.show = show
+command.show = show
 main()
 """
 

@@ -7,7 +7,9 @@ from hypothesis import strategies as st
 from rcxc.errors import UserError
 from rcxc.kodu import DEFAULT_READINGS
 from rcxc.targets import Target
-from rcxhost.roster import Protocol, Role, find_roster, load_roster
+from rcxhost.games.registry import load_roster
+from rcxhost.roster import find_roster
+from rcxhost.roster.linked import Protocol
 from rcxhost.roster.settings import Objects
 from rcxhost.stock import stock_folder
 
@@ -72,6 +74,9 @@ def test_an_unmarked_encoding_is_refused_where_it_matters(load, encoding):
         ("[points]", "[point]", "'point' is not a setting.*did you mean 'points'"),
         ("version = 1", "version = 1\nhealth = 3", r"'health' belongs under \[game\]"),
         ('role = "hammer"', 'roel = "hammer"', r"\A[^\n]*'robots.hammer.roel'.*did you mean 'role'\?\Z"),
+        ('role = "bug"', 'role = "bugg"', "'robots.bug1.role' must be 'hammer', .*did you mean 'bug'"),
+        ('"timed"', '"timed"\nMode = "free"', "'game.Mode' is given twice"),
+        ('"timed"', "[3]", r"5:1: error: 'game.mode' must be .* or 'xiangqi', not \[3\]"),
         ('"timed"', '"timd"', "'game.mode' must be .*did you mean 'timed'"),
         ("health = 100", 'health = "100"', "'game.health' must be a whole number, not \"100\""),
         ("health = 100", "health = true", "must be a whole number, not true"),
@@ -132,16 +137,20 @@ def test_targets_mix_and_only_the_simulator_falls_back(load, monkeypatch):
 
 
 def test_classic_needs_lejos_and_low_numbers(load):
-    assert load(STOCK).choose(protocol=Protocol.CLASSIC).requests()[0].defines["CLASSIC"] is True
+    assert (
+        load(STOCK).with_settings(protocol=Protocol.CLASSIC).choose().requests()[0].defines["CLASSIC"] is True
+    )
     with pytest.raises(UserError, match="bug2 is built for direct: LEGO's firmware would execute"):
-        load(STOCK.replace("number = 3", 'number = 3\ntarget = "direct"')).choose(protocol=Protocol.CLASSIC)
+        load(STOCK.replace("number = 3", 'number = 3\ntarget = "direct"')).with_settings(
+            protocol=Protocol.CLASSIC
+        ).choose()
     with pytest.raises(UserError, match="bug2 has number 7"):
-        load(STOCK.replace("number = 3", "number = 7")).choose(protocol=Protocol.CLASSIC)
+        load(STOCK.replace("number = 3", "number = 7")).with_settings(protocol=Protocol.CLASSIC).choose()
 
 
 def test_a_kodu_robot_is_a_guest_and_gets_the_objects(load):
     roster = load("version = 1\n[objects]\napple = [60, 62]\n" + '[robots.ada]\nprogram = "rules.kodu"')
-    assert roster.robots[0].role is Role.GUEST
+    assert roster.robots[0].role == "guest"
     assert roster.requests()[0].defines == {"APPLE_LOW": 60, "APPLE_HIGH": 62}
     assert Objects.model_fields.keys() == DEFAULT_READINGS.keys()
 
@@ -151,3 +160,12 @@ def test_the_roster_here_comes_before_the_stock_one(tmp_path, monkeypatch):
     assert find_roster(None).parent == stock_folder()
     (tmp_path / "game.toml").touch()
     assert find_roster(None).resolve() == find_roster(tmp_path).resolve()
+
+
+def test_one_file_serves_several_games(load):
+    path = load(STOCK + '[robots.general]\nprogram = "bug.py"\nrole = "Piece"\nnumber = 30').path
+    chess = load_roster(path, "xiangqi")
+    assert (chess.game.mode, chess.requests()[-1].defines) == ("xiangqi", {"NUMBER": 30})
+    path = load(STOCK.replace('"timed"', '"Xiangqi"').replace("health = 100", "health = 7")).path
+    assert load_roster(path).game.mode == "xiangqi"
+    assert load_roster(path, "free").game.health == 7

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field, TypeAdapter, ValidationError
 
 from rcxc.errors import UserError
+from rcxhost.games.hammer.roster import Difficulty, Mode
 from rcxhost.live.keys import BaseCommand, Name, Press, Steer
-from rcxhost.roster import Difficulty, Mode
 
 
 class Choose(BaseCommand):

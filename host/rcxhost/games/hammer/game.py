@@ -12,6 +12,7 @@ from rcxhost.games.hammer import commands
 from rcxhost.games.hammer.commands import GameCommand
 from rcxhost.games.hammer.match import Match
 from rcxhost.games.hammer.players import Life
+from rcxhost.games.hammer.roster import HammerRoster, Mode, Role
 from rcxhost.games.hammer.targets import new_sequence
 from rcxhost.live.events import EventLog
 from rcxhost.live.keys import Hand, Keys, Press, Steer
@@ -23,7 +24,7 @@ from rcxhost.live.protocol.link import Orders
 from rcxhost.live.protocol.proxy import Proxy
 from rcxhost.live.protocol.reports import read_report
 from rcxhost.live.protocol.tally import Tally
-from rcxhost.roster import LinkTimings, Mode, Protocol, Role, Roster
+from rcxhost.roster.linked import LinkTimings
 
 REVIEW_SECONDS = 0.25
 LAMP_TEST_SECONDS = 0.5  # For each lamp, and then for all together.
@@ -37,10 +38,8 @@ _NEWS = {
 }
 
 
-def check_mode(roster: Roster, mode: Mode, has_box: bool) -> Mode:
+def check_mode(roster: HammerRoster, mode: Mode, has_box: bool) -> Mode:
     """Refuses a mode that cannot be played."""
-    if mode is Mode.XIANGQI:
-        raise UserError("xiangqi has robots of its own", "start it with rcxpy play --mode xiangqi")
     if mode is Mode.SIMON:
         new_sequence(roster.simon, roster.game.targets)
         if not has_box:
@@ -50,7 +49,7 @@ def check_mode(roster: Roster, mode: Mode, has_box: bool) -> Mode:
 
 def _diagnose(proxy: Proxy, condition: Condition) -> Problem | None:
     if condition is Condition.STUCK:
-        part = "shield" if proxy.robot.role is Role.BUG else "bumper"
+        part = "shield" if proxy.robot.role == Role.BUG else "bumper"
         cure = "free it" if part == "shield" else "back it away from what it touches, or free it"
         advice = f"{cure}. No new hits are counted until it opens"
         return Problem("stuck", proxy.name, f"the {part} of {proxy.name} is stuck closed", advice)
@@ -63,7 +62,7 @@ def _diagnose(proxy: Proxy, condition: Condition) -> Problem | None:
 class Game:
     """Call `step` every 20 ms or so, and `link.next_packet` more often than that."""
 
-    def __init__(self, roster: Roster, random: Random, *, has_box: bool = True) -> None:
+    def __init__(self, roster: HammerRoster, random: Random, *, has_box: bool = True) -> None:
         self.roster = roster
         self.has_box = has_box
         self.box_is_connected = has_box
@@ -71,13 +70,15 @@ class Game:
         self.difficulty = roster.game.difficulty
         self.events = EventLog()
         self.proxies = [
-            Proxy(robot, answers_calls=robot.role is Role.BUG)
+            Proxy(robot, answers_calls=robot.role == Role.BUG)
             for robot in roster.robots
-            if robot.role in (Role.HAMMER, Role.BUG)
+            if robot.role in roster.roles
         ]
         self.problems = Problems(self.proxies, self.events, _diagnose)
         self.flow = Flow(self.proxies, self._on_stage)
-        self.hands = {robot.name: Hand() for robot in roster.robots if robot.is_player}
+        self.hands = {
+            p.name: Hand() for p in self.proxies if p.robot.role == Role.HAMMER or p.robot.is_player
+        }
         self.operator_hand = Hand()
         self.operator_steers: Proxy | None = None
         self.matches = 0
@@ -86,7 +87,7 @@ class Game:
         self._tallies = {proxy: Tally() for proxy in self.proxies}
         self._reviewed_at = self._lamp_test_began = -math.inf
         self.match = self._new_match()
-        protocol = ClassicLink if roster.game.protocol is Protocol.CLASSIC else CompactLink
+        protocol = ClassicLink if roster.is_classic else CompactLink
         self.link = protocol(self.proxies, roster.link, self._orders())
 
     @property
@@ -172,7 +173,7 @@ class Game:
         self.link.hear_report(proxy, report, now)
         if news.has_restarted and last_heard > -math.inf:
             self.events.add("restart", f"{proxy.name} has restarted, and rejoins", robot=proxy.name)
-        if news.hits and proxy.robot.role is Role.BUG:
+        if news.hits and proxy.robot.role == Role.BUG:
             self.match.stun(proxy.name, news.hits, since)
         elif news.hits:
             self.match.bump(proxy.name, news.hits)
@@ -219,7 +220,7 @@ class Game:
 
     def _set_player(self, proxy: Proxy, is_player: bool) -> None:
         self.require_break("a bug can change hands")
-        if proxy.robot.role is not Role.BUG:
+        if proxy.robot.role != Role.BUG:
             raise UserError(f"{proxy.name} is a hammer, so it always has a player")
         if is_player:
             self.hands.setdefault(proxy.name, Hand())

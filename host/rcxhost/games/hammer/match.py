@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from random import Random
 
 from rcxhost.games.hammer.players import Life, Player
+from rcxhost.games.hammer.roster import HammerRoster, Mode, Role
 from rcxhost.games.hammer.targets import MovingLight, Simon
 from rcxhost.live.events import EventLog
-from rcxhost.roster import Mode, Role, Roster
 
 BLOW_SECONDS = 0.8  # A hit this soon after a hammer's key was down may be that hammer's.
 BLIND_FACTOR = 2  # A hammer with over so many times the fruitless swings of another is swinging blindly.
@@ -14,7 +14,7 @@ BLIND_FACTOR = 2  # A hammer with over so many times the fruitless swings of ano
 
 class Match:
     def __init__(
-        self, roster: Roster, mode: Mode, steered: Collection[str], random: Random, events: EventLog
+        self, roster: HammerRoster, mode: Mode, steered: Collection[str], random: Random, events: EventLog
     ) -> None:
         self.mode = mode
         self.players = {
@@ -30,7 +30,7 @@ class Match:
             self.points = roster.points.model_copy(update={"bug": 0, "bump": 0})
         self.score = 0  # Of all hammers together.
         self.target_hits = self.bumps = 0
-        self.bug_hits = {robot.name: 0 for robot in roster.robots if robot.role is Role.BUG}
+        self.bug_hits = {robot.name: 0 for robot in roster.robots if robot.role == Role.BUG}
         self.outcome: str | None = None
         self.targets = (
             Simon(roster.simon, roster.game.targets, random, events)

@@ -4,9 +4,9 @@ import math
 from enum import IntEnum, StrEnum, auto
 
 from rcx.statemachine import STAY, MachineBuilder, State
+from rcxhost.games.hammer.roster import GameSettings, Role
 from rcxhost.live.events import EventLog
-from rcxhost.roster import Robot, Role
-from rcxhost.roster.settings import GameSettings
+from rcxhost.roster import Robot
 
 SWING_SECONDS = 0.6  # A key that stays down swings the hammer this often.
 
@@ -30,7 +30,7 @@ class Player:
     def __init__(self, robot: Robot, settings: GameSettings, events: EventLog) -> None:
         self.name = robot.name
         self.number = robot.number
-        self.is_hammer = robot.role is Role.HAMMER
+        self.is_hammer = robot.role == Role.HAMMER
         self.settings = settings
         self.events = events
         self.score = 0

@@ -9,11 +9,11 @@ from rcxc.errors import UserError
 from rcxhost.dacta import Change, ControlBox
 from rcxhost.games.hammer.commands import GameCommand
 from rcxhost.games.hammer.game import Game
+from rcxhost.games.hammer.roster import HammerRoster
 from rcxhost.link.towers import Tower
 from rcxhost.live.problems import Problem
 from rcxhost.live.radio import Radio
 from rcxhost.live.towers import TowerPool
-from rcxhost.roster import Roster
 
 TICK = 0.004  # The longest that a key waits to be noticed.
 RULES_PERIOD = 0.02
@@ -21,7 +21,7 @@ RULES_PERIOD = 0.02
 
 class Runner:
     def __init__(
-        self, roster: Roster, towers: Sequence[Tower], box: ControlBox | None, random: Random
+        self, roster: HammerRoster, towers: Sequence[Tower], box: ControlBox | None, random: Random
     ) -> None:
         self.game = Game(roster, random, has_box=box is not None)
         self.towers = TowerPool(towers)

@@ -5,8 +5,8 @@ from typing import Any
 
 from rcx.sequence import TargetSequence
 from rcxc.errors import UserError
+from rcxhost.games.hammer.roster import SimonSettings
 from rcxhost.live.events import EventLog
-from rcxhost.roster.settings import SimonSettings
 
 TONES = (330, 392, 440, 523, 587, 659, 784, 880)  # Hertz, one for each target; any order sounds well.
 ROUND_PAUSE = 1.5

@@ -63,7 +63,7 @@ def _robot_view(game: Game, proxy: Proxy) -> dict[str, Any]:
     return {
         "name": proxy.name,
         "number": proxy.number,
-        "role": proxy.robot.role.value,
+        "role": proxy.robot.role,
         "target": proxy.robot.target.value,
         "is_player": proxy.name in game.hands,
         "keys": [key for key, is_held in hand.keys if is_held] if hand else [],

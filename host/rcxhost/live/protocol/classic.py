@@ -7,7 +7,7 @@ from rcx.codes import Move, Phase
 from rcxc.formats.opcodes import Op
 from rcxhost.live.protocol.link import Link, Orders, Packet, next_in_turn, request_code
 from rcxhost.live.protocol.proxy import Proxy
-from rcxhost.roster import LinkTimings
+from rcxhost.roster.linked import LinkTimings
 
 SYNC_EVERY = 2  # While the game waits for reports, every second packet asks for one.
 FAREWELLS = 3

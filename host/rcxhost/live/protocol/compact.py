@@ -17,7 +17,7 @@ from rcxhost.link.packets import air_time
 from rcxhost.live.protocol.link import Link, Orders, Packet, next_in_turn, request_code
 from rcxhost.live.protocol.proxy import LONE_SILENCES, Proxy
 from rcxhost.live.protocol.reports import Report
-from rcxhost.roster import LinkTimings
+from rcxhost.roster.linked import LinkTimings
 
 PACKET_TIME = air_time(2)
 GOOD_QUALITY = 0.9

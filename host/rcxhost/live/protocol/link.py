@@ -11,7 +11,7 @@ from rcx.codes import Phase
 from rcxhost.link.packets import REPLY_GAP, air_time
 from rcxhost.live.protocol.proxy import Proxy
 from rcxhost.live.protocol.reports import Report
-from rcxhost.roster import LinkTimings
+from rcxhost.roster.linked import LinkTimings
 
 # From the end of a request until the first bytes of its reply have come through the tower.
 QUICK_REPLY, SLOW_REPLY = 0.03, 0.06

@@ -7,8 +7,9 @@ from rcx import codes
 from rcx.codes import Condition, Phase
 from rcxhost.games.hammer.commands import parse_command
 from rcxhost.games.hammer.game import Game
+from rcxhost.games.hammer.roster import Role
+from rcxhost.games.registry import load_roster
 from rcxhost.link.packets import air_time
-from rcxhost.roster import Role, load_roster
 from rcxhost.stock import stock_folder
 
 TICK = 0.01
@@ -25,7 +26,7 @@ def stock_roster(hammers=1, bugs=3, players=(), **game):
 
 class PaperRobot:
     def __init__(self, robot):
-        self.number, self.is_bug = robot.number, robot.role is Role.BUG
+        self.number, self.is_bug = robot.number, robot.role == Role.BUG
         self.condition = Condition.FINE
         self.phase, self.order, self.life, self.is_on = Phase.ALONE, None, 0, True
         self.restart()

@@ -7,8 +7,8 @@ from rcx import codes
 from rcx.codes import Move, Phase
 from rcxc.errors import UserError
 from rcxhost.games.hammer.commands import parse_command
+from rcxhost.games.hammer.roster import SimonSettings
 from rcxhost.games.hammer.view import display_view, operator_view
-from rcxhost.roster.settings import SimonSettings
 from tests.rcxhost.games.hammer.paper import PaperGame, stock_roster
 
 

@@ -3,13 +3,21 @@
 import json
 from collections.abc import Collection
 
-from rcxhost.roster import Difficulty, Mode, Role, Roster
-from rcxhost.roster.settings import GameSettings, Levels, Points, SimonSettings
+from rcxhost.games.hammer.roster import (
+    Difficulty,
+    GameSettings,
+    HammerRoster,
+    Levels,
+    Mode,
+    Points,
+    Role,
+    SimonSettings,
+)
 from rcxhost.web.scores import League
 
 
 def league_of(
-    roster: Roster,
+    roster: HammerRoster,
     mode: Mode,
     difficulty: Difficulty,
     *,
@@ -17,10 +25,10 @@ def league_of(
     has_box: bool,
     is_simulated: bool,
 ) -> League:
-    bugs = [robot for robot in roster.robots if robot.role is Role.BUG]
+    bugs = [robot for robot in roster.robots if robot.role == Role.BUG]
     steered_bugs = sum(bug.name in steered for bug in bugs)
     counts = {
-        "hammer": sum(robot.role is Role.HAMMER for robot in roster.robots),
+        "hammer": sum(robot.role == Role.HAMMER for robot in roster.robots),
         "bug": len(bugs) - steered_bugs,
         "steered bug": steered_bugs,
         "target": roster.game.targets if has_box else 0,
@@ -32,7 +40,7 @@ def league_of(
 
 
 def _unusual_settings(
-    roster: Roster, mode: Mode, difficulty: Difficulty, are_bugs_steered: bool
+    roster: HammerRoster, mode: Mode, difficulty: Difficulty, are_bugs_steered: bool
 ) -> list[str]:
     """A setting that has no effect on this kind of match is left out, so that changing it splits no list."""
     points, health, level, simon = ["target"], ["health", "bump_damage", "respawn"], [], []

@@ -13,7 +13,7 @@ from rcxhost.games.hammer.session import Session
 from rcxhost.live.controls import Controls
 from rcxhost.live.events import Event
 from rcxhost.live.keys import Keys, Press, Steer
-from rcxhost.roster import LinkTimings
+from rcxhost.roster.linked import LinkTimings
 from rcxhost.web.scores import LONGEST_NAME
 from rcxhost.web.server import Client, Site
 from rcxhost.web.server.site import Message
@@ -58,7 +58,7 @@ class GameSite(Site):
         roster = self._session.roster
         greeting = {
             "layout": self._session.layout,
-            "robots": [{"name": robot.name, "role": robot.role.value} for robot in roster.robots],
+            "robots": [{"name": robot.name, "role": robot.role} for robot in roster.robots],
             "targets": roster.game.targets,
             "points": roster.points.model_dump(),
             "longest_name": LONGEST_NAME,

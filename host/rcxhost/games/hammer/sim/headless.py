@@ -5,12 +5,12 @@ from collections.abc import Callable
 from typing import Any
 
 from rcxhost.games.hammer.commands import Control
+from rcxhost.games.hammer.roster import Mode
 from rcxhost.games.hammer.sim.autopilot import Autopilot
 from rcxhost.games.hammer.sim.meters import Meters, summary
 from rcxhost.games.hammer.sim.rig import SimulatedRig
 from rcxhost.games.hammer.targets import Simon
 from rcxhost.live.protocol.flow import Stage
-from rcxhost.roster import Mode
 
 PATIENCE = 60.0  # Seconds that the referee waits for the robots before it forces the game on.
 

@@ -10,6 +10,7 @@ from rcxhost.dacta import ControlBox
 from rcxhost.flash import Reporter, flash_program
 from rcxhost.games.hammer.commands import Fault
 from rcxhost.games.hammer.rig import Rig
+from rcxhost.games.hammer.roster import HammerRoster, Role
 from rcxhost.games.hammer.runner import TICK, Runner
 from rcxhost.games.hammer.sim.faults import Faults
 from rcxhost.games.hammer.sim.stuns import StunWatcher
@@ -19,7 +20,7 @@ from rcxhost.live.events import Event
 from rcxhost.live.programs import summary
 from rcxhost.live.protocol.flow import Stage
 from rcxhost.platforms import PLATFORMS
-from rcxhost.roster import Robot, Role, Roster
+from rcxhost.roster import Robot
 from rcxhost.sim.brick.happenings import Faulted, Started
 
 STUN_MARGIN = 0.5  # A player may keep a bug still after its stun; it is not drawn dizzy for that.
@@ -32,7 +33,7 @@ class SimulatedRig(Rig):
 
     def __init__(
         self,
-        roster: Roster,
+        roster: HammerRoster,
         artifacts: Mapping[str, Artifact],
         *,
         seed: int = 0,
@@ -53,7 +54,7 @@ class SimulatedRig(Rig):
                 table.bug(robot.name), self.arena, self.timeline, partial(self.roams, robot)
             )
             for robot in roster.robots
-            if robot.role is Role.BUG
+            if robot.role == Role.BUG
         }
         self._faults = Faults(table, self.artifacts, self.game.events, self._reflash)
         for robot in roster.robots:

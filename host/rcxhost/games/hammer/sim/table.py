@@ -6,10 +6,11 @@ from functools import partial
 
 from rcxc.errors import UserError
 from rcxc.kodu import is_kodu
+from rcxhost.games.hammer.roster import HammerRoster, Role
 from rcxhost.games.hammer.sim.arena import HEIGHT, WIDTH, Arena
 from rcxhost.games.hammer.sim.bodies import Bug
 from rcxhost.platforms import PLATFORMS
-from rcxhost.roster import Role, Roster
+from rcxhost.roster import GUEST
 from rcxhost.sim.air import Air
 from rcxhost.sim.box import VirtualBox
 from rcxhost.sim.brick.brick import Brick
@@ -28,7 +29,7 @@ LONGEST_UPTIME = 300.0  # Bricks are switched on one by one, so their clocks do 
 
 
 class Table:
-    def __init__(self, roster: Roster, seed: int = 0, towers: int = 1) -> None:
+    def __init__(self, roster: HammerRoster, seed: int = 0, towers: int = 1) -> None:
         self.timeline = Timeline(seed)
         self.air = Air(self.timeline)
         self.box = VirtualBox(self.timeline)
@@ -41,13 +42,12 @@ class Table:
         self.bricks: dict[str, Brick] = {}
         chance = self.timeline.random("table")
         for robot in roster.robots:
-            if robot.role is Role.PIECE:
-                raise UserError(
-                    f"{robot.name} is a chess piece, with no place in this game", "use --mode xiangqi"
-                )
+            if robot.role not in (*roster.roles, GUEST):
+                message = f"{robot.name} is a {robot.role}, with no place in this game"
+                raise UserError(message, "choose its own game with --mode")
             firmware, uptime = PLATFORMS[robot.target].firmware, chance.uniform(0, LONGEST_UPTIME)
             self.bricks[robot.name] = brick = Brick(self.air, robot.name, firmware, uptime=uptime)
-            if robot.role is Role.HAMMER:
+            if robot.role == Role.HAMMER:
                 self.arena.add_hammer(robot.name, brick)
             else:
                 self.arena.add_bug(

@@ -13,9 +13,10 @@ from rcxc.build import build_all
 from rcxc.errors import UserError
 from rcxhost.games.xiangqi.grid import MARGIN, SPACING, Stance, column_and_row, crossing_name
 from rcxhost.games.xiangqi.planner import Goal
+from rcxhost.games.xiangqi.roster import ROLE
 from rcxhost.games.xiangqi.sim.floor import FLOOR, pose_of
 from rcxhost.link.towers import Tower
-from rcxhost.roster import Role, Roster
+from rcxhost.roster import Roster
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.world import Body, Chassis, Happening, Kind, Plan, World
 from rcxhost.sim.world.light import ROOM_LUX
@@ -36,7 +37,7 @@ def build_pieces(roster: Roster, numbers: Collection[int]) -> dict[int, Artifact
     requests = {
         robot.number: request
         for robot, request in zip(roster.robots, roster.requests(), strict=True)
-        if robot.role is Role.PIECE and robot.number in numbers
+        if robot.role == ROLE and robot.number in numbers
     }
     return dict(zip(requests, build_all(list(requests.values())), strict=True))
 

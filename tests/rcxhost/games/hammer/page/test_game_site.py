@@ -6,7 +6,7 @@ from dataclasses import replace
 import aiohttp
 import pytest
 
-from rcxhost.roster.settings import Points
+from rcxhost.games.hammer.roster import Points
 from rcxhost.web.scores import HighScores, League
 from tests.rcxhost.games.hammer.page.live import PATIENCE, RELEASE_1_SCORES, wait_for
 from tests.rcxhost.games.hammer.sim.rigs import roster_on

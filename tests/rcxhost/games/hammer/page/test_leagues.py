@@ -3,8 +3,7 @@ from dataclasses import replace
 import pytest
 
 from rcxhost.games.hammer.page.leagues import league_of
-from rcxhost.roster import Difficulty, Mode
-from rcxhost.roster.settings import GameSettings, Levels, Points, SimonSettings
+from rcxhost.games.hammer.roster import Difficulty, GameSettings, Levels, Mode, Points, SimonSettings
 from tests.rcxhost.games.hammer.paper import stock_roster
 
 

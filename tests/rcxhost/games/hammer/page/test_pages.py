@@ -9,9 +9,9 @@ from playwright.sync_api import expect
 
 from rcxc.targets import Target
 from rcxhost.games.hammer.page.site import GameSite
+from rcxhost.games.hammer.roster import SimonSettings
+from rcxhost.games.registry import load_roster
 from rcxhost.live.programs import build_robots
-from rcxhost.roster import load_roster
-from rcxhost.roster.settings import SimonSettings
 from rcxhost.stock import stock_folder
 from rcxhost.web.scores import HighScores, League
 from rcxhost.web.server import Access, Server

@@ -2,13 +2,13 @@
 
 from functools import cache
 
+from rcxhost.games.registry import load_roster
 from rcxhost.games.xiangqi.grid import SQUARE_AT, crossing_name
 from rcxhost.games.xiangqi.messenger import Messenger
 from rcxhost.games.xiangqi.notation import parse_fen
 from rcxhost.games.xiangqi.session import Session
 from rcxhost.games.xiangqi.sim import Hall, build_pieces
 from rcxhost.games.xiangqi.table import Table
-from rcxhost.roster import load_roster
 from rcxhost.stock import stock_folder
 
 AT = {crossing_name(crossing): crossing for crossing in SQUARE_AT}
