@@ -6,7 +6,7 @@ from functools import partial
 from rcxc.formats.opcodes import Op
 from rcxhost.link.packets import FAST, Line
 from rcxhost.sim.air import Air, Position, Station, Transmission
-from rcxhost.sim.brick.rom.receiver import scan
+from rcxhost.sim.brick.devices.receiver import scan
 from rcxhost.wire import UnpluggedError
 
 BATCH = 3  # Bytes that reach the PC together, as through a USB adapter.

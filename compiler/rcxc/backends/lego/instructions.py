@@ -181,3 +181,12 @@ def loop_depths(code: Code) -> list[int]:
         changes[end + 1] -= 1
     depth = 0
     return [depth := depth + change for change in changes[:-1]]
+
+
+def is_non_volatile(operand: Operand) -> bool:
+    """Whether reading it twice gives the same value."""
+    if type(operand) is Reg:
+        return not operand.is_volatile
+    if type(operand) is Item:
+        return not (operand.pointer.is_volatile or operand.array.regs[0].is_volatile)
+    return type(operand) is int or type(operand) is Address

@@ -18,7 +18,6 @@ from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, Bounds, Relation, UnaryOp
 from rcxc.optimise.analysis.dataflow import Changes, ForwardDataflow, TestResult
 from rcxc.optimise.analysis.routine_info import RoutineInfo
 from rcxc.optimise.analysis.widening import Summaries
-from rcxc.optimise.simplify.comparisons import ONE, ZERO
 
 Outcome = Changes[Bounds] | None
 
@@ -79,7 +78,8 @@ class RangeAnalysis(ForwardDataflow[Bounds]):
 
     def test(self, condition: ir.Expr) -> TestResult[Bounds]:
         if_true, if_false = self.outcomes(condition)
-        return ZERO if if_true is None else ONE if if_false is None else condition, if_true, if_false
+        folded = ir.Const(0) if if_true is None else ir.Const(1) if if_false is None else condition
+        return folded, if_true, if_false
 
     def variable(self, var: ir.Var) -> Bounds:
         known = None if var in self.volatile else self.facts.get(var)
@@ -140,7 +140,7 @@ class RangeAnalysis(ForwardDataflow[Bounds]):
                 if condition.is_and:
                     return second[0], _either(decides, second[1])
                 return _either(decides, second[0]), second[1]
-        return self._comparison(Relation.NOT_EQUAL, condition, ZERO)
+        return self._comparison(Relation.NOT_EQUAL, condition, ir.Const(0))
 
     def _comparison(self, relation: Relation, left: ir.Expr, right: ir.Expr) -> tuple[Outcome, Outcome]:
         first, second = self.range_of(left), self.range_of(right)

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count
 
 from rcxc.backends.lego.allocation.coalescing import Group
+from rcxc.backends.lego.analysis.program_facts import GLOBALS_FOR_SPEED
 from rcxc.backends.lego.instructions import Instr, Reg, Routine, SlotArray
 from rcxc.backends.lego.liveness import named_registers
-from rcxc.backends.lego.lowering.storage import GLOBALS_FOR_SPEED
 from rcxc.diagnostics import CompileError, error_at
 from rcxc.formats import limits
 from rcxc.formats.opcodes import Op

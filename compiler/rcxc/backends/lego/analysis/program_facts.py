@@ -11,6 +11,7 @@ from rcxc.ir.walk import bodies, expressions, routines, subexpressions
 from rcxc.optimise.analysis.sharing import Sharing
 
 LOOP_WEIGHT = 8
+GLOBALS_FOR_SPEED = 24  # The most that are spent on speed, which leaves some for a user's additions.
 BYTES_PER_NODE = 3
 
 

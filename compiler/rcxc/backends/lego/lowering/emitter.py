@@ -4,7 +4,16 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from rcxc.backends.lego.instructions import Address, Input, Instr, Item, Operand, Reg, Routine, SlotArray
+from rcxc.backends.lego.instructions import (
+    Input,
+    Instr,
+    Item,
+    Operand,
+    Reg,
+    Routine,
+    SlotArray,
+    is_non_volatile,
+)
 from rcxc.diagnostics import Span, error_at
 from rcxc.formats import limits
 from rcxc.formats.lego_image import Kind
@@ -28,15 +37,6 @@ class Ranged(NamedTuple):
     operand: Operand
     low: int
     high: int
-
-
-def is_non_volatile(operand: Operand) -> bool:
-    """Whether reading it twice gives the same value."""
-    if type(operand) is Reg:
-        return not operand.is_volatile
-    if type(operand) is Item:
-        return not (operand.pointer.is_volatile or operand.array.regs[0].is_volatile)
-    return type(operand) is int or type(operand) is Address
 
 
 class Emitter:

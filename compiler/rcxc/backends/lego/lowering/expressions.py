@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from rcxc.backends.lego.analysis.program_facts import watch_test
-from rcxc.backends.lego.instructions import STRICT, Input, Instr, Item, Operand, Reg
+from rcxc.backends.lego.instructions import STRICT, Input, Instr, Item, Operand, Reg, is_non_volatile
 from rcxc.backends.lego.lowering import arithmetic, sequences
 from rcxc.backends.lego.lowering.bit_fields import shorten_test
-from rcxc.backends.lego.lowering.emitter import Emitter, Ranged, is_non_volatile
+from rcxc.backends.lego.lowering.emitter import Emitter, Ranged
 from rcxc.backends.lego.lowering.idioms import Range, as_choice, as_range, as_saturating_step, sign_of
 from rcxc.backends.lego.lowering.stopwatches import Stopwatches
 from rcxc.backends.lego.lowering.storage import Storage

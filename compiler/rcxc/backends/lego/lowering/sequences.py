@@ -2,8 +2,17 @@
 
 from itertools import groupby
 
-from rcxc.backends.lego.instructions import Address, Instr, Item, Operand, Probe, Reg, SlotArray
-from rcxc.backends.lego.lowering.emitter import Emitter, Ranged, is_non_volatile
+from rcxc.backends.lego.instructions import (
+    Address,
+    Instr,
+    Item,
+    Operand,
+    Probe,
+    Reg,
+    SlotArray,
+    is_non_volatile,
+)
+from rcxc.backends.lego.lowering.emitter import Emitter, Ranged
 from rcxc.formats.opcodes import Op
 from rcxc.ir.nodes import LookupTable, Relation
 

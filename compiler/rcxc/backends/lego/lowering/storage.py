@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from contextlib import contextmanager
 
-from rcxc.backends.lego.analysis.program_facts import LOOP_WEIGHT, ProgramFacts
+from rcxc.backends.lego.analysis.program_facts import GLOBALS_FOR_SPEED, LOOP_WEIGHT, ProgramFacts
 from rcxc.backends.lego.instructions import Reg, SlotArray
 from rcxc.backends.lego.lowering.emitter import Emitter, Style
 from rcxc.diagnostics import error_at
@@ -11,8 +11,6 @@ from rcxc.formats import limits
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import length
 from rcxc.optimise.analysis.sharing import Access
-
-GLOBALS_FOR_SPEED = 24  # The most that are spent on speed, which leaves some for a user's additions.
 
 
 def tables_in_slots(facts: ProgramFacts, style: Style) -> list[ir.LookupTable]:

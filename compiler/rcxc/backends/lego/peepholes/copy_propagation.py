@@ -15,9 +15,9 @@ from rcxc.backends.lego.instructions import (
     Operand,
     Reg,
     Routine,
+    is_non_volatile,
 )
 from rcxc.backends.lego.liveness import Liveness, is_removable, label_positions, written
-from rcxc.backends.lego.lowering.emitter import is_non_volatile
 from rcxc.formats.opcodes import Op, Source
 from rcxc.ir.arithmetic import MIRRORED
 

@@ -5,9 +5,16 @@ A change of direction brakes the motor for 100 ms unless another bytecode for it
 
 from collections import defaultdict
 
-from rcxc.backends.lego.instructions import ARITHMETIC, DEAD_ENDS, Code, Instr, Operand, Routine
+from rcxc.backends.lego.instructions import (
+    ARITHMETIC,
+    DEAD_ENDS,
+    Code,
+    Instr,
+    Operand,
+    Routine,
+    is_non_volatile,
+)
 from rcxc.backends.lego.liveness import bits, label_positions
-from rcxc.backends.lego.lowering.emitter import is_non_volatile
 from rcxc.formats.opcodes import ALL_MOTORS, Drive, Op
 
 ORDER = (Op.MOTOR_DIRECTION, Op.MOTOR_POWER, Op.MOTOR_MODE)

@@ -5,7 +5,7 @@ from functools import partial
 
 from rcxhost.link.packets import Line, frame, reply_opcode
 from rcxhost.sim.air import Air, Position, Station, Transmission
-from rcxhost.sim.brick.rom.receiver import RESET_AFTER, scan
+from rcxhost.sim.brick.devices.receiver import RESET_AFTER, scan
 
 REPLY_DELAY = 0.012
 
