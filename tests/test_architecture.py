@@ -2,7 +2,9 @@
 
 import ast
 import re
+from collections import defaultdict
 from functools import cache
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -11,22 +13,43 @@ ROOT = Path(__file__).parents[1]
 IO = ("time", "socket", "serial", "usb", "threading", "asyncio", "subprocess", "select", "sqlite3", "aiohttp")
 UNIX_ONLY = ("termios", "tty", "pty", "fcntl", "grp", "pwd", "resource")
 
+GAMES = sorted(path.parent.name for path in (ROOT / "host/rcxhost/games").glob("*/__init__.py"))
+SIMULATOR = ("rcxhost.sim", "rcxhost.testing", "pymunk")
+SERVER = ("rcxhost.web", "aiohttp")
+ANY_GAME = rf"rcxhost\.games\.({'|'.join(GAMES)})"
+
 # Modules that match the pattern never import these.
 RULES = {
     r"rcx(\..*)?": ("rcxc", "rcxhost"),
     r"rcxc(\..*)?": ("rcxhost",),
-    r"rcxc\.(syntax|frontend|kodu|ir|checks|optimise)\b.*": ("rcxc.backends", "rcxc.targets"),
-    r"rcxc\.(backends|optimise|checks|ir)\b.*": ("rcxc.frontend", "rcxc.syntax"),
+    r"rcxc\.(syntax|frontend|kodu|ir|checks|optimise|formats)\b.*": (
+        "rcxc.backends",
+        "rcxc.targets",
+        "rcxc.build",
+    ),
+    r"rcxc\.(backends|optimise|checks|ir|formats)\b.*": ("rcxc.frontend", "rcxc.syntax"),
     r"rcxc\.(ir|checks)\b.*": ("rcxc.optimise",),
     r"rcxc\.optimise\.(analysis|simplify|manager)\b.*": ("rcxc.optimise.passes",),
-    r"rcxhost\.(game|board|link|flash|dacta|web|roster)\b.*": (
-        "rcxhost.sim",
-        "rcxhost.cli",
-        "rcxhost.testing",
-    ),
-    r"rcxhost\.sim\b.*": ("rcxhost.cli", "rcxc.backends.lejos.linker"),
+    r"rcxhost\b.*": ("rcxc.backends",),
+    r"rcxhost\.(?!cli\b|__main__).*": ("rcxhost.cli",),
+    r"rcxhost\.(?!cli\b|games\b).*": ("rcxhost.games",),
+    r"rcxhost\.(link|flash|dacta|roster|live)\b.*": (*SIMULATOR, *SERVER),
+    r"rcxhost\.web\b.*": SIMULATOR,
+    r"rcxhost\.sim\b.*": SERVER,
+    # The processor tests the back end whose output it runs, so they share no table.
+    r"rcxhost\.sim\.brick\.h8\b.*": ("rcxc", "rcxhost.link"),
     r"rcxhost\.(link\.(packets|downloads)|dacta\.(commands|frames|session))\b.*": IO,
-    r"rcxhost\.(game|board)\.(?!(session|live)$).*": IO,
+    r"rcxhost\.live\.(protocol|director|commands|events|problems)\b.*": (*IO, "rcxhost.link.towers"),
+    # A game's `command` joins its parts. All but that, `sim` and `page` are its rules and protocol.
+    rf"{ANY_GAME}(\.(?!(command|sim|page)\b).*)?": (
+        *SIMULATOR,
+        *SERVER,
+        *IO,
+        *(f"rcxhost.games.{game}.{part}" for game in GAMES for part in ("command", "sim", "page")),
+    ),
+    rf"{ANY_GAME}\.page\b.*": SIMULATOR,
+    rf"{ANY_GAME}\.sim\b.*": SERVER,
+    **{rf"(?!rcxhost\.games\.{game}\b).*": (f"rcxhost.games.{game}",) for game in GAMES},
 }
 
 
@@ -67,3 +90,27 @@ def test_import_rules(pattern):
 
 def test_no_module_needs_unix_to_be_imported():
     assert offenders(modules(), lambda tree: tree.body, UNIX_ONLY) == []
+
+
+def test_nothing_outside_the_games_names_one():
+    named = re.compile("|".join([*GAMES, "chess", "simon"]), re.IGNORECASE)
+    paths = [path for top in ("compiler", "host") for path in (ROOT / top).rglob("*.py")]
+    outside = [path for path in paths if "games" not in path.relative_to(ROOT).parts]
+    assert [str(path) for path in outside if named.search(path.read_text(encoding="utf-8"))] == []
+
+
+def test_no_circle_between_packages():
+    """Of two packages in one folder, at most one imports the other, however indirectly or late."""
+    packages = {name.rpartition(".")[0] for name in modules()}
+    uses = defaultdict(set)
+    for name, tree in modules().items():
+        for imported in imports(ast.walk(tree)):
+            ours, theirs = name.split("."), imported.split(".")
+            depth = next((n for n, (a, b) in enumerate(zip(ours, theirs, strict=False), 1) if a != b), 0)
+            user, used = ".".join(ours[:depth]), ".".join(theirs[:depth])
+            if depth and user in packages and used in packages:
+                uses[user].add(used)
+    try:
+        TopologicalSorter(uses).prepare()
+    except CycleError as error:
+        pytest.fail(" imports ".join(reversed(error.args[1])))
