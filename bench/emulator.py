@@ -14,8 +14,9 @@ from bench.simulator import PROGRAMS
 from rcxc.build import Request, build_all
 from rcxc.targets import Target
 from rcxhost.flash import flash_program, load_firmware
-from rcxhost.link.firmware_image import Firmware, FirmwareImage
+from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.link.towers import Tower
+from rcxhost.platforms import Firmware
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 
 SECONDS = 5
@@ -64,7 +65,7 @@ def firmware_rows(folder: Path) -> Iterator[list[object]]:
             if image.release and (target := TARGETS[image.release.firmware]).is_at_hand:
                 timeline, air, brick = start(image)
                 timeline.sleep(START_UP)
-                flash_program(Tower(VirtualTower(air), timeline), *build_all([Request(program, target)]))
+                flash_program(Tower(VirtualTower(air), timeline), build_all([Request(program, target)])[0])
                 brick.press_run()
                 yield [f"{image.release}, a busy program", *speeds(timeline, brick)]
 

@@ -10,16 +10,20 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 import click
 
 from rcxhost.cli.console import has_terminal
 from rcxhost.cli.sensor_options import Reading, sensor_option
+from rcxhost.link.firmware_image import UNKNOWN, FirmwareImage
 from rcxhost.platforms import DEFAULT, FIRMWARES, Firmware
+from rcxhost.programs import open_firmware
 from rcxhost.signals import call_on_signals
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW
 from rcxhost.sim.brick.happenings import Ended, Faulted, Happening, Notice, Printed, Started
+from rcxhost.sim.launch import boot
 from rcxhost.sim.serve import HAS_PTYS, Server
 from rcxhost.sim.timeline import Appointment
 
@@ -131,7 +135,9 @@ class Attendant:
 
     def _notice_crash(self, happening: Happening) -> None:
         if isinstance(happening, Faulted | Started):
-            self._has_crashed = isinstance(happening, Faulted) and self._needs_on_off
+            self._has_crashed = isinstance(happening, Faulted) and (
+                self._needs_on_off or not self._brick.release
+            )
 
     def _revive(self) -> None:
         if self._has_crashed:
@@ -142,13 +148,22 @@ class Attendant:
             self._log.say("switched on again")
 
 
+def _parse_firmware(text: str) -> Firmware | FirmwareImage:
+    if text.lower() in tuple(Firmware):
+        return Firmware(text.lower())
+    if text.isalnum() and not Path(text).exists():
+        raise click.BadParameter(f"'{text}' is not one of {', '.join(Firmware)}, nor a firmware file")
+    return open_firmware(Path(text))
+
+
 @click.command()
 @click.option(
     "--firmware",
-    type=click.Choice([firmware.value for firmware in Firmware], case_sensitive=False),
+    type=_parse_firmware,
+    metavar="|".join([*Firmware, "FILE"]),
     default=DEFAULT.firmware.value,
     show_default=True,
-    help="What the brick starts with.",
+    help="What the brick starts with: a fast model, or a file that the emulated processor executes.",
 )
 @click.option(
     "--tcp",
@@ -158,7 +173,9 @@ class Attendant:
 )
 @click.option("--air-time", is_flag=True, help="Let packets take as long as they do at 2400 baud.")
 @sensor_option
-def command(firmware: str, tcp: int | None, air_time: bool, readings: tuple[Reading, ...]) -> None:
+def command(
+    firmware: Firmware | FirmwareImage, tcp: int | None, air_time: bool, readings: tuple[Reading, ...]
+) -> None:
     """Offer a virtual tower and brick to any tool. The first line printed is its port.
 
     Each line of standard input runs or stops the program. The times of --sensor count from its start.
@@ -166,18 +183,21 @@ def command(firmware: str, tcp: int | None, air_time: bool, readings: tuple[Read
     timeline = Timeline(speed=1.0)
     air = Air(timeline, instant=not air_time)
     tower = VirtualTower(air, sleep_after=None, any_speed=True)
-    brick = Brick(air, firmware=firmware)
+    brick = Brick(air, firmware=firmware if isinstance(firmware, Firmware) else Firmware.NONE)
+    brick.models_stub = False
     log = Log()
     brick.watch(log.report)
     attendant = Attendant(timeline, brick, log)
     SensorScript(timeline, brick, readings)
+    if isinstance(firmware, FirmwareImage):
+        boot(brick, firmware)
     if sys.platform != "win32":
         # A job in the background would be stopped if it read the terminal. This makes the read fail instead.
         signal.signal(signal.SIGTTIN, signal.SIG_IGN)
     with Server(timeline) as server:
         call_on_signals(server.stop)
         click.echo(server.add_pty(tower) if tcp is None and HAS_PTYS else server.add_tcp(tower, tcp or 0))
-        log.say(f"a virtual brick with {brick.release} is listening; Ctrl-C ends it")
+        log.say(f"a virtual brick with {brick.release or UNKNOWN} is listening; Ctrl-C ends it")
         if has_terminal():
             log.say("press Enter to run or stop its program")
         if sys.stdin is not None:

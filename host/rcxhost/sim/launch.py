@@ -30,8 +30,17 @@ def launch(
         brick.press_run()
     else:
         with brick.head_start() as air:
-            air.timeline.run_until(air.timeline.now() + brick.emulate(firmware).monitor.boot_seconds)
+            air.timeline.sleep(brick.emulate(firmware).monitor.boot_seconds)
             download_and_run(brick, air, program)
+
+
+def boot(brick: Brick, firmware: FirmwareImage) -> None:
+    """Start firmware on the emulated processor. One that is known is then ready for a packet at once."""
+    if firmware.release is None:
+        brick.emulate(firmware)
+        return
+    with brick.head_start() as air:
+        air.timeline.sleep(brick.emulate(firmware).monitor.boot_seconds)
 
 
 def download_and_run(brick: Brick, air: Air, program: Artifact) -> None:

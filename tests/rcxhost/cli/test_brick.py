@@ -76,15 +76,27 @@ def test_nqc_downloads_a_direct_image(rcxpy, tmp_path):
 
 @needs_ptys
 @pytest.mark.needs("nqc")
-def test_nqc_installs_a_firmware(rcxpy, tmp_path):
+@pytest.mark.parametrize("option", ["-firmware", "-firmfast"])
+def test_nqc_installs_a_firmware(rcxpy, tmp_path, option):
     firmware = firmware_bytes(2026, LEGO_CHECKSUM)
     records = [*data_records(firmware), record(9, 0x8000), ""]
     (tmp_path / "made-up.lgo").write_text("\n".join(records), encoding="ascii")
     with brick(rcxpy, "--firmware", "none") as served:
-        nqc(served.port, "-firmware", "made-up.lgo", folder=tmp_path)
+        nqc(served.port, option, "made-up.lgo", folder=tmp_path)
         assert nqc(served.port, "-raw", "122300", folder=tmp_path).split() == ["4c", "01"]
     assert f"got {len(firmware)} bytes of firmware with checksum {sum(firmware) & 0xFFFF:04X}" in served.rest
     assert "acting as LEGO's firmware 3.32" in served.rest
+    assert ("back in the ROM, at 4800 baud" in served.rest) == (option == "-firmfast")
+
+
+def test_a_firmware_file_is_executed(rcxpy, tmp_path):
+    no_routine = bytes.fromhex("5e001234")
+    (tmp_path / "own.srec").write_text("\n".join([*data_records(no_routine), record(9, 0x8000)]), "ascii")
+    with brick(rcxpy, "--tcp", "0", "--firmware", tmp_path / "own.srec") as served:
+        lines = list(iter(served.log.readline, "switched on again\n"))
+        assert "no routine at 0x1234" in "".join(lines)
+        with open_tower(served.port) as tower:
+            assert tower.ask(b"\x10", {0xEF: 1}, 30)
 
 
 def flash(served, source, target, folder):

@@ -6,7 +6,7 @@ from rcxhost.link.downloads.fast_stub import fast_stub
 from rcxhost.link.firmware_image import PASSWORD, FirmwareImage
 from rcxhost.link.packets import FAST, NORMAL, UNLOCK_TEXT, frame
 from rcxhost.sim.brick.devices.inputs import ROTATION_LEVELS
-from rcxhost.sim.brick.happenings import COASTING, Sound, Tone
+from rcxhost.sim.brick.happenings import BRAKING, COASTING, MotorChanged, Sound, Tone
 from tests.rcxhost.sim.desk import Desk, block, image_of
 
 UNLOCK = "a54c45474fae"
@@ -169,8 +169,10 @@ def test_running_firmware_goes_without_a_word_and_the_rom_answers_the_retry():
     )
 
 
-def test_fast_mode():
+@pytest.mark.parametrize("is_modelled", [True, False])
+def test_fast_mode(is_modelled):
     desk = Desk("none")
+    desk.brick.models_stub = is_modelled
     download(desk, fast_stub(FAST).data)
     assert desk.brick.is_fast and desk.ask("10") is None
     desk.tower.set_line(FAST)
@@ -178,11 +180,16 @@ def test_fast_mode():
     assert (desk.brick.firmware, desk.brick.is_fast) == ("lego", False)
 
 
-def test_the_stub_of_other_tools_stays_fast():
+@pytest.mark.parametrize(("ending", "is_on"), [("5470", True), ("f801 38cc 5f00", True), ("5f00", False)])
+def test_an_unknown_firmware_is_executed_until_it_returns_to_the_rom(ending, is_on):
     desk = Desk("none")
-    download(desk, (b"\xff" * 36 + b"\x55").ljust(88, b"\0"))  # Its length and its checksum.
-    desk.timeline.sleep(5)
-    assert desk.brick.is_fast
+    brake_for_a_while = "f8c0 3880 7900ffff 1b00 0d00 46fa"
+    download(desk, bytes.fromhex(brake_for_a_while + ending) + PASSWORD)
+    assert [change.state for change in desk.all(MotorChanged)] == [BRAKING, COASTING]
+    assert (desk.brick.firmware, desk.brick.is_on) == ("none", is_on)
+    desk.brick.switch_on()
+    download(desk, with_checksum(0xEFF8))
+    assert desk.notices.endswith("acting as leJOS 3.0")
 
 
 @pytest.mark.parametrize("is_heard", [True, False])

@@ -9,20 +9,18 @@ from rcxc.artifact import Artifact, SourceMap
 from rcxc.errors import UserError
 from rcxc.formats import lego_image
 from rcxhost.link.downloads.fast_stub import TRIAL_SECONDS, stub_line
-from rcxhost.link.firmware_image import RELEASES, FirmwareImage, Release
-from rcxhost.link.packets import FAST, NORMAL
+from rcxhost.link.firmware_image import BLANK, RELEASES, FirmwareImage, Release
+from rcxhost.link.packets import NORMAL
 from rcxhost.platforms import DEFAULT, FIRMWARES, Firmware, load, platform_of_image
 from rcxhost.sim.air import Air, Position
 from rcxhost.sim.brick.devices.hardware import Hardware
 from rcxhost.sim.brick.emulated.monitors.monitor import ImageMonitor
-from rcxhost.sim.brick.emulated.system import EmulatedSystem, known_monitor
+from rcxhost.sim.brick.emulated.rom.loader import LoaderState
+from rcxhost.sim.brick.emulated.system import ChooseMonitor, EmulatedSystem, known_monitor
 from rcxhost.sim.brick.happenings import Happening, MotorChanged, Started
 from rcxhost.sim.brick.rom.loader import Loader
-from rcxhost.sim.brick.rom.system import Switches, System, UnknownFirmware
+from rcxhost.sim.brick.rom.system import Switches, System
 from rcxhost.sim.timeline import HeadStart
-
-# The length and checksum of the fast-mode stub that nqc and firmdl3 send. Unlike ours, it never gives up.
-COMMON_STUB = (88, 0x2431)
 
 
 class Brick:
@@ -46,6 +44,7 @@ class Brick:
         self.is_on = True
         self.release: Release | None = None  # None for an unknown firmware.
         self.firmware_image: bytes | None = None  # The last that was downloaded and started.
+        self.models_stub = True  # Or else it executes our fast-mode stub too, which takes longer.
         self._is_starting_up = False
         self._switches = Switches(self.switch_off, self.switch_on, self._erase, self._unlock)
         self._system: System = Loader(hardware, self._switches)
@@ -148,12 +147,7 @@ class Brick:
 
         With `is_program`, the image itself counts as the program, which runs until it returns to the ROM.
         """
-        self.install(Firmware.NONE)
-        self.is_on = True
-        switches = replace(self._switches, erase=partial(self._note_image, None), unlock=self._note_image)
-        monitor = ImageMonitor.of if is_program else known_monitor
-        self._system = EmulatedSystem(self._hardware, switches, image, monitor)
-        return self._system
+        return self._start_processor(image, ImageMonitor.of if is_program else known_monitor)
 
     def load(self, program: Artifact | bytes, slot: int = 0, name: str = "the image") -> None:
         """Put a program in without a download, and the firmware that it needs."""
@@ -206,12 +200,20 @@ class Brick:
         elif self.is_on:
             self._system.receive(body)
 
-    def _note_image(self, image: FirmwareImage | None) -> None:
-        """The emulated processor has entered an image, or returned to the ROM."""
-        self.release = image.release if image else Release(Firmware.NONE, 0)
-        self.firmware_image = image.data if image else None
-        if image is not None:
-            self._hardware.say(f"executing {len(image.data)} bytes with checksum {image.checksum:04X}")
+    def _start_processor(self, image: FirmwareImage | None, monitor: ChooseMonitor) -> EmulatedSystem:
+        self.install(Firmware.NONE)
+        self.is_on = True
+        switches = replace(self._switches, erase=self._note_return, unlock=self._note_entry)
+        self._system = EmulatedSystem(self._hardware, switches, image, monitor)
+        return self._system
+
+    def _note_entry(self, image: FirmwareImage) -> None:
+        self.release, self.firmware_image = image.release, image.data
+        self._hardware.say(f"{_arrival(image)}: executing {image.label}")
+
+    def _note_return(self) -> None:
+        self.release, self.firmware_image = BLANK, None
+        self._hardware.say(f"back in the ROM, at {self.infrared.line.baud} baud")
 
     def _erase(self) -> None:
         self._hardware.say(f"{self.release} has been deleted")
@@ -219,26 +221,36 @@ class Brick:
         self.firmware_image = None
 
     def _unlock(self, image: FirmwareImage) -> None:
-        """Firmware is not executed: its checksum says what to act as."""
-        hardware, is_common_stub = self._hardware, (len(image.data), image.checksum) == COMMON_STUB
-        line = FAST if is_common_stub else stub_line(image.checksum)
-        self.install(*(image.release or Release(Firmware.NONE, 0)))
-        self.firmware_image = image.data
-        self._is_starting_up = bool(image.release and image.release.firmware.platform.misses_first_packet)
-        what = f"got {len(image.data)} bytes of firmware with checksum {image.checksum:04X}"
-        if line:
-            self.infrared.line = line
-            if not is_common_stub:
-                trial_end = self.infrared.busy_until + TRIAL_SECONDS
-                hardware.timeline.call_at(trial_end, partial(self._end_trial, self._system))
-            hardware.say(f"{what}: a fast-mode stub, so now at {line.baud} baud")
-        elif image.release:
-            hardware.say(f"{what}: acting as {image.release}")
+        """A fast model acts as a firmware whose checksum is known. Any other is executed."""
+        if image.release:
+            self.install(*image.release)
+            self.firmware_image = image.data
+            self._is_starting_up = image.release.firmware.platform.misses_first_packet
+            self._hardware.say(f"{_arrival(image)}: acting as {image.release}")
+        elif self.models_stub and (line := stub_line(image.checksum)):
+            self.install(Firmware.NONE)
+            self.firmware_image, self.infrared.line = image.data, line
+            trial_end = self.infrared.busy_until + TRIAL_SECONDS
+            self._hardware.timeline.call_at(trial_end, partial(self._end_trial, self._system))
+            self._hardware.say(f"{_arrival(image)}: a fast-mode stub, so now at {line.baud} baud")
         else:
-            self.release, self._system = None, UnknownFirmware(hardware, self._switches)
-            hardware.say(f"{what}: {image.label}, which cannot be simulated, so the brick answers nothing")
+            self._start_processor(image, known_monitor).hand_back = self._take_back
 
     def _end_trial(self, loader: System) -> None:
         if self._system is loader and isinstance(loader, Loader) and not loader.has_heard and self.is_fast:
             self.infrared.line = NORMAL
             self._hardware.say("heard nothing in fast mode, so back at normal speed")
+
+    def _take_back(self, state: LoaderState) -> None:
+        """The image has returned to the ROM, as a fast-mode stub does. The model of that is much quicker."""
+        self.install(Firmware.NONE)
+        self.infrared.line = state.line
+        self._note_return()
+        if state.waiting_packet:
+            self._system.receive(state.waiting_packet)
+        if not state.is_on:
+            self.switch_off()
+
+
+def _arrival(image: FirmwareImage) -> str:
+    return f"got {len(image.data)} bytes of firmware with checksum {image.checksum:04X}"

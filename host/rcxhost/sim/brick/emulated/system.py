@@ -16,7 +16,7 @@ from rcxhost.sim.brick.emulated.devices.ports import Button
 from rcxhost.sim.brick.emulated.layout import ROM, SECOND
 from rcxhost.sim.brick.emulated.monitors import lego, lejos
 from rcxhost.sim.brick.emulated.monitors.monitor import Monitor
-from rcxhost.sim.brick.emulated.rom.loader import Loader
+from rcxhost.sim.brick.emulated.rom.loader import Loader, LoaderState
 from rcxhost.sim.brick.emulated.rules import Rules
 from rcxhost.sim.brick.h8.cpu import NEVER
 from rcxhost.sim.brick.h8.errors import InvalidInstructionError, ProcessorError
@@ -31,6 +31,8 @@ PRESS_SECONDS = 0.3  # LEGO's firmware looks at the buttons every 0.13 s, and at
 SWITCH_SECONDS = 2.0  # By then, any firmware has shut down or is ready for the next button.
 BOUNCE_SECONDS = 0.0002
 START_SECONDS = 0.3  # From the release of Run, within which a program starts or does not.
+
+ChooseMonitor = Callable[[Board, FirmwareImage], Monitor]
 
 MONITORS: Mapping[Release | None, Callable[[Board], Monitor]] = {
     **{Release(Firmware.LEGO, each): partial(lego.LegoMonitor, version=each) for each in lego.VERSIONS},
@@ -50,14 +52,16 @@ class EmulatedSystem(System):
         hardware: Hardware,
         switches: Switches,
         image: FirmwareImage | None,
-        choose_monitor: Callable[[Board, FirmwareImage], Monitor],
+        choose_monitor: ChooseMonitor,
     ) -> None:
         super().__init__(hardware, switches)
         board = self.board = Board(hardware)
         self.rules = Rules(board)
         self.monitor = Monitor(board)
         self._choose_monitor = choose_monitor
-        self.has_crashed = False
+        self.is_halted = False
+        # If set, the processor halts when an image returns to the ROM, and this takes over.
+        self.hand_back: Callable[[LoaderState], None] | None = None
         self._cpu, self._timeline = board.cpu, hardware.timeline
         self._worker = Worker(self._work)
         self._is_executing = self._is_closed = False
@@ -113,8 +117,8 @@ class EmulatedSystem(System):
         return start + seconds
 
     def switch_on(self) -> None:
-        if self.has_crashed:  # As when the batteries are taken out and put in again.
-            self.has_crashed = False
+        if self.is_halted:  # As when the batteries are taken out and put in again.
+            self.is_halted = False
             self._cpu.spend(max(0, self._present() - self._cpu.now))
             self._loader.boot(None)
             self._wake()
@@ -123,11 +127,12 @@ class EmulatedSystem(System):
 
     def switch_off(self) -> None:
         """It is up to the firmware to obey."""
-        self._switch(to_standby=True)
+        if not self.is_halted:
+            self._switch(to_standby=True)
 
     def catch_up(self) -> None:
         """Bring the processor to the present. Call it before and after changing the board from outside."""
-        if not (self._is_closed or self.has_crashed):
+        if not (self._is_closed or self.is_halted):
             self._run_to(self._present())
             self._wake()
 
@@ -153,7 +158,7 @@ class EmulatedSystem(System):
         self._timeline.employ(self._worker, self._due())
 
     def _due(self) -> float:
-        due = NEVER if self.has_crashed or self._is_closed else self._cpu.next_due
+        due = NEVER if self.is_halted or self._is_closed else self._cpu.next_due
         return due / SECOND if due < NEVER else math.inf
 
     def _work(self, horizon: float) -> float:
@@ -182,12 +187,12 @@ class EmulatedSystem(System):
             problem = UserError(
                 f"the processor has stopped: {error}", "check that the image is for the H8/300"
             )
-        self.has_crashed = True
+        self.is_halted = True
         self.hardware.tell(Faulted(self.hardware.now, problem))
         self.monitor.set_running(False)
 
     def _hear(self, transmission: Transmission) -> None:
-        if not self.has_crashed:
+        if not self.is_halted:
             self.board.transceiver.hear(transmission)
             self._wake()
 
@@ -230,7 +235,10 @@ class EmulatedSystem(System):
         self.monitor = self._choose_monitor(self.board, image)
         self._later(partial(self.switches.unlock, image))
 
-    def _on_return(self) -> None:
+    def _on_return(self, state: LoaderState) -> None:
         self.monitor.close()
         self.monitor = Monitor(self.board)
-        self._later(self.switches.erase)
+        if self.hand_back:
+            self.is_halted = True
+            self._cpu.stop()
+        self._later(partial(self.hand_back, state) if self.hand_back else self.switches.erase)

@@ -79,16 +79,3 @@ class System(ABC):
 
     def press_prgm(self) -> None:
         return
-
-
-class UnknownFirmware(System):
-    """Nothing is known of what it would do, so it does nothing."""
-
-    def receive(self, body: bytes) -> None:
-        return
-
-    def switch_on(self) -> None:
-        return
-
-    def switch_off(self) -> None:
-        return

@@ -1,11 +1,12 @@
 """The ROM's own program: it starts the drivers, takes a firmware download, and calls the firmware."""
 
 from collections.abc import Callable, Generator, Iterator
+from typing import NamedTuple
 
 from rcxc.formats.opcodes import KEY, TOGGLE, UNLOCK_KEY, Op
 from rcxhost.link.firmware_image import CHECKED_BYTES, LOAD_ADDRESS, PASSWORD, FirmwareImage
 from rcxhost.link.formats import Status
-from rcxhost.link.packets import UNLOCK_TEXT, reply_opcode
+from rcxhost.link.packets import NORMAL, UNLOCK_TEXT, Line, reply_opcode
 from rcxhost.sim.brick.devices.hardware import SystemSound
 from rcxhost.sim.brick.devices.infrared import REPLY_DELAY
 from rcxhost.sim.brick.emulated.board import Board
@@ -16,6 +17,7 @@ from rcxhost.sim.brick.emulated.rom.arithmetic import Arithmetic
 from rcxhost.sim.brick.emulated.rom.dispatchers import BARE_RETURN, RAM_VECTORS, RESET, burn_dispatchers
 from rcxhost.sim.brick.emulated.rom.link import Link
 from rcxhost.sim.brick.emulated.rom.panel import SWITCH_OFF, Panel
+from rcxhost.sim.brick.emulated.rom.receiver import HAS_COMPLEMENTS
 from rcxhost.sim.brick.emulated.rom.routines import LINGER, Driver, linger, routine
 from rcxhost.sim.brick.emulated.rom.sensors import Sensors
 from rcxhost.sim.brick.emulated.rom.tick import MINUTES_LEFT, Tick
@@ -37,11 +39,22 @@ STANDING = 0x3006
 Steps = Iterator[int | None]
 
 
+class LoaderState(NamedTuple):
+    """As an image leaves it."""
+
+    line: Line = NORMAL
+    waiting_packet: bytes = b""
+    is_on: bool = True
+
+
 class Loader(Driver):
     """The whole ROM. `on_entry` is told of each image that is about to start, and `on_return` of its end."""
 
     def __init__(
-        self, board: Board, on_entry: Callable[[FirmwareImage], None], on_return: Callable[[], None]
+        self,
+        board: Board,
+        on_entry: Callable[[FirmwareImage], None],
+        on_return: Callable[[LoaderState], None],
     ) -> None:
         super().__init__(board)
         burn_dispatchers(board.memory)
@@ -85,7 +98,7 @@ class Loader(Driver):
     def _reset(self) -> int:
         """Timer 0's count is zero after a real reset, and then the brick switches off."""
         stays_on = self.memory.byte(self.board.tone_timer.address + ShortTimer.COUNT)
-        self._leave_firmware()
+        self._leave_firmware(LoaderState(is_on=bool(stays_on)))
         self.cpu.registers[STACK_POINTER] = STACK
         self.memory.write(VARIABLES.start, bytes(len(VARIABLES)))
         for vector in RAM_VECTORS:
@@ -147,14 +160,16 @@ class Loader(Driver):
         self._is_in_firmware = True
         self._on_entry(image)
         yield image.entry
-        self._leave_firmware()
         if self.memory.byte(LOOP_STATE) != LISTENING:
             self._start()
+        receiver = self._link.receiver
+        line = self.hardware.infrared.line._replace(complements=bool(self.memory.byte(HAS_COMPLEMENTS)))
+        self._leave_firmware(LoaderState(line, bytes(receiver.packet) if receiver.is_waiting else b""))
 
-    def _leave_firmware(self) -> None:
+    def _leave_firmware(self, state: LoaderState) -> None:
         if self._is_in_firmware:
             self._is_in_firmware = False
-            self._on_return()
+            self._on_return(state)
 
     def _serve(self) -> Generator[int | None, None, FirmwareImage | None]:
         """Until an image is unlocked, or it is time to switch off."""
