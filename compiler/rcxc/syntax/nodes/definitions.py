@@ -21,10 +21,6 @@ class Parameter(NamedTuple):
     default: ast.expr | None = None
 
 
-def parameter_name(name: str, annotation: ast.expr | None = None) -> ast.arg:
-    return ast.arg(name, annotation)
-
-
 def parameter(name: ast.arg, default: ast.expr | None) -> Parameter:
     return Parameter("", name, default)
 

@@ -151,14 +151,6 @@ def subscript(owner: ast.expr, index: ast.expr) -> ast.Subscript:
     return ast.Subscript(owner, index, ast.Load())
 
 
-def slice_expression(lower: ast.expr | None, upper: ast.expr | None, step: ast.expr | None) -> ast.Slice:
-    return ast.Slice(lower, upper, step)
-
-
-def keyword_argument(keyword: str, value: ast.expr) -> ast.keyword:
-    return ast.keyword(keyword, value)
-
-
 def double_star_argument(value: ast.expr) -> ast.keyword:
     return ast.keyword(None, value)
 
@@ -189,10 +181,6 @@ def call_with_generator(function: ast.expr, argument: ast.GeneratorExp) -> ast.C
     return ast.Call(function, [argument], [])
 
 
-def await_expression(value: ast.expr) -> ast.Await:
-    return ast.Await(value)
-
-
 def unary(operator: str, operand: ast.expr) -> ast.UnaryOp:
     return ast.UnaryOp(UNARY_OPERATORS[operator](), operand)
 
@@ -218,10 +206,6 @@ def conditional(if_true: ast.expr, test: ast.expr, if_false: ast.expr) -> ast.If
     return ast.IfExp(test, if_true, if_false)
 
 
-def lambda_expression(parameters: ast.arguments, body: ast.expr) -> ast.Lambda:
-    return ast.Lambda(parameters, body)
-
-
 def walrus(target: ast.Name, value: ast.expr) -> ast.NamedExpr:
     target.ctx = ast.Store()
     return ast.NamedExpr(target, value)
@@ -229,11 +213,3 @@ def walrus(target: ast.Name, value: ast.expr) -> ast.NamedExpr:
 
 def starred(value: ast.expr) -> ast.Starred:
     return ast.Starred(value, ast.Load())
-
-
-def yield_expression(value: ast.expr | None) -> ast.Yield:
-    return ast.Yield(value)
-
-
-def yield_from(value: ast.expr) -> ast.YieldFrom:
-    return ast.YieldFrom(value)

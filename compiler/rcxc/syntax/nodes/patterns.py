@@ -5,17 +5,12 @@ from typing import Any
 
 from rcxc.syntax.errors import ParseError
 from rcxc.syntax.nodes.expressions import binary
-from rcxc.syntax.nodes.statements import Block
 
 WILDCARD = "_"
 
 
 def match_statement(subject: ast.expr, *cases: ast.match_case) -> ast.Match:
     return ast.Match(subject, list(cases))
-
-
-def match_case(pattern: ast.pattern, guard: ast.expr | None, body: Block) -> ast.match_case:
-    return ast.match_case(pattern, guard, body)
 
 
 def capture_pattern(name: str) -> ast.MatchAs:
@@ -32,10 +27,6 @@ def as_pattern(pattern: ast.pattern, name: str) -> ast.MatchAs:
 
 def or_pattern(*choices: ast.pattern) -> ast.MatchOr:
     return ast.MatchOr(list(choices))
-
-
-def value_pattern(value: ast.expr) -> ast.MatchValue:
-    return ast.MatchValue(value)
 
 
 def singleton_pattern(constant: Any) -> ast.MatchSingleton:

@@ -15,10 +15,6 @@ def module(*body: ast.stmt) -> ast.Module:
     return ast.Module(list(body), [])
 
 
-def expression_statement(value: ast.expr) -> ast.Expr:
-    return ast.Expr(value)
-
-
 def assignment(*sides: ast.expr) -> ast.Assign:
     return ast.Assign([as_target(target) for target in sides[:-1]], sides[-1])
 
@@ -37,18 +33,6 @@ def bare_statement(word: str) -> ast.stmt:
     return BARE_STATEMENTS[word]()
 
 
-def return_statement(value: ast.expr | None) -> ast.Return:
-    return ast.Return(value)
-
-
-def raise_statement(exception: ast.expr | None, cause: ast.expr | None) -> ast.Raise:
-    return ast.Raise(exception, cause)
-
-
-def assert_statement(test: ast.expr, message: ast.expr | None) -> ast.Assert:
-    return ast.Assert(test, message)
-
-
 def del_statement(*targets: ast.expr) -> ast.Delete:
     return ast.Delete([as_target(target, ast.Del) for target in targets])
 
@@ -59,10 +43,6 @@ def global_statement(*names: str) -> ast.Global:
 
 def nonlocal_statement(*names: str) -> ast.Nonlocal:
     return ast.Nonlocal(list(names))
-
-
-def alias(name: str, new_name: str | None = None) -> ast.alias:
-    return ast.alias(name, new_name)
 
 
 def import_statement(*names: ast.alias) -> ast.Import:
@@ -94,10 +74,6 @@ def with_item(manager: ast.expr, target: ast.expr | None) -> ast.withitem:
 
 def with_statement(is_async: bool, items: list[ast.withitem], body: Block) -> ast.With | ast.AsyncWith:
     return (ast.AsyncWith if is_async else ast.With)(items, body)
-
-
-def handler(exception: ast.expr | None, name: str | None, body: Block) -> ast.ExceptHandler:
-    return ast.ExceptHandler(exception, name, body)
 
 
 def unnamed_handler(exceptions: ast.expr, body: Block) -> ast.ExceptHandler:
