@@ -17,10 +17,9 @@ from rcxc.frontend.state.values import (
     Function,
     Instance,
     Items,
-    Member,
-    Number,
     TaskValue,
     Value,
+    class_of,
     describe,
     function_name,
 )
@@ -125,7 +124,7 @@ def _checked(
             raise error_at(
                 span, f"{name}() needs a function, but this is {describe(value)}", _as_function(value, node)
             )
-    elif (cls := _class_named(cx, function, wanted)) and not _is_a(value, cls):
+    elif isinstance(cls := cx.env.shape_in(function.scope.module, wanted), Class) and not _is_a(value, cls):
         members = ", ".join(f"{cls.name}.{member}" for member in cls.members)
         example = value if isinstance(value, Class) and cls in value.lineage() else cls
         hint = f"use one of {members}" if members else f"make one, as in {example.name}(...)"
@@ -159,18 +158,6 @@ def _as_function(value: Value, node: ast.expr | None) -> str:
     )
 
 
-def _class_named(cx: Context, function: Function, name: str) -> Class | None:
-    scope = function.scope
-    while scope.parent is not None:
-        scope = scope.parent
-    found = getattr(cx.env.get(scope.cells[name]), "shape", None) if name in scope.cells else None
-    return found if isinstance(found, Class) else None
-
-
 def _is_a(value: Value, cls: Class) -> bool:
-    if cls.is_int_enum:
-        return is_numeric(value)
-    match value:
-        case Instance(owner=owner) | Member(owner=owner) | Number(kind=Class() as owner):
-            return cls in owner.lineage()
-    return False
+    own = class_of(value)
+    return is_numeric(value) if cls.is_int_enum else own is not None and cls in own.lineage()

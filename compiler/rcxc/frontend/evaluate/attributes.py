@@ -35,6 +35,7 @@ from rcxc.frontend.state.values import (
 )
 
 TASK_METHODS = ("start", "stop", "running")
+RESIZING_METHODS = ("append", "extend", "insert", "pop", "remove", "clear")
 
 
 def get(cx: Context, owner: Value, name: str, span: Span) -> Value:
@@ -227,14 +228,7 @@ def _missing_error(cx: Context, owner: Value, name: str, span: Span) -> Exceptio
             shown = owner.name.removeprefix("rcx.")
             hint = advice.unknown_attribute([shown], name, imports.public_names(cx, owner))
             return error_at(span, f"the module {shown} has no '{name}'", hint)
-        case NumberList() | Items(is_list=True) if name in (
-            "append",
-            "extend",
-            "insert",
-            "pop",
-            "remove",
-            "clear",
-        ):
+        case NumberList() | Items(is_list=True) if name in RESIZING_METHODS:
             return error_at(
                 span, f"'{name}' is not supported, since lists cannot grow or shrink", advice.FIXED_LISTS
             )
@@ -249,11 +243,7 @@ def _missing_error(cx: Context, owner: Value, name: str, span: Span) -> Exceptio
         case Function() | Method() if name in TASK_METHODS:
             hint = f"to run it as a task, write @task above 'def {function_name(owner)}'"
         case _:
-            hint = (
-                hint_for_number(owner)
-                if function_name(owner) or not as_number(owner)
-                else "leave out the dot"
-            )
+            hint = "leave out the dot" if as_number(owner) else hint_for_number(owner)
     return error_at(span, f"this is {describe(owner)}, which has no attribute '{name}'", hint)
 
 

@@ -14,7 +14,6 @@ from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import expr_of, is_literal, is_numeric, numeric, stabilise, truth_value
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.errors import not_static
-from rcxc.frontend.state.shapes import as_number
 from rcxc.frontend.state.values import (
     FALSE,
     NONE,
@@ -27,7 +26,6 @@ from rcxc.frontend.state.values import (
     Instance,
     Items,
     Marker,
-    Member,
     Number,
     NumberList,
     Range,
@@ -35,6 +33,7 @@ from rcxc.frontend.state.values import (
     Scalar,
     Super,
     Value,
+    class_of,
     describe,
     is_static,
 )
@@ -57,7 +56,8 @@ class _Signature(NamedTuple):
 def call(cx: Context, builtin: Builtin, arguments: Arguments, span: Span) -> Value:
     name = builtin.name
     if name.startswith("_brick."):
-        return primitives.call(cx, name.removeprefix("_brick."), arguments.positional, span)
+        primitive = partial(primitives.call, cx, name.removeprefix("_brick."), span)
+        return distribute(cx, arguments.positional, span, primitive)
     signature = _BUILTINS[name]
     values = [*arguments.positional, *arguments.keywords.values()]
     if set(arguments.keywords) - {signature.keyword} or not signature.least <= len(values) <= signature.most:
@@ -188,15 +188,13 @@ def _isinstance(cx: Context, span: Span, value: Value, wanted: Value) -> Value:
     classes = wanted.items if isinstance(wanted, Items) else (wanted,)
     if not all(isinstance(cls, Class) or cls == Builtin("int") for cls in classes):
         raise error_at(span, "isinstance() works with your classes and with int", "give it one of those")
-    kind = number.kind if (number := as_number(value)) else Scalar.INT
     if isinstance(value, Number) and any(isinstance(cls, Class) and cls.is_int_enum for cls in classes):
         cx.cache.kinds.rely_on(value)
-        if kind is Scalar.INT:
+        if value.kind is Scalar.INT:
             message = "the brick cannot tell a member of an IntEnum from a plain number"
             raise not_static(span, message, "compare it with the members, or use an Enum")
-    owner = value.owner if isinstance(value, Instance | Member) else kind
     is_int = is_numeric(value) and not isinstance(numeric(value), float)
-    lineage = owner.lineage() if isinstance(owner, Class) else []
+    lineage = owner.lineage() if (owner := class_of(value)) else []
     return Constant(any(cls in lineage if isinstance(cls, Class) else is_int for cls in classes))
 
 

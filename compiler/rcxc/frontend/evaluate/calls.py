@@ -30,12 +30,12 @@ from rcxc.frontend.state.values import (
     Instance,
     Items,
     Marker,
-    Member,
     Method,
     Number,
     NumberList,
     TaskValue,
     Value,
+    class_of,
     describe,
     function_name,
 )
@@ -161,7 +161,7 @@ def _construct(cx: Context, cls: Class, arguments: Arguments, span: Span) -> Ins
 def _member_with_value(cx: Context, enum: Class, span: Span, value: Value) -> Value:
     members = enum.distinct_members()
     cx.charge(span, len(members))
-    if isinstance(value, Member | Number) and getattr(value, "owner", getattr(value, "kind", None)) is enum:
+    if class_of(value) is enum:
         return value
     if not isinstance(value, Number):
         for member in members:

@@ -30,11 +30,11 @@ from rcxc.frontend.state.values import (
     FALSE,
     TRUE,
     Function,
-    Method,
     Number,
     Value,
     describe,
     function_name,
+    function_of,
 )
 from rcxc.ir import nodes as ir
 
@@ -157,7 +157,7 @@ def _check_testable(cx: Context, value: Value, node: ast.expr, span: Span) -> No
 
 def _may_be_callback(cx: Context, value: Value, node: ast.expr) -> bool:
     """A parameter, variable or field might have held `None`, so testing it is fine."""
-    function = value.function if isinstance(value, Method) else value
+    function = function_of(value)
     if not isinstance(function, Function) or function.scope.file.origin is Origin.CORE:
         return False
     if not isinstance(node, ast.Name):

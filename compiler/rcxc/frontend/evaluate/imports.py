@@ -60,12 +60,7 @@ def name_in(cx: Context, module: Module, name: str, span: Span) -> Value | None:
 def public_names(cx: Context, module: Module) -> list[str]:
     if module.scope is None:
         return list(_native_names(module.name))
-    listed = (
-        getattr(cx.env.get(module.scope.cells["__all__"]), "shape", None)
-        if "__all__" in module.scope.cells
-        else None
-    )
-    if isinstance(listed, Items):
+    if isinstance(listed := cx.env.shape_in(module.scope, "__all__"), Items):
         return [str(getattr(item, "value", "")) for item in listed.items]
     return [
         name for name in module.scope.cells if name[0] != "_" and variables.is_bound(cx, module.scope, name)

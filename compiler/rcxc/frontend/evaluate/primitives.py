@@ -1,11 +1,8 @@
 """The functions of `rcx._brick`."""
 
-from functools import partial
-
 from rcxc.diagnostics import Diagnostic, Span, error_at
 from rcxc.frontend import locks
 from rcxc.frontend.analysis.modules import Origin
-from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import expr_of, numeric, whole_constant
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.values import Constant, Number, Value, is_static
@@ -14,27 +11,11 @@ from rcxc.ir.primitives import CONSTANT_ARGUMENTS, Effect, Reading
 
 LONGEST_WAIT = 24 * 60 * 60 * 1000
 
-_OTHERS = (
-    "Watch",
-    "wait",
-    "idle",
-    "restart",
-    "elapsed",
-    "elapsed_seconds",
-    "is_constant",
-    "is_mentioned",
-    "warn",
-    "acquire",
-    "release",
-)
-NAMES = frozenset({*_OTHERS, *(primitive.name.lower() for primitive in (*Reading, *Effect))})
+_OTHERS = "Watch wait idle restart elapsed elapsed_seconds is_constant is_mentioned warn acquire release"
+NAMES = frozenset({*_OTHERS.split(), *(primitive.name.lower() for primitive in (*Reading, *Effect))})
 
 
-def call(cx: Context, name: str, values: list[Value], span: Span) -> Value:
-    return distribute(cx, values, span, partial(_call, cx, name, span))
-
-
-def _call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
+def call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
     match name, values:
         case "is_constant", (value,):
             return Constant(is_static(value))

@@ -63,8 +63,7 @@ def load_name(cx: Context, name: str, span: Span) -> Value:
     scope = scope_of(cx, name)
     # Until a class or a module has assigned a name, the one further out shows through.
     if scope.defines and not is_bound(cx, scope, name):
-        while scope.parent is not None:
-            scope = scope.parent
+        scope = scope.module
     if scope.parent is None and not is_bound(cx, scope, name):
         if name in advice.BUILTIN_NAMES:
             if name in scope.facts.bindings:

@@ -77,6 +77,10 @@ class Scope:
     cells: dict[str, Cell] = field(default_factory=dict)
     defines: Class | None = None  # For the body of a class.
 
+    @property
+    def module(self) -> Scope:
+        return self.parent.module if self.parent else self
+
 
 class Binding(NamedTuple):
     shape: Value
@@ -121,6 +125,10 @@ class Environment:
 
     def get(self, cell: Cell) -> CellState | None:
         return self._states.get(cell)
+
+    def shape_in(self, scope: Scope, name: str) -> Value | None:
+        state = self._states.get(scope.cells[name]) if name in scope.cells else None
+        return state.shape if isinstance(state, Binding) else None
 
     def has_shape(self, cell: Cell, shape: Value | None) -> bool:
         state = self._states.get(cell)

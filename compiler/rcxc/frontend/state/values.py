@@ -320,6 +320,18 @@ def describe(value: Value) -> str:
 
 def function_name(value: Value) -> str:
     """The name by which a function is called, or nothing if the value is no function."""
-    if isinstance(value, Method):
-        value = value.function
+    value = function_of(value)
     return value.name.rpartition(".")[2] if isinstance(value, Function | Builtin) else ""
+
+
+def function_of(value: Value) -> Value:
+    """The function behind a bound method; any other value as it is."""
+    return value.function if isinstance(value, Method) else value
+
+
+def class_of(value: Value) -> Class | None:
+    """The class of an object or of an enum's member."""
+    match value:
+        case Instance(owner=cls) | Member(owner=cls) | Number(kind=Class() as cls):
+            return cls
+    return None
