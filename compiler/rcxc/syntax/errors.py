@@ -1,27 +1,20 @@
 """How the parts of the parser say no, without knowing which file they are reading."""
 
-from typing import Protocol
+import ast
+from typing import TYPE_CHECKING
 
 from rcxc.diagnostics import Diagnostic, Source, Span
 
+if TYPE_CHECKING:
+    from rcxc.syntax.tokens import Token
 
-class Located(Protocol):
-    """A token or a node."""
-
-    @property
-    def lineno(self) -> int: ...
-    @property
-    def col_offset(self) -> int: ...
-    @property
-    def end_lineno(self) -> int | None: ...
-    @property
-    def end_col_offset(self) -> int | None: ...
+    Located = Token | ast.expr | ast.arg | ast.pattern
 
 
 class ParseError(Exception):
     """A fault in the text. With no place, it lies in all that was being read: a token or a grammar rule."""
 
-    def __init__(self, message: str, hint: str = "", place: Located | None = None) -> None:
+    def __init__(self, message: str, hint: str = "", place: "Located | None" = None) -> None:
         super().__init__(message)
         self.message = message
         self.hint = hint

@@ -21,22 +21,6 @@ class Parameter(NamedTuple):
     default: ast.expr | None = None
 
 
-def parameter(name: ast.arg, default: ast.expr | None) -> Parameter:
-    return Parameter("", name, default)
-
-
-def star_parameter(name: ast.arg) -> Parameter:
-    return Parameter("*", name)
-
-
-def double_star_parameter(name: ast.arg) -> Parameter:
-    return Parameter("**", name)
-
-
-def parameter_marker(marker: str) -> Parameter:
-    return Parameter(marker)
-
-
 def parameters(*given: Parameter) -> ast.arguments:
     result = ast.arguments([], [], None, [], [], None, [])
     after_star = False

@@ -70,20 +70,12 @@ def is_async(*words: str) -> bool:
     return "async" in words
 
 
-def name(text: str) -> ast.Name:
-    return ast.Name(text, ast.Load())
-
-
 def number(text: str) -> ast.Constant:
     return ast.Constant(number_value(text))
 
 
 def singleton(text: str) -> ast.Constant:
     return ast.Constant(SINGLETONS[text])
-
-
-def ellipsis() -> ast.Constant:
-    return ast.Constant(...)
 
 
 def strings(*tokens: str) -> Any:
@@ -107,52 +99,12 @@ def group(inner: ast.expr) -> ast.expr:
     return inner
 
 
-def tuple_display(*elements: ast.expr) -> ast.Tuple:
-    return ast.Tuple(list(elements), ast.Load())
-
-
-def list_display(*elements: ast.expr) -> ast.List:
-    return ast.List(list(elements), ast.Load())
-
-
-def set_display(*elements: ast.expr) -> ast.Set:
-    return ast.Set(list(elements))
-
-
 def dict_display(*entries: tuple[ast.expr | None, ast.expr]) -> ast.Dict:
     return ast.Dict([key for key, _ in entries], [value for _, value in entries])
 
 
 def comprehension(is_async: bool, target: ast.expr, source: ast.expr, *tests: ast.expr) -> ast.comprehension:
     return ast.comprehension(as_target(target), source, list(tests), int(is_async))
-
-
-def generator(element: ast.expr, *loops: ast.comprehension) -> ast.GeneratorExp:
-    return ast.GeneratorExp(element, list(loops))
-
-
-def list_comprehension(element: ast.expr, *loops: ast.comprehension) -> ast.ListComp:
-    return ast.ListComp(element, list(loops))
-
-
-def set_comprehension(element: ast.expr, *loops: ast.comprehension) -> ast.SetComp:
-    return ast.SetComp(element, list(loops))
-
-
-def dict_comprehension(key: ast.expr, value: ast.expr, *loops: ast.comprehension) -> ast.DictComp:
-    return ast.DictComp(key, value, list(loops))
-
-
-def attribute(owner: ast.expr, field: str) -> ast.Attribute:
-    return ast.Attribute(owner, field, ast.Load())
-
-
-def subscript(owner: ast.expr, index: ast.expr) -> ast.Subscript:
-    return ast.Subscript(owner, index, ast.Load())
-
-
-def double_star_argument(value: ast.expr) -> ast.keyword:
-    return ast.keyword(None, value)
 
 
 def arguments(*given: ast.expr | ast.keyword) -> Arguments:
@@ -194,14 +146,6 @@ def comparison(left: ast.expr, *operators_and_operands: Any) -> ast.Compare:
     return ast.Compare(left, operators, list(operators_and_operands[1::2]))
 
 
-def conjunction(*values: ast.expr) -> ast.BoolOp:
-    return ast.BoolOp(ast.And(), list(values))
-
-
-def disjunction(*values: ast.expr) -> ast.BoolOp:
-    return ast.BoolOp(ast.Or(), list(values))
-
-
 def conditional(if_true: ast.expr, test: ast.expr, if_false: ast.expr) -> ast.IfExp:
     return ast.IfExp(test, if_true, if_false)
 
@@ -209,7 +153,3 @@ def conditional(if_true: ast.expr, test: ast.expr, if_false: ast.expr) -> ast.If
 def walrus(target: ast.Name, value: ast.expr) -> ast.NamedExpr:
     target.ctx = ast.Store()
     return ast.NamedExpr(target, value)
-
-
-def starred(value: ast.expr) -> ast.Starred:
-    return ast.Starred(value, ast.Load())

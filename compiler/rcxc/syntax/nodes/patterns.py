@@ -9,10 +9,6 @@ from rcxc.syntax.nodes.expressions import binary
 WILDCARD = "_"
 
 
-def match_statement(subject: ast.expr, *cases: ast.match_case) -> ast.Match:
-    return ast.Match(subject, list(cases))
-
-
 def capture_pattern(name: str) -> ast.MatchAs:
     return ast.MatchAs(None, None if name == WILDCARD else name)
 
@@ -25,16 +21,8 @@ def as_pattern(pattern: ast.pattern, name: str) -> ast.MatchAs:
     return ast.MatchAs(pattern, _captured(name))
 
 
-def or_pattern(*choices: ast.pattern) -> ast.MatchOr:
-    return ast.MatchOr(list(choices))
-
-
 def singleton_pattern(constant: Any) -> ast.MatchSingleton:
     return ast.MatchSingleton(constant.value)
-
-
-def sequence_pattern(*patterns: ast.pattern) -> ast.MatchSequence:
-    return ast.MatchSequence(list(patterns))
 
 
 def complex_literal(real: ast.expr, operator: str, imaginary: ast.expr) -> ast.BinOp:

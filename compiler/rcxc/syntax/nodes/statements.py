@@ -37,18 +37,6 @@ def del_statement(*targets: ast.expr) -> ast.Delete:
     return ast.Delete([as_target(target, ast.Del) for target in targets])
 
 
-def global_statement(*names: str) -> ast.Global:
-    return ast.Global(list(names))
-
-
-def nonlocal_statement(*names: str) -> ast.Nonlocal:
-    return ast.Nonlocal(list(names))
-
-
-def import_statement(*names: ast.alias) -> ast.Import:
-    return ast.Import(list(names))
-
-
 def from_statement(origin: str, *names: ast.alias) -> ast.ImportFrom:
     name = origin.lstrip(".")
     return ast.ImportFrom(name or None, list(names), len(origin) - len(name))
