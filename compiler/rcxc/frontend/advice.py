@@ -116,6 +116,7 @@ _ATTRIBUTES = {
     "rcx": _NAMES,
 }
 
+WRONG_CALLS = {"DriveBase": "the brick cannot measure distance, so write DriveBase(left_motor, right_motor)"}
 READINGS = {
     "TouchSensor": "pressed()",
     "LightSensor": "reflection()",
@@ -124,8 +125,6 @@ READINGS = {
     "StopWatch": "time()",
     "Battery": "voltage()",
 }
-
-_CALLS = {"DriveBase": "the brick cannot measure distance, so write DriveBase(left_motor, right_motor)"}
 
 
 def unknown_name(name: str, known: Iterable[str], members: Container[str]) -> tuple[str, str]:
@@ -172,7 +171,3 @@ def unknown_attribute(owners: Iterable[str], name: str, known: Iterable[str]) ->
     public = sorted({known_name for known_name in known if not known_name.startswith("_")})
     listed = f"it has {', '.join(public)}" if 0 < len(public) <= 16 else "check the spelling"
     return _unknown_sensor(name, public) or did_you_mean(name, public[:_CANDIDATES]) or listed
-
-
-def wrong_call(name: str) -> str:
-    return _CALLS.get(name, "")

@@ -90,7 +90,7 @@ def _signature_error(function: Function, problem: str, span: Span, suggestion: s
         hint = "a method's first parameter is 'self'"
     else:
         hint = f"call it as {name}({', '.join(parameter for parameter in parameters if parameter != 'self')})"
-    special = advice.wrong_call(name) if function.scope.file.origin is Origin.CORE else ""
+    special = advice.WRONG_CALLS.get(name) if function.scope.file.origin is Origin.CORE else ""
     return error_at(span, f"{name}() {problem}", special or suggestion or hint)
 
 

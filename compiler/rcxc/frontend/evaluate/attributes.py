@@ -30,6 +30,7 @@ from rcxc.frontend.state.values import (
     Super,
     TaskValue,
     Value,
+    class_of,
     describe,
     function_name,
 )
@@ -146,8 +147,8 @@ def _class_attribute(
         case Descriptor(decorator="staticmethod"):
             return found.function
         case Descriptor(decorator="classmethod"):
-            return Method(found.function, receiver.owner if isinstance(receiver, Instance | Member) else
-                          receiver if isinstance(receiver, Class) else lineage[0])  # fmt: skip
+            cls = receiver if isinstance(receiver, Class) else class_of(receiver)
+            return Method(found.function, cls or lineage[0])
         case _ if isinstance(receiver, Class):
             return found
         case Function():
@@ -198,18 +199,12 @@ def _skipped_constructor(cls: Class, field: str) -> Class | None:
 
 
 def _missing_error(cx: Context, owner: Value, name: str, span: Span) -> Exception:
-    known: list[str] = []
+    cls = owner if isinstance(owner, Class) else owner.after if isinstance(owner, Super) else class_of(owner)
     match owner:
         case Number(kind=Class()) if name == "name":
             return not_static(span, "a member's name is a string", "the brick has no strings: use .value")
-        case (
-            Instance(owner=cls)
-            | Member(owner=cls)
-            | Number(kind=Class() as cls)
-            | Super(after=cls)
-            | (Class() as cls)
-        ):
-            known += [n for base in cls.lineage() if base.scope for n in base.scope.cells]
+        case _ if cls:
+            known = [n for base in cls.lineage() if base.scope for n in base.scope.cells]
             known += list(owner.fields) if isinstance(owner, Instance) else []
             hint = advice.unknown_attribute(
                 [base.name for base in cls.lineage() if _is_core(base)], name, known

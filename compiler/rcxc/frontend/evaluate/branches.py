@@ -19,6 +19,7 @@ from rcxc.ir import nodes as ir
 LINEAR_DISPATCH = 4  # With more options, halving takes fewer tests.
 CHEAP_WRITES = 4  # So many entries of the undo log cost as much to copy as one item.
 
+_NOTHING: Changes = {}
 Action = Callable[[], Value | None]
 
 
@@ -26,8 +27,8 @@ class Condition(NamedTuple):
     """A test, and what `:=` in it has certainly assigned once the outcome is known."""
 
     expr: ir.Expr
-    if_true: Changes
-    if_false: Changes
+    if_true: Changes = _NOTHING
+    if_false: Changes = _NOTHING
 
 
 @dataclass

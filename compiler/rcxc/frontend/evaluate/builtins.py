@@ -1,5 +1,6 @@
 """Python's built-in functions, and those of `enum` and `typing`."""
 
+import ast
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -201,11 +202,10 @@ def _isinstance(cx: Context, span: Span, value: Value, wanted: Value) -> Value:
 def _super(cx: Context, span: Span, after: Value = NONE, receiver: Value = NONE) -> Value:
     if isinstance(after, Class):
         return Super(after, receiver)
-    scope, function = cx.frame.scope, cx.frame.function
-    if function and function.scope.defines and (parameters := parameters_of(function.node)):
-        return Super(
-            function.scope.defines, variables.load(cx, variables.cell_in(cx, scope, parameters[0].arg), span)
-        )
+    scope, node = cx.frame.scope, cx.frame.scope.facts.node
+    owner = scope.parent and scope.parent.defines
+    if owner and isinstance(node, ast.FunctionDef | ast.Lambda) and (parameters := parameters_of(node)):
+        return Super(owner, variables.load(cx, variables.cell_in(cx, scope, parameters[0].arg), span))
     raise error_at(span, "super() works only directly inside a method", "call it in a method that has 'self'")
 
 

@@ -166,12 +166,10 @@ def _identical(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
         raise error_at(span, "'is' does not work on tuples here", "use ==")
     if isinstance(left, Method) and isinstance(right, Method) and left.function is right.function:
         raise error_at(span, "'is' does not work on methods: each dot makes a new one", "use ==")
+    if isinstance(left, NumberList) and left is not right:
+        return ir.Const(0)
     if not (is_numeric(left) and is_numeric(right)):
-        return (
-            ir.Const(0)
-            if isinstance(left, NumberList) and left is not right
-            else equal(cx, left, right, span)
-        )
+        return equal(cx, left, right, span)
     kinds = [number.kind if (number := as_number(value)) else Scalar.INT for value in (left, right)]
     cx.cache.kinds.rely_on(left)
     cx.cache.kinds.rely_on(right)

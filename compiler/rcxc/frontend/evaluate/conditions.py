@@ -58,7 +58,7 @@ def condition(cx: Context, node: ast.expr) -> Condition:
             return _compare(cx, partial(cx.evaluate, node.left), node.ops, node.comparators, span)
     value = cx.evaluate(node)
     _check_testable(cx, value, node, span)
-    return Condition(comparisons.truth(cx, value, span), {}, {})
+    return Condition(comparisons.truth(cx, value, span))
 
 
 def condition_or_guess(cx: Context, node: ast.expr) -> Condition:
@@ -67,7 +67,7 @@ def condition_or_guess(cx: Context, node: ast.expr) -> Condition:
         return condition(cx, node)
     except (CompileError, AlreadyReportedError) as error:
         cx.recover(error)
-        return Condition(ir.Load(ir.Var("unknown", cx.span(node))), {}, {})
+        return Condition(ir.Load(ir.Var("unknown", cx.span(node))))
 
 
 def combine(
@@ -89,7 +89,7 @@ def combine(
     if arms[0].value == arms[1].value and not (arms[0].body or arms[1].body):
         # The outcome is certain, but the left side may still fail.
         stabilise(cx, Number(left.expr), span)
-        return Condition(ir.Const(int(not is_and)), {}, {})
+        return Condition(ir.Const(int(not is_and)))
     expr = expr_of(cx, join_two(cx, left.expr, span, arms), span)
     return Condition(expr, certain, {}) if is_and else Condition(expr, {}, certain)
 
@@ -115,7 +115,7 @@ def _compare(
         return stabilise(cx, value, span) if len(ops) > 1 else value
 
     left, right = in_order(cx, span, [first, second])
-    link = Condition(comparisons.compare(cx, ops[0], left, right, span), {}, {})
+    link = Condition(comparisons.compare(cx, ops[0], left, right, span))
     if len(ops) == 1:
         return link
     return combine(cx, True, link, partial(_compare, cx, lambda: right, ops[1:], operands[1:], span), span)

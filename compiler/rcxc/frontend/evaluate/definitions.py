@@ -73,7 +73,7 @@ def _make_class(cx: Context, node: ast.ClassDef) -> Class:
     cls.scope = Scope(cx.file, cx.file.facts.scopes[node], cx.frame.scope, cx.home(), defines=cls)
     cls.changing_fields = cx.file.facts.changed_fields[node].union(base.changing_fields if base else ())
     failures = cx.diagnostics.failures
-    with cx.inside(Frame(cls.scope, None, cx.frame.user_call, cx.frame.entry)):
+    with cx.inside(Frame(cls.scope, cx.frame.user_call, cx.frame.entry)):
         cx.run(node.body)
         if cls.is_enum:
             if cx.diagnostics.failures > failures:

@@ -93,15 +93,11 @@ def _subscript(cx: Context, node: ast.Subscript, span: Span) -> Value:
     container = evaluate(cx, node.value)
     if _is_type(container):
         return container if isinstance(container, Class) else Marker.ANNOTATION
-    is_slice = isinstance(node.slice, ast.Slice)
-    places = (
-        [node.slice.lower, node.slice.upper, node.slice.step]
-        if isinstance(node.slice, ast.Slice)
-        else [node.slice]
-    )
+    index = node.slice
+    places = [index.lower, index.upper, index.step] if isinstance(index, ast.Slice) else [index]
     operands = [partial(evaluate, cx, place) if place else lambda: NONE for place in places]
     container, *bounds = in_order(cx, span, [lambda: container, *operands])
-    if is_slice:
+    if isinstance(index, ast.Slice):
         return sequences.take_slice(cx, container, bounds, span)
     return sequences.index(cx, container, bounds[0], span, last_name(node.value) or "table")
 

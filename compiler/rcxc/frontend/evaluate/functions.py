@@ -6,8 +6,8 @@
 """
 
 import ast
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.frontend import limits, task_lifetimes
@@ -48,8 +48,13 @@ def invoke(cx: Context, function: Function, values: Values, span: Span) -> Value
         sequences.check_size(cx, value, span)
     key = function, tuple(split(value, Keep.TUPLES)[0] for value in values.values())
     failures = cx.diagnostics.failures
-    with _on_call_stack(cx, key, span):
-        result = _invoke(cx, key, values, span)
+    _check_call_stack(cx, key, span)
+    try:
+        with cx.state.override(call_stack=(*cx.state.call_stack, key)):
+            result = _invoke(cx, key, values, span)
+    except NotFoldableError:
+        cx.cache.unfoldable.add(function.node)
+        raise
     if cx.diagnostics.failures > failures:
         raise AlreadyReportedError
     return result
@@ -78,8 +83,7 @@ def _invoke(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
     return cx.attempt(lambda: _call(cx, key, values, span), expanded)
 
 
-@contextmanager
-def _on_call_stack(cx: Context, key: CallKey, span: Span) -> Iterator[None]:
+def _check_call_stack(cx: Context, key: CallKey, span: Span) -> None:
     name = key[0].name
     if key in cx.state.call_stack:
         hint = "write a 'while' loop instead: the brick has no stack"
@@ -90,17 +94,11 @@ def _on_call_stack(cx: Context, key: CallKey, span: Span) -> Iterator[None]:
         cx.abort_folding()
         message = f"calls are nested more than {limits.CALL_DEPTH} deep"
         raise LimitError(Diagnostic(cx.frame.user_call or span, message, "replace any recursion with a loop"))
-    try:
-        with cx.state.override(call_stack=(*cx.state.call_stack, key)):
-            yield
-    except NotFoldableError:
-        cx.cache.unfoldable.add(key[0].node)
-        raise
 
 
 def _frame(cx: Context, function: Function, span: Span) -> Frame:
     file = function.scope.file
-    frame = Frame(Scope(file, file.facts.scopes[function.node], function.scope, cx.home()), function)
+    frame = Frame(Scope(file, file.facts.scopes[function.node], function.scope, cx.home()))
     if file.origin is not Origin.USER:
         # The API takes the line of whoever calls it, library or not; errors go on to the user's.
         is_outermost = cx.file.origin is Origin.USER

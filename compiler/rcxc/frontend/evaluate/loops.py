@@ -87,7 +87,7 @@ def _run_over(cx: Context, node: ast.For, span: Span, given: Value) -> None:
         _loop(
             cx,
             node,
-            _LoopHeader(lambda: Condition(counter.more, {}, {}), begin_iteration, counter.step, bool(length)),
+            _LoopHeader(lambda: Condition(counter.more), begin_iteration, counter.step, bool(length)),
         )
 
     length = counting.known_length(cx, iterable, span)

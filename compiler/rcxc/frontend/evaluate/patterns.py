@@ -25,7 +25,7 @@ from rcxc.frontend.state.values import (
 )
 from rcxc.ir import nodes as ir
 
-_ALWAYS, _NEVER = Condition(ir.Const(1), {}, {}), Condition(ir.Const(0), {}, {})
+_ALWAYS, _NEVER = Condition(ir.Const(1)), Condition(ir.Const(0))
 
 
 def run_match(cx: Context, node: ast.Match) -> None:
@@ -98,11 +98,9 @@ def _test(cx: Context, subject: Value, pattern: ast.pattern) -> Condition:
     match pattern:
         case ast.MatchValue():
             wanted = cx.evaluate(pattern.value)
-            return Condition(comparisons.compare(cx, ast.Eq(), subject, wanted, span), {}, {})
+            return Condition(comparisons.compare(cx, ast.Eq(), subject, wanted, span))
         case ast.MatchSingleton():
-            return Condition(
-                comparisons.compare(cx, ast.Is(), subject, Constant(pattern.value), span), {}, {}
-            )
+            return Condition(comparisons.compare(cx, ast.Is(), subject, Constant(pattern.value), span))
         case ast.MatchOr():
             return _each(cx, False, [(subject, option) for option in pattern.patterns], span)
         case ast.MatchSequence():
@@ -113,7 +111,7 @@ def _test(cx: Context, subject: Value, pattern: ast.pattern) -> Condition:
                 pairs = _pairs(cx, option, pattern)
                 return FALSE if pairs is None else truth_value(_each(cx, True, pairs, span).expr)
 
-            return Condition(expr_of(cx, distribute(cx, [subject], span, of_option), span), {}, {})
+            return Condition(expr_of(cx, distribute(cx, [subject], span, of_option), span))
     assert isinstance(pattern, ast.MatchAs)
     return _test(cx, subject, pattern.pattern) if pattern.pattern else _ALWAYS
 

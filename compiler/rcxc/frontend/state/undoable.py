@@ -36,7 +36,6 @@ class Jump(NamedTuple):
 @dataclass(eq=False)
 class Frame:
     scope: Scope
-    function: Function | None = None
     user_call: Span | None = None  # In a library: the user's call that led here.
     entry: Guards = (0, 0)  # The guards of that call.
     site: Span | None = None  # In the API: the call, whose line the API's code takes.

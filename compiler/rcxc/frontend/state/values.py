@@ -23,9 +23,8 @@ class Scalar(Enum):
 @dataclass(frozen=True, eq=False)
 class Constant:
     value: int | float | str | None
-    is_literal: bool = (
-        True  # Made of literals and `Final`s alone, so a fault in it is no accident of the path.
-    )
+    # Made of literals and `Final`s alone, so a fault in it is no accident of the path.
+    is_literal: bool = True
     origin: Span | None = None  # The assignment that gave a variable a value which the brick cannot hold.
 
     def __eq__(self, other: object) -> bool:
