@@ -5,13 +5,7 @@ from functools import partial
 
 from rcxc.diagnostics import error_at
 from rcxc.frontend import advice
-from rcxc.frontend.evaluate import (
-    attributes,
-    definitions,
-    operators,
-    sequences,
-    variables,
-)
+from rcxc.frontend.evaluate import attributes, definitions, operators, sequences, variables
 from rcxc.frontend.evaluate.numbers import in_order, stabilise
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Problem, Unusable

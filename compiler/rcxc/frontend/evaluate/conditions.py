@@ -8,10 +8,7 @@ from rcxc.diagnostics import CompileError, Span, error_at
 from rcxc.frontend.analysis import subset
 from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.analysis.scopes import last_name
-from rcxc.frontend.evaluate import (
-    comparisons,
-    variables,
-)
+from rcxc.frontend.evaluate import comparisons, variables
 from rcxc.frontend.evaluate.branches import Condition, branch, fork, join_two
 from rcxc.frontend.evaluate.numbers import (
     expr_of,

@@ -19,21 +19,10 @@ from rcxc.frontend.evaluate import (
     variables,
 )
 from rcxc.frontend.evaluate.branches import distribute
-from rcxc.frontend.evaluate.numbers import (
-    in_order,
-    stabilise,
-    truth_value,
-)
+from rcxc.frontend.evaluate.numbers import in_order, stabilise, truth_value
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.errors import AlreadyReportedError
-from rcxc.frontend.state.values import (
-    NONE,
-    Builtin,
-    Class,
-    Constant,
-    Marker,
-    Value,
-)
+from rcxc.frontend.state.values import NONE, Builtin, Class, Constant, Marker, Value
 
 
 def evaluate(cx: Context, node: ast.expr) -> Value:

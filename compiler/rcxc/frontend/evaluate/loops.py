@@ -9,13 +9,7 @@ from rcxc.diagnostics import CompileError, Span
 from rcxc.frontend import limits, task_lifetimes
 from rcxc.frontend.analysis.scopes import last_name
 from rcxc.frontend.durations import require_short_times
-from rcxc.frontend.evaluate import (
-    assignment,
-    conditions,
-    counting,
-    sequences,
-    variables,
-)
+from rcxc.frontend.evaluate import assignment, conditions, counting, sequences, variables
 from rcxc.frontend.evaluate.branches import Condition, block, distribute, join_jumps, take_jumps
 from rcxc.frontend.evaluate.numbers import negation, numeric, stabilise
 from rcxc.frontend.state.context import Context
