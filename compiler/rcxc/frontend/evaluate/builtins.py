@@ -3,7 +3,8 @@
 import ast
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
+from inspect import getfullargspec
 from typing import NamedTuple
 
 from rcxc.diagnostics import Span, error_at
@@ -47,9 +48,7 @@ _MANY = 1000
 
 
 class _Signature(NamedTuple):
-    action: Callable[..., Value | None]  # Takes the context, the span and the arguments.
-    least: int
-    most: int
+    action: Callable[..., Value | None]  # Takes the context, the span, and the built-in's own parameters.
     usage: str
     keyword: str = ""  # The last parameter may be given by this name.
 
@@ -61,13 +60,20 @@ def call(cx: Context, builtin: Builtin, arguments: Arguments, span: Span) -> Val
         return distribute(cx, arguments.positional, span, primitive)
     signature = _BUILTINS[name]
     values = [*arguments.positional, *arguments.keywords.values()]
-    if set(arguments.keywords) - {signature.keyword} or not signature.least <= len(values) <= signature.most:
-        shown = name.rpartition(".")[2]
-        raise error_at(span, f"{shown}() does not take these arguments on the brick", signature.usage)
     if builtin.receiver is not None:
         values.insert(0, builtin.receiver)
+    if set(arguments.keywords) - {signature.keyword} or len(values) not in _arity(signature.action):
+        shown = name.rpartition(".")[2]
+        raise error_at(span, f"{shown}() does not take these arguments on the brick", signature.usage)
     where = arguments.span(cx, 0, span) if name == "print" else span
     return distribute(cx, values, span, partial(signature.action, cx, where))
+
+
+@cache
+def _arity(action: Callable[..., object]) -> range:
+    spec = getfullargspec(action)
+    named = len(spec.args) - 2
+    return range(named - len(spec.defaults or ()), (_MANY if spec.varargs else named) + 1)
 
 
 def _print(cx: Context, span: Span, value: Value) -> None:
@@ -142,8 +148,8 @@ def _len(cx: Context, span: Span, values: Value) -> Value:
     return Constant(sequences.length_of(cx, values, span))
 
 
-def _extreme(op: ir.BinaryOp, cx: Context, span: Span, *values: Value) -> Value:
-    return _reduce(cx, op, None, values[0] if len(values) == 1 else Items(values), span)
+def _extreme(op: ir.BinaryOp, cx: Context, span: Span, first: Value, *rest: Value) -> Value:
+    return _reduce(cx, op, None, Items((first, *rest)) if rest else first, span)
 
 
 def _divmod(cx: Context, span: Span, left: Value, right: Value) -> Value:
@@ -152,11 +158,11 @@ def _divmod(cx: Context, span: Span, left: Value, right: Value) -> Value:
     return Items(tuple(arithmetic.binary(cx, op, left, right, span) for op in ops))
 
 
-def _range(cx: Context, span: Span, *values: Value) -> Value:
-    for value in values:
+def _range(cx: Context, span: Span, first: Value, second: Value | None = None, step: Value = _ONE) -> Value:
+    start, stop = (first, second) if second else (_ZERO, first)
+    for value in (start, stop, step):
         if not is_numeric(value) or isinstance(numeric(value), float):
             expr_of(cx, value, span)
-    start, stop, step = (_ZERO, *values, _ONE) if len(values) == 1 else (*values, _ONE)[:3]
     if numeric(step) == 0:
         raise cx.fault(
             ir.Fault.BAD_VALUE, span, "range() cannot have a step of 0", "use 1 or -1", is_literal(step)
@@ -220,68 +226,59 @@ def _function(value: Value, span: Span) -> Function:
 
 
 def _descriptor(decorator: str) -> _Signature:
-    return _Signature(
-        lambda cx, span, f: Descriptor(decorator, _function(f, span)), 1, 1, f"write @{decorator}"
-    )
+    return _Signature(lambda cx, span, f: Descriptor(decorator, _function(f, span)), f"write @{decorator}")
 
 
 _PRINT_USAGE = "the display shows one number, so call print(value) once for each"
 _TASK_USAGE = "a task takes no arguments: share values through variables"
 _BUILTINS = {
-    "print": _Signature(_print, 1, 1, _PRINT_USAGE),
-    "abs": _Signature(
-        lambda cx, span, x: arithmetic.unary(cx, ir.UnaryOp.ABS, x, span), 1, 1, "write abs(x)"
-    ),
-    "min": _Signature(partial(_extreme, ir.BinaryOp.MIN), 1, _MANY, "write min(a, b) or min(values)"),
-    "max": _Signature(partial(_extreme, ir.BinaryOp.MAX), 1, _MANY, "write max(a, b) or max(values)"),
-    "sum": _Signature(_sum, 1, 2, "write sum(values)", "start"),
-    "len": _Signature(_len, 1, 1, "write len(values)"),
-    "divmod": _Signature(_divmod, 2, 2, "write divmod(a, b)"),
-    "pow": _Signature(lambda cx, span, x, y: arithmetic.power(cx, x, y, span), 2, 2, "write x ** 2"),
-    "int": _Signature(_int, 0, 1, "write int(x)"),
-    "round": _Signature(_round, 1, 2, "write round(x)", "ndigits"),
-    "float": _Signature(_float, 1, 1, advice.NO_FRACTIONS),
+    "print": _Signature(_print, _PRINT_USAGE),
+    "abs": _Signature(lambda cx, span, x: arithmetic.unary(cx, ir.UnaryOp.ABS, x, span), "write abs(x)"),
+    "min": _Signature(partial(_extreme, ir.BinaryOp.MIN), "write min(a, b) or min(values)"),
+    "max": _Signature(partial(_extreme, ir.BinaryOp.MAX), "write max(a, b) or max(values)"),
+    "sum": _Signature(_sum, "write sum(values)", "start"),
+    "len": _Signature(_len, "write len(values)"),
+    "divmod": _Signature(_divmod, "write divmod(a, b)"),
+    "pow": _Signature(lambda cx, span, x, y: arithmetic.power(cx, x, y, span), "write x ** 2"),
+    "int": _Signature(_int, "write int(x)"),
+    "round": _Signature(_round, "write round(x)", "ndigits"),
+    "float": _Signature(_float, advice.NO_FRACTIONS),
     "bool": _Signature(
-        lambda cx, span, x=FALSE: truth_value(comparisons.truth(cx, x, span)), 0, 1, "write bool(x)"
+        lambda cx, span, x=FALSE: truth_value(comparisons.truth(cx, x, span)), "write bool(x)"
     ),
-    "range": _Signature(_range, 1, 3, "write range(stop) or range(start, stop, step)"),
-    "enumerate": _Signature(_enumerate, 1, 2, "write enumerate(values)", "start"),
-    "reversed": _Signature(_reversed, 1, 1, "write reversed(values)"),
+    "range": _Signature(_range, "write range(stop) or range(start, stop, step)"),
+    "enumerate": _Signature(_enumerate, "write enumerate(values)", "start"),
+    "reversed": _Signature(_reversed, "write reversed(values)"),
     "tuple": _Signature(
         lambda cx, span, x=_EMPTY: sequences.make_tuple(sequences.items_of(cx, x, span), span),
-        0,
-        1,
         "write tuple(values)",
     ),
     "list": _Signature(
-        lambda cx, span, x: sequences.make_list(cx, sequences.items_of(cx, x, span), span),
-        1,
-        1,
-        advice.FIXED_LISTS,
+        lambda cx, span, x: sequences.make_list(cx, sequences.items_of(cx, x, span), span), advice.FIXED_LISTS
     ),
-    "isinstance": _Signature(_isinstance, 2, 2, "write isinstance(value, SomeClass)"),
-    "super": _Signature(_super, 0, 2, "write super()"),
+    "isinstance": _Signature(_isinstance, "write isinstance(value, SomeClass)"),
+    "super": _Signature(_super, "write super()"),
     "object": _Signature(
-        lambda cx, span: Instance(Class("object", None), cx.home(), "object"), 0, 0, "write object()"
+        lambda cx, span: Instance(Class("object", None), cx.home(), "object"), "write object()"
     ),
-    "object.__init__": _Signature(
-        lambda cx, span: None, 0, 0, "the base class has no __init__: pass it nothing"
-    ),
+    "object.__init__": _Signature(lambda cx, span: None, "the base class has no __init__: pass it nothing"),
     "property": _descriptor("property"),
     "staticmethod": _descriptor("staticmethod"),
     "classmethod": _descriptor("classmethod"),
     "property.setter": _Signature(
-        lambda cx, span, p, f: replace(p, setter=_function(f, span)), 1, 1, "write @name.setter"
+        lambda cx, span, p, f: replace(p, setter=_function(f, span)), "write @name.setter"
     ),
-    "enum.auto": _Signature(lambda cx, span: Marker.AUTO, 0, 0, "write auto()"),
-    "typing.cast": _Signature(lambda cx, span, _, value: value, 2, 2, "write cast(type, value)"),
+    "enum.auto": _Signature(lambda cx, span: Marker.AUTO, "write auto()"),
+    "typing.cast": _Signature(lambda cx, span, _, value: value, "write cast(type, value)"),
     "typing.TypeVar": _Signature(
-        lambda cx, span, *_: Marker.ANNOTATION, 1, _MANY, "write TypeVar(name)", "bound"
+        lambda cx, span, name, *_: Marker.ANNOTATION, "write TypeVar(name)", "bound"
     ),
-    "typing.NewType": _Signature(lambda cx, span, *_: Builtin("unchanged"), 2, 2, "write NewType(name, int)"),
-    "unchanged": _Signature(lambda cx, span, value: value, 1, 1, "use it as a decorator"),
-    "task": _Signature(tasks.make, 1, 1, "write @task above a function"),
-    "task.start": _Signature(tasks.start, 0, 0, _TASK_USAGE),
-    "task.stop": _Signature(tasks.stop, 0, 0, _TASK_USAGE),
-    "task.running": _Signature(tasks.running, 0, 0, _TASK_USAGE),
+    "typing.NewType": _Signature(
+        lambda cx, span, name, base: Builtin("unchanged"), "write NewType(name, int)"
+    ),
+    "unchanged": _Signature(lambda cx, span, value: value, "use it as a decorator"),
+    "task": _Signature(tasks.make, "write @task above a function"),
+    "task.start": _Signature(tasks.start, _TASK_USAGE),
+    "task.stop": _Signature(tasks.stop, _TASK_USAGE),
+    "task.running": _Signature(tasks.running, _TASK_USAGE),
 }
