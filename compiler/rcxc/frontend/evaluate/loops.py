@@ -74,15 +74,8 @@ def _run_over(cx: Context, node: ast.For, span: Span, given: Value) -> None:
     def counted() -> None:
         name = node.target.id if isinstance(node.target, ast.Name) else "index"
         counter = counting.count_over(cx, iterable, name, last_name(node.iter) or "table", span)
-
-        def begin_iteration() -> None:
-            assignment.assign(cx, node.target, counter.item())
-
-        _loop(
-            cx,
-            node,
-            _LoopHeader(lambda: Condition(counter.more), begin_iteration, counter.step, bool(length)),
-        )
+        test, enter = Condition(counter.more), partial(assignment.assign, cx, node.target)
+        _loop(cx, node, _LoopHeader(lambda: test, lambda: enter(counter.item()), counter.step, bool(length)))
 
     length = counting.known_length(cx, iterable, span)
     if cx.state.folding_since is not None or length == 0 or not counting.can_count(iterable):
@@ -141,18 +134,11 @@ def _unroll(cx: Context, node: LoopNode, iterations: Iterable[Callable[[], None]
         for begin_iteration in iterations:
             with block(cx, "turn", span) as again:
                 begin_iteration()
-                _run_body(cx, node, leave, again)
+                with cx.state.override(loop_exits=(leave, again)):
+                    cx.run(node.body)
             if not cx.env.is_reachable or cx.diagnostics.failures > failures:
                 break
         cx.run(node.orelse)
-
-
-def _run_body(cx: Context, node: LoopNode, leave: Exit, again: Exit) -> None:
-    cx.frame.loops.append((leave, again))
-    try:
-        cx.run(node.body)
-    finally:
-        cx.frame.loops.pop()
 
 
 def _loop(cx: Context, node: LoopNode, header: _LoopHeader) -> None:
@@ -181,7 +167,8 @@ def _try_loop(cx: Context, node: LoopNode, header: _LoopHeader) -> Changes:
             with cx.capture() as body:
                 cx.env.apply(test.if_true)
                 header.begin_iteration()
-                _run_body(cx, node, leave, again)
+                with cx.state.override(loop_exits=(leave, again)):
+                    cx.run(node.body)
             join_jumps(cx, again)
             iteration = (*testing, ir.If(test.expr, tuple(body), (ir.Break(label, span),), span))
             task_lifetimes.require_ended(cx, ir.Loop(label, ir.Const(1), iteration, (), span), top.serial)

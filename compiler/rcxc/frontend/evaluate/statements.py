@@ -73,8 +73,8 @@ def _run(cx: Context, node: ast.stmt) -> None:
             patterns.run_match(cx, node)
         case ast.Return() if cx.frame.on_return:
             cx.frame.on_return(cx.evaluate(node.value) if node.value else NONE, span)
-        case ast.Break() | ast.Continue() if cx.frame.loops:
-            jump(cx, cx.frame.loops[-1][isinstance(node, ast.Continue)], span)
+        case ast.Break() | ast.Continue() if cx.state.loop_exits:
+            jump(cx, cx.state.loop_exits[isinstance(node, ast.Continue)], span)
         case ast.Return() | ast.Break() | ast.Continue():
             raise AlreadyReportedError
         case ast.FunctionDef() | ast.ClassDef():

@@ -138,17 +138,15 @@ class Context:
 
     @contextmanager
     def inside(self, frame: Frame) -> Iterator[None]:
-        outer, self.state.frame = self.state.frame, frame
         try:
-            yield
+            with self.state.override(frame=frame, loop_exits=None):
+                yield
         except CompileError as error:
             # An error in a library is shown at the user's call.
             first = error.diagnostics[0]
             if frame.user_call and first.span.source in self.inputs.library_sources:
                 raise type(error)(Diagnostic(frame.user_call, first.message, first.hint)) from None
             raise
-        finally:
-            self.state.frame = outer
 
     @contextmanager
     def writing(self, routine: Routine) -> Iterator[list[ir.Stmt]]:

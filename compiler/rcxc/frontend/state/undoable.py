@@ -39,7 +39,6 @@ class Frame:
     user_call: Span | None = None  # In a library: the user's call that led here.
     entry: Guards = (0, 0)  # The guards of that call.
     site: Span | None = None  # In the API: the call, whose line the API's code takes.
-    loops: list[tuple[Exit, Exit]] = field(default_factory=list)  # For `break` and for `continue`.
     on_return: Callable[[Value, Span], None] | None = None
 
 
@@ -53,6 +52,7 @@ class State:
     body: list[ir.Stmt] = field(default_factory=list)  # Where statements are emitted.
     depth: int = 0  # Run-time branches and loops around this point.
     loop: int = 0  # The serial of the innermost run-time loop.
+    loop_exits: tuple[Exit, Exit] | None = None  # For `break` and for `continue`.
     jumps: list[Jump] = field(default_factory=list)  # Taken on some paths, and not yet joined.
     call_stack: tuple[CallKey, ...] = ()
     attempts: int = 0  # Calls and loops around this point that could be inlined or unrolled instead.
