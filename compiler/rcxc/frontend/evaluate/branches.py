@@ -80,12 +80,8 @@ def distribute(
     stable = [stabilise(cx, value, span) for value in values]
     choice = stable[place]
     assert isinstance(choice, Choice)
-    return choose(
-        cx,
-        choice,
-        span,
-        lambda option: distribute(cx, [*stable[:place], option, *stable[place + 1 :]], span, action),
-    )
+    before, after = stable[:place], stable[place + 1 :]
+    return choose(cx, choice, span, lambda option: distribute(cx, [*before, option, *after], span, action))
 
 
 def table_lookup(values: tuple[Value, ...], index: ir.Expr, name: str, span: Span) -> Number | None:
@@ -210,8 +206,6 @@ def _dispatch(index: ir.Expr, arms: list[Arm], first: int, span: Span) -> ir.Bod
         return tuple(arms[0].body)
     half = 1 if len(arms) <= LINEAR_DISPATCH else len(arms) // 2
     relation, bound = (ir.Relation.EQUAL, first) if half == 1 else (ir.Relation.LESS, first + half)
-    then, otherwise = (
-        _dispatch(index, arms[:half], first, span),
-        _dispatch(index, arms[half:], first + half, span),
-    )
+    then = _dispatch(index, arms[:half], first, span)
+    otherwise = _dispatch(index, arms[half:], first + half, span)
     return (ir.If(ir.Compare(relation, index, ir.Const(bound)), then, otherwise, span),)

@@ -176,10 +176,7 @@ def _member_with_value(cx: Context, enum: Class, span: Span, value: Value) -> Va
     number = stabilise(cx, value, span)
     codes = sorted(member.code for member in members)
     if codes[-1] - codes[0] < len(codes):
-        ends = ((ir.Relation.GREATER_EQUAL, codes[0]), (ir.Relation.LESS_EQUAL, codes[-1]))
-        is_member = chain(
-            True, [comparisons.order(cx, relation, number, Constant(end), span) for relation, end in ends]
-        )
+        is_member = chain(True, comparisons.between(cx, number, codes[0], codes[-1], span))
     else:
         is_member = chain(False, [comparisons.equal(cx, number, Constant(code), span) for code in codes])
     failure = ir.Fail(ir.Fault.BAD_VALUE, span, f"{enum.name} has no member with this value")

@@ -213,11 +213,10 @@ def _in_range(cx: Context, numbers: Range, item: Value, span: Span) -> ir.Expr:
     low, high = sorted((known[0], known[-1]))
     size = expr_of(cx, Constant(abs(known.step)), span)
     remainder = ir.Binary(ir.BinaryOp.MODULO, item.expr, size, span)
-    return chain(
-        True,
-        [
-            order(cx, Relation.GREATER_EQUAL, item, Constant(low), span),
-            order(cx, Relation.LESS_EQUAL, item, Constant(high), span),
-            ir.Compare(Relation.EQUAL, remainder, ir.Const(low % abs(known.step))),
-        ],
-    )
+    is_on_step = ir.Compare(Relation.EQUAL, remainder, ir.Const(low % abs(known.step)))
+    return chain(True, [*between(cx, item, low, high, span), is_on_step])
+
+
+def between(cx: Context, item: Value, low: int, high: int, span: Span) -> list[ir.Expr]:
+    ends = (Relation.GREATER_EQUAL, low), (Relation.LESS_EQUAL, high)
+    return [order(cx, relation, item, Constant(end), span) for relation, end in ends]

@@ -91,14 +91,13 @@ def combine(
     return Condition(expr, certain, {}) if is_and else Condition(expr, {}, certain)
 
 
-def if_expression(cx: Context, test: Condition, span: Span, then: ast.expr, otherwise: ast.expr) -> Value:
-    def side(changes: Changes, node: ast.expr) -> Value:
+def if_expression(cx: Context, node: ast.IfExp, span: Span) -> Value:
+    def side(changes: Changes, operand: ast.expr) -> Value:
         cx.env.apply(changes)
-        return cx.evaluate(node)
+        return cx.evaluate(operand)
 
-    return branch(
-        cx, test.expr, span, partial(side, test.if_true, then), partial(side, test.if_false, otherwise)
-    )
+    test, if_true, if_false = condition(cx, node.test)
+    return branch(cx, test, span, partial(side, if_true, node.body), partial(side, if_false, node.orelse))
 
 
 def _compare(

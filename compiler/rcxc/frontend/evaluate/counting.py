@@ -1,6 +1,7 @@
 """The counter that takes a `for` loop through a range, a list or a table."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from rcxc.diagnostics import Span, error_at
@@ -121,22 +122,17 @@ def _over_range(cx: Context, numbers: Range, name: str, span: Span) -> Counter:
         """The step past the end must not overflow, since the program never sees that value."""
         if not may_overshoot or numeric(step) in (1, -1):
             return current
-        return ir.Binary(
-            op,
-            current,
-            expr_of(cx, arithmetic.binary(cx, BinaryOp.SUBTRACT, Constant(limit), step, span), span),
-            span,
-        )
+        last_safe = arithmetic.binary(cx, BinaryOp.SUBTRACT, Constant(limit), step, span)
+        return ir.Binary(op, current, expr_of(cx, last_safe, span), span)
 
+    rising, falling = partial(clamped, BinaryOp.MIN, ir.INT_MAX), partial(clamped, BinaryOp.MAX, ir.INT_MIN)
     if isinstance(size, ir.Const):
-        more = below if size.value > 0 else above
-        before = clamped(BinaryOp.MIN, ir.INT_MAX) if size.value > 0 else clamped(BinaryOp.MAX, ir.INT_MIN)
+        more, before = (below, rising()) if size.value > 0 else (above, falling())
     else:
         failure = ir.Fail(ir.Fault.BAD_VALUE, span, "range() cannot have a step of 0")
         cx.emit(ir.If(ir.Compare(Relation.EQUAL, size, ir.Const(0)), (failure,), (), span))
         is_rising = ir.Compare(Relation.GREATER, size, ir.Const(0))
-        more = ir.Select(is_rising, below, above)
-        before = ir.Select(is_rising, clamped(BinaryOp.MIN, ir.INT_MAX), clamped(BinaryOp.MAX, ir.INT_MIN))
+        more, before = ir.Select(is_rising, below, above), ir.Select(is_rising, rising(), falling())
     item = Number(ir.Binary(BinaryOp.ADD, current, ir.Const(offset), span)) if offset else counter
     return Counter(
         more, lambda: item, (ir.Assign(variable, ir.Binary(BinaryOp.ADD, before, size, span), span),)

@@ -58,9 +58,7 @@ def evaluate(cx: Context, node: ast.expr) -> Value:
         case ast.BoolOp():
             return conditions.short_circuit(cx, isinstance(node.op, ast.And), node.values, span)
         case ast.IfExp():
-            return conditions.if_expression(
-                cx, conditions.condition(cx, node.test), span, node.body, node.orelse
-            )
+            return conditions.if_expression(cx, node, span)
         case ast.Subscript():
             return _subscript(cx, node, span)
         case ast.Tuple():

@@ -72,12 +72,8 @@ def _native_names(module: str) -> dict[str, Value]:
     unchanged = Builtin("unchanged")
     match module:
         case "enum":
-            return {
-                "Enum": definitions.ENUM,
-                "IntEnum": definitions.INT_ENUM,
-                "auto": Builtin("enum.auto"),
-                "unique": unchanged,
-            }
+            bases = {base.name: base for base in (definitions.ENUM, definitions.INT_ENUM)}
+            return {**bases, "auto": Builtin("enum.auto"), "unique": unchanged}
         case "typing":
             types: dict[str, Value] = dict.fromkeys(
                 {*typing.__all__} - {"NamedTuple", "TypedDict"}, Marker.ANNOTATION

@@ -234,10 +234,8 @@ def pick(cx: Context, items: tuple[Value, ...], place: Value, span: Span, is_che
             cx, Number(ir.Select(ir.Compare(ir.Relation.LESS, given, zero), from_end, given)), span
         )
         checked = expr_of(cx, place, span)
-        below, above = (
-            ir.Compare(ir.Relation.LESS, checked, zero),
-            ir.Compare(ir.Relation.GREATER_EQUAL, checked, length),
-        )
+        below = ir.Compare(ir.Relation.LESS, checked, zero)
+        above = ir.Compare(ir.Relation.GREATER_EQUAL, checked, length)
         failure = ir.Do(Effect.REPORT_INDEX, (length, checked), span), ir.Fail(ir.Fault.BAD_INDEX, span)
         cx.emit(ir.If(ir.Logical(False, below, above), failure, (), span))
     cx.routine.is_private = True
