@@ -1,7 +1,7 @@
 """The front end: Python in, IR out. It knows no target.
 
-It evaluates the program at build time as far as it can. Objects, classes, functions and tuples exist only
-here; whatever depends on a sensor, a loop or a task is left behind as IR over plain numbers.
+It is a partial evaluator. Objects, classes, functions and tuples exist only at build time;
+whatever depends on a sensor, a loop or a task is emitted as IR over plain numbers.
 """
 
 import ast
@@ -98,7 +98,7 @@ def _run(inputs: Inputs, strategy: Strategy) -> Context:
 
 
 def _in_order(problems: list[Diagnostic]) -> list[Diagnostic]:
-    """One for each place: an expanded call or loop meets the same fault many times."""
+    """One for each place: an inlined call or an unrolled loop meets the same fault many times."""
     by_place = {
         (problem.span.source.name, problem.span.line, problem.span.column): problem
         for problem in problems[::-1]

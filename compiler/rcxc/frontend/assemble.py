@@ -1,4 +1,4 @@
-"""From the evaluated routines to an IR program: what is reachable, and which storage is shared."""
+"""Collects the reachable routines into an IR program, and marks the storage that they share as global."""
 
 from collections.abc import Iterator
 

@@ -1,8 +1,8 @@
-"""Finding a time that is worked out from constants, and that 16 bits cannot hold.
+"""Finds times that are computed from constants and overflow 16 bits.
 
-`nap(60)` may lead to `wait(seconds * 1000)` through any number of variables, calls and loops. The IR is run
-as far as its values are known. If such a time turns up, the call or loop is expanded, where constants keep
-full precision.
+`nap(60)` may lead to `wait(seconds * 1000)` through any number of variables, calls and loops. This interprets
+the IR as far as its values are known. If such a time turns up, the call is inlined or the loop unrolled,
+so that the constants keep their full precision.
 """
 
 from typing import NamedTuple
@@ -75,7 +75,7 @@ class _Interpreter:
             if test and not test.value:
                 ends.append(values)
                 break
-            # A loop that does not count its passes is followed once, with only what it leaves alone.
+            # A loop with an unknown trip count is followed once, knowing only its invariants.
             is_last = (
                 not test or isinstance(loop.condition, ir.Const) or iterations == limits.UNROLLED_ITERATIONS
             )

@@ -1,4 +1,4 @@
-"""How much the front end takes on. Past these it refuses at once; docs/language.md lists them."""
+"""The front end's limits. A program past one is refused at once; docs/language.md lists them."""
 
 CONSTANT_BITS = 4096
 SEQUENCE_ITEMS = 4096  # Of a list, or of a tuple together with those inside it.
@@ -6,14 +6,14 @@ CHAIN_LENGTH = 256  # Operands of one `and`, `or` or comparison; cases of one `m
 MODULES = 200
 CALL_DEPTH = 100
 BASE_CLASSES = 30  # One above another.
-NESTING = 600  # Of the IR, after calls have been expanded.
-OPERATIONS = 12_000  # Left for the brick: far more than any can hold, and few enough to optimise quickly.
+NESTING = 600  # Of the IR, after calls have been inlined.
+OPERATIONS = 12_000  # In the IR: far more than any can hold, and few enough to optimise quickly.
 UNROLLED_ITERATIONS = 256
 STEPS = 70_000  # Statements and expressions evaluated, counting each expansion.
-ITEMS_PER_STEP = 8  # Of the items and variables that are only copied or looked through.
-STEPS_PER_RETRY = 20  # Taking back a call or a loop, to expand it instead.
+ITEMS_PER_STEP = 8  # Of the items and variables that are only copied or scanned.
+STEPS_PER_RETRY = 20  # Rolling back a call or a loop, to inline or unroll it instead.
 
-# Calls with constant arguments are worked out at build time while that stays this cheap.
+# Calls with constant arguments are folded while that takes no more steps than this.
 FOLDING_STEPS_PER_CALL = 3000
 FOLDING_STEPS = 20_000
 DURATION_STEPS = 5000  # Statements followed in one call or loop, in search of a time that overflows.

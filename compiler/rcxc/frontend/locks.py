@@ -77,6 +77,6 @@ def _acquire(mark: ir.Assign, owner: ir.Expr) -> ir.Stmt:
     lock, span = mark.var, mark.span
     is_taken = ir.Compare(ir.Relation.NOT_EQUAL, ir.Load(lock), FREE)
     claim = ir.Loop(ir.Label("taken"), is_taken, (), (), span), ir.Assign(lock, owner, span)
-    # Tasks that found it free together all claim it, and the last one wins. Two looks give it time to.
+    # Tasks that found it free together all claim it, and the last one wins. Reading twice is the delay.
     has_won = ir.Logical(True, _holds(lock, owner), _holds(lock, owner))
     return ir.Loop(ir.Label("lock"), ir.Unary(ir.UnaryOp.NOT, has_won, span), claim, (), span)

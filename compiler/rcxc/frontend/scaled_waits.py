@@ -1,4 +1,4 @@
-"""`wait(seconds * 1000)`, with a number that only the brick knows, as several waits that each fit 16 bits.
+"""Splits `wait(seconds * 1000)`, where `seconds` is a run-time value, into waits that each fit 16 bits.
 
 Where the number is known to be small, the optimiser leaves just the last one.
 """
@@ -19,7 +19,7 @@ def split_scaled_waits(routine: ir.Routine) -> None:
     loads, writes = walk.loads_in(routine.body), Counter(stmt.var for stmt in assignments)
     writes.update(routine.parameters if isinstance(routine, ir.Function) else ())
     writes.update(var for stmt in statements if isinstance(stmt, ir.Call) for var in stmt.results)
-    # Variables that only carry one value to one place, so that they may as well carry it unscaled.
+    # A local with one write and one read can hold the unscaled value instead.
     single_use = {s.var: s for s in assignments if loads[s.var] == writes[s.var] == 1 and not s.var.is_global}
     replacements: dict[int, ir.Stmt | ir.Body] = {}
     for wait in waits:

@@ -1,6 +1,6 @@
 """Which tasks may still be running when a piece of IR ends, and which may be started more than once.
 
-A brick's tasks are fixed at build time. So code that makes a task can run again only if the last one is over.
+A brick's tasks are fixed at build time. So code that makes a task may run again only after that task has ended.
 """
 
 from collections import Counter
@@ -21,7 +21,7 @@ MAKE_IT_ONCE = "make the task once, at the top level: its start() runs it again 
 
 
 def require_ended(cx: Context, code: ir.Function | ir.Loop, serial: int) -> None:
-    """A task made since `serial` may outlive this call or pass only if each one is expanded, with its own."""
+    """A task made since `serial` may outlive a call or iteration only if that is inlined or unrolled."""
     made = [task for value, (task, _) in cx.cache.tasks.items() if value.home.serial > serial]
     if not made:
         return
@@ -41,7 +41,7 @@ def require_ended(cx: Context, code: ir.Function | ir.Loop, serial: int) -> None
 
 
 def refuse_remade_by_restart(cx: Context, program: ir.Program) -> None:
-    """A task can be cut short anywhere, so one that it has made may outlive it."""
+    """A task can be stopped anywhere, so a task that it has made may outlive it."""
     makers = {task: value.home.routine.task for value, (task, _) in cx.cache.tasks.items()}
     nested = [
         task for task in program.tasks[1:] if task in cx.cache.started and makers[task] is not cx.main.task

@@ -1,4 +1,4 @@
-"""Checks the tiles of one condition or action, and settles what they mean."""
+"""Checks the tiles of one condition or action, and resolves what they mean."""
 
 from dataclasses import replace
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""A checked Kodu program. Every tile's meaning is settled here: `it` has become a thing, and so on."""
+"""A checked Kodu program. Every tile's meaning is resolved here: `it` has become a thing, and so on."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

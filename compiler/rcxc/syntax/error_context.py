@@ -1,4 +1,4 @@
-"""What an explanation may ask about the place where the parser stopped."""
+"""The tokens around a syntax error, for mistakes.py to examine."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -39,7 +39,7 @@ class ErrorContext:
         return None
 
     def has_passed_colon(self) -> bool:
-        """One in brackets, as in a parameter's annotation, opens no block."""
+        """A colon in brackets, as in a parameter's annotation, opens no block."""
         before = self.words[: self.position]
         depths = accumulate(BRACKET_STEPS.get(word, 0) for word in before)
         return any(word == ":" and depth == 0 for word, depth in zip(before, depths, strict=True))

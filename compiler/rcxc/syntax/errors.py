@@ -1,4 +1,4 @@
-"""How the parts of the parser say no, without knowing which file they are reading."""
+"""Errors of the tokenizer, parser and node builders, which do not know the file's name."""
 
 import ast
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 class ParseError(Exception):
-    """A fault in the text. With no place, it lies in all that was being read: a token or a grammar rule."""
+    """A fault in the text. With no place, it covers the whole token or rule that was being read."""
 
     def __init__(self, message: str, hint: str = "", place: "Located | None" = None) -> None:
         super().__init__(message)

@@ -79,11 +79,11 @@ class Parser:
             self.index, token = index, tokens[index]
             kind = token.kind
             while (action := actions[states[-1]].get(kind)) is not None and action < 0:
-                name, size, _, _, _, _, only_renames = rule = rules[~action]
-                if only_renames:
-                    # A lone name is renamed a dozen times on its way up to `expression`.
+                name, size, _, _, _, _, is_unit = rule = rules[~action]
+                if is_unit:
+                    # A lone name passes through a dozen unit rules on its way up to `expression`.
                     key = (states[-2], states[-1], kind)
-                    states[-1] = shortcuts.get(key) or shortcuts.setdefault(key, self._after_renaming(*key))
+                    states[-1] = shortcuts.get(key) or shortcuts.setdefault(key, self._after_unit_rules(*key))
                     continue
                 symbols = values[-size:] if size else []
                 if size > 1:
@@ -108,9 +108,9 @@ class Parser:
             last = token
         return None
 
-    def _after_renaming(self, below: int, state: int, kind: str) -> int:
+    def _after_unit_rules(self, below: int, state: int, kind: str) -> int:
         actions, rules, _, _ = self._tables
-        while (action := actions[state].get(kind, 0)) < 0 and rules[~action].only_renames:
+        while (action := actions[state].get(kind, 0)) < 0 and rules[~action].is_unit:
             state = actions[below][rules[~action].name]
         return state
 

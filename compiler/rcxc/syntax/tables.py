@@ -2,7 +2,7 @@
 
 Making them takes longer than a whole `rcxpy check` may, and even importing lark takes a tenth of that.
 The kept copy is JSON, so it can run nothing, and is sealed with a checksum that covers the grammar and this
-file too. A copy that is missing, stale or damaged is made again; one that cannot be saved is done without.
+file too. A copy that is missing, stale or damaged is made again, and a failure to save it is ignored.
 """
 
 import json
@@ -26,12 +26,12 @@ END = "$END"
 class Rule(NamedTuple):
     name: str
     size: int
-    builder: str  # Empty if the rule hands on its one child, or its children for its parent to splice in.
+    builder: str  # Empty if the rule passes up its one child, or its children for its parent to splice in.
     # Which symbols are children, unless all are as they stand. None is an absent `[optional]` one.
     picks: list[int | None] | None
     spliced: list[int]  # The symbols that are lists of children.
     is_inline: bool
-    only_renames: bool
+    is_unit: bool  # It has one symbol, and builds nothing.
 
 
 class Tables(NamedTuple):
@@ -105,8 +105,8 @@ def _describe(rule: "LarkRule") -> Rule:
                 spliced.append(index)
     name = str(rule.origin.name)
     is_inline = name.startswith("_")
-    hands_on = is_inline or (rule.options.expand1 and len(children) == 1)
-    builder = str(rule.alias or ("" if hands_on else name))
+    passes_up = is_inline or (rule.options.expand1 and len(children) == 1)
+    builder = str(rule.alias or ("" if passes_up else name))
     size = len(rule.expansion)
     picks = children if spliced or children != list(range(size)) else None
     return Rule(name, size, builder, picks, spliced, is_inline, size == 1 and not builder and not is_inline)

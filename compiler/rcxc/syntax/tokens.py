@@ -44,7 +44,7 @@ INDENTATION = re.compile(r"(?:[ \t\f]|\\\n(?!\Z))*")
 
 
 class Token(NamedTuple):
-    """Its place is spelt as in `ast`, but columns count characters."""
+    """Its position has the fields of an `ast` node, but columns count characters."""
 
     kind: str
     text: str
@@ -190,7 +190,7 @@ class Tokenizer:
         return Token(UNREADABLE, "", self._line, column, self._line, end_column)
 
     def _add_layout(self, kind: str) -> None:
-        """It stands at the end of the token before: where a node ends, or something is missing."""
+        """A layout token is placed at the end of the previous token: where a node ends, or something is missing."""
         line, column = self.tokens[-1][-2:] if self.tokens else (1, 0)
         self.tokens.append(Token(kind, "", line, column, line, column))
 

@@ -22,7 +22,7 @@ NATIVE_MODULES = frozenset(
 class Origin(Enum):
     USER = auto()
     LIBRARY = auto()  # Part of `rcx`. Its errors are shown at the user's call.
-    CORE = auto()  # The API itself. It is always expanded in place, and its code takes the user's line.
+    CORE = auto()  # The API itself. It is always inlined, and its code takes the user's line.
 
 
 @dataclass(eq=False)

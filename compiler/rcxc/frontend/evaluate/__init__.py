@@ -1,1 +1,1 @@
-"""Evaluation at build time, which leaves behind as IR whatever must wait for the brick."""
+"""The partial evaluator: it computes what is known at build time, and emits IR for the rest."""

@@ -25,7 +25,7 @@ def assign(cx: Context, target: ast.expr, value: Value) -> None:
             operands = [partial(cx.evaluate, node) for node in (target.value, _index_of(cx, target))]
             value, container, place = in_order(cx, span, [lambda: value, *operands])
             if isinstance(value, Instance) and isinstance(target.value, ast.Name):
-                # This is an error, and the lines that take the item for an object need none of their own.
+                # The store below is an error. Poison the list, so that later uses of its items add no more.
                 cx.env.set(variables.cell_named(cx, target.value.id), Unusable(Problem.REPORTED))
             sequences.store_item(cx, container, place, value, span)
         case ast.Tuple() | ast.List():

@@ -191,7 +191,7 @@ def _is_local_of_constructor(cls: Class, name: str) -> bool:
 
 
 def _skipped_constructor(cls: Class, field: str) -> Class | None:
-    """The base whose `__init__` assigns this field, if another `__init__` stands in front of it."""
+    """The base whose `__init__` assigns this field, if a subclass overrides that `__init__`."""
     for base, node in _constructors(cls)[1:]:
         if any(isinstance(inner, ast.Attribute) and inner.attr == field for inner in ast.walk(node)):
             return base
@@ -230,7 +230,7 @@ def _missing_error(cx: Context, owner: Value, name: str, span: Span) -> Exceptio
         case NumberList() | Items():
             return error_at(span, f"'{name}' is not supported on {describe(owner)}", "write a 'for' loop")
         case Number(kind=Scalar.INT):
-            # Where the call or the loop is expanded, it may turn out to be a member of one IntEnum.
+            # Once the call is inlined or the loop unrolled, it may turn out to be a member of one IntEnum.
             hint = "leave out the dot; to use an IntEnum's own names, keep plain numbers out of the variable"
             return not_static(span, f"this is a number, which has no attribute '{name}'", hint)
         case TaskValue():

@@ -1,4 +1,4 @@
-"""Paths that part and meet again: two-way branches, dispatch on a `Choice`, and jumps."""
+"""Control flow: two-way branches, dispatch on a `Choice`, and jumps."""
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -16,7 +16,7 @@ from rcxc.frontend.state.undoable import Exit, Jump
 from rcxc.frontend.state.values import NONE, Choice, Number, Scalar, Value
 from rcxc.ir import nodes as ir
 
-LINEAR_DISPATCH = 4  # With more options, halving takes fewer tests.
+LINEAR_DISPATCH = 4  # With more options, a binary search takes fewer tests.
 CHEAP_WRITES = 4  # So many entries of the undo log cost as much to copy as one item.
 
 _NOTHING: Changes = {}
@@ -35,7 +35,7 @@ class Condition(NamedTuple):
 class Arm:
     body: list[ir.Stmt]
     value: Value
-    changes: Changes | None  # None if it never comes back.
+    changes: Changes | None  # None if its end is unreachable.
 
 
 def branch(cx: Context, condition: ir.Expr, span: Span, then: Action, otherwise: Action) -> Value:
@@ -55,7 +55,7 @@ def join_two(cx: Context, condition: ir.Expr, span: Span, arms: list[Arm]) -> Va
 
 
 def choose(cx: Context, choice: Choice, span: Span, action: Callable[[Value], Value | None]) -> Value:
-    """Do the same to each option, for the brick to pick the one that applies."""
+    """Apply `action` to each option, and emit a dispatch on the selector."""
     cx.charge(span, len(choice.options))
     selector = stabilise(cx, choice.selector, span)
     index = expr_of(cx, selector, span)
@@ -94,7 +94,7 @@ def table_lookup(values: tuple[Value, ...], index: ir.Expr, name: str, span: Spa
 
 
 def fork(cx: Context, actions: Sequence[Action]) -> list[Arm]:
-    """Run each action from the present state, and go on from where they meet."""
+    """Run each action from the present state, and join their paths."""
     checkpoint = cx.env.checkpoint()
     arms = []
     for action in actions:
@@ -138,7 +138,7 @@ def join_jumps(cx: Context, exit: Exit) -> bool:
 
 @contextmanager
 def block(cx: Context, name: str, span: Span) -> Iterator[Exit]:
-    """Code that may be left early. It becomes a `Block` only if that depends on the run."""
+    """Code that may be left early. It becomes a `Block` only if the exit is conditional."""
     exit = Exit(ir.Label(name), cx.env.checkpoint(), cx.guards)
     try:
         with cx.capture() as body:

@@ -96,7 +96,7 @@ def order(cx: Context, relation: Relation, left: Value, right: Value, span: Span
         return order(cx, arithmetic.MIRRORED[relation], right, left, span)
     if second is None or as_number(right):
         return ir.Compare(relation, expr_of(cx, left, span), expr_of(cx, right, span))
-    # Against a float or a large constant there is always a whole bound that means the same.
+    # A comparison with a float or a large constant has an equivalent with an integer bound.
     number = expr_of(cx, left, span)
     if not ir.INT_MIN <= second <= ir.INT_MAX or (relation is Relation.EQUAL and second % 1):
         if abs(second) > ir.INT_MAX + 1:

@@ -32,7 +32,7 @@ class Counter(NamedTuple):
     more: ir.Expr
     item: Callable[[], Value]
     step: ir.Body
-    place: Value | None = None  # The number of passes so far, if the counter is that.
+    place: Value | None = None  # The iteration's index, if the counter is that.
 
 
 def known_length(cx: Context, iterable: Value, span: Span) -> int | None:
@@ -81,7 +81,7 @@ def count_over(cx: Context, iterable: Value, name: str, table_name: str, span: S
 def total_over(
     cx: Context, numbers: Range, start: Value, term: Callable[[Value], Value], span: Span
 ) -> Number:
-    """Add up a term for each item of a range that only the brick knows."""
+    """Add up a term for each item of a range with run-time bounds."""
     counter = count_over(cx, stabilise(cx, numbers, span), "index", "table", span)
     total = ir.Var("total", span)
     cx.assign(total, Number(expr_of(cx, start, span)), span)

@@ -2,7 +2,7 @@
 
 - Folded: with constant arguments and no effects, the call is replaced by its result.
 - Specialised: one IR function for each combination of build-time arguments. This is the usual way.
-- Expanded in place: for the API, and for code that makes objects or needs its arguments at build time.
+- Inlined: for the API, and for code that makes objects or needs its arguments at build time.
 """
 
 import ast
@@ -100,7 +100,7 @@ def _frame(cx: Context, function: Function, span: Span) -> Frame:
     file = function.scope.file
     frame = Frame(Scope(file, file.facts.scopes[function.node], function.scope, cx.home()))
     if file.origin is not Origin.USER:
-        # The API takes the line of whoever calls it, library or not; errors go on to the user's.
+        # The API's code takes its caller's line, even in a library. Errors are shown at the user's call.
         is_outermost = cx.file.origin is Origin.USER
         frame.site = span
         frame.user_call = span if is_outermost else cx.frame.user_call
@@ -109,7 +109,7 @@ def _frame(cx: Context, function: Function, span: Span) -> Frame:
 
 
 def _run(cx: Context, node: ast.FunctionDef | ast.Lambda, on_return: Callable[[Value, Span], None]) -> bool:
-    """The result says whether control can run off the end."""
+    """The result says whether control can fall through the end."""
     cx.frame.on_return = on_return
     if isinstance(node, ast.Lambda):
         on_return(cx.evaluate(node.body), cx.span(node))
@@ -188,7 +188,7 @@ def _fold(cx: Context, function: Function, values: Values, span: Span) -> Value 
         cx.cache.steps + limits.FOLDING_STEPS_PER_CALL,
     )
     try:
-        # Whatever is wrong here is found again, and reported, on the way that is taken instead.
+        # Any error here is found again, and reported, when the call is compiled instead.
         with suppress(NotFoldableError, CompileError, AlreadyReportedError, UnreachableError):
             result = inline(cx, function, values, span)
             if is_static(result):
@@ -250,7 +250,7 @@ def _still_applies(cx: Context, routine: Routine) -> bool:
 
 
 def _inherit_effects(cx: Context, callee: Routine) -> None:
-    """The caller relies on, and changes, whatever its callee does."""
+    """The callee's reads and writes become the caller's too."""
     caller = cx.routine
     caller.is_private |= callee.is_private
     caller.computes_times |= callee.computes_times

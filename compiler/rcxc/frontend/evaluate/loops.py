@@ -1,4 +1,4 @@
-"""`while` and `for`: as a loop on the brick where that works, and unrolled where it does not."""
+"""`while` and `for`: an IR loop where possible, and otherwise unrolled."""
 
 import ast
 from collections.abc import Callable, Iterable, Iterator
@@ -110,7 +110,7 @@ def _known_numbers(cx: Context, names: Iterable[str]) -> dict[ir.Var, int]:
 
 
 def _first_test(cx: Context, test: ast.expr) -> int | None:
-    """The test's value on the way in, if that is known and can be found without effects."""
+    """The test's value on entry, if that is known and can be found without effects."""
     if any(isinstance(node, ast.NamedExpr) for node in ast.walk(test)):
         return None
     roll_back, messages = cx.state.savepoint(), cx.diagnostics.messages
@@ -142,7 +142,7 @@ def _unroll(cx: Context, node: LoopNode, iterations: Iterable[Callable[[], None]
 
 
 def _loop(cx: Context, node: LoopNode, header: _LoopHeader) -> None:
-    """Assume what each variable holds at the top of a pass, and try again until the end of a pass agrees."""
+    """Iterate to a fixed point: assume each variable's state at the head, and widen it by the back edge."""
     for name in sorted(cx.file.facts.loop_names[node]):
         cx.env.forget_constant(variables.cell_named(cx, name))
     while True:
@@ -193,7 +193,7 @@ def _try_loop(cx: Context, node: LoopNode, header: _LoopHeader) -> Changes:
             at_end[cell] = without_constant(state)
     leave.checkpoint = cx.env.checkpoint()._replace(serial=top.serial)
 
-    # A loop that is sure to be entered and never comes round can be left only by a jump.
+    # A loop that is sure to be entered and has no back edge can be left only by a jump.
     is_endless = (
         test.expr.value != 0
         if isinstance(test.expr, ir.Const)

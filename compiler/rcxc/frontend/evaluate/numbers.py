@@ -74,7 +74,7 @@ def not_a_number(cx: Context, value: Value, span: Span) -> Exception:
 
 
 def unrepresentable_in(cx: Context, shape: Value | None, span: Span) -> Exception | None:
-    """The error for a float or a large constant in a shape, which is then why it differs from another."""
+    """The error for a float or a large constant in a shape. If two shapes differ, that is the real cause."""
     if isinstance(shape, Constant) and numeric(shape) is not None and not as_number(shape):
         return not_a_number(cx, replace(shape, is_literal=True), span)
     inside = shape.options if isinstance(shape, Choice) else parts(shape) if shape else ()
@@ -137,17 +137,17 @@ def negation(condition: ir.Expr, span: Span) -> ir.Expr:
 def chain(is_and: bool, conditions: list[ir.Expr]) -> ir.Expr:
     """`and` or `or` over conditions with no effects, as a tree that stays shallow."""
     decisive = [c for c in conditions if isinstance(c, ir.Const) and bool(c.value) != is_and]
-    open_ones: list[ir.Expr] = [c for c in conditions if not isinstance(c, ir.Const)]
-    if decisive or not open_ones:
+    undecided: list[ir.Expr] = [c for c in conditions if not isinstance(c, ir.Const)]
+    if decisive or not undecided:
         return ir.Const(int(bool(decisive) != is_and))
-    if len(open_ones) == 1:
-        return open_ones[0]
-    middle = (len(open_ones) + 1) // 2
-    return ir.Logical(is_and, chain(is_and, open_ones[:middle]), chain(is_and, open_ones[middle:]))
+    if len(undecided) == 1:
+        return undecided[0]
+    middle = (len(undecided) + 1) // 2
+    return ir.Logical(is_and, chain(is_and, undecided[:middle]), chain(is_and, undecided[middle:]))
 
 
 def stabilise(cx: Context, value: Value, span: Span) -> Value:
-    """Compute the value now, so that it can be used later, or more than once."""
+    """Store the value in temporaries now, so that it can be used later, or more than once."""
     if isinstance(value, Number):
         if value.is_stable:
             return value

@@ -59,7 +59,7 @@ def check_length(count: int, span: Span) -> None:
 
 
 def check_size(cx: Context, value: Value, span: Span) -> None:
-    """For a value that gets a name: by using that twice, each line could double it."""
+    """Check a value that is about to be named, since each line that uses the name twice could double it."""
     if isinstance(value, Choice | IteratorValue):
         size = size_of(value)
         check_length(size, span)
@@ -128,7 +128,7 @@ def make_iterator(cx: Context, iterable: Value) -> IteratorValue:
 
 
 def consume(cx: Context, value: Value, span: Span) -> Value:
-    """What to go through. An iterator is refused wherever CPython might find it used already."""
+    """The items to iterate over. An iterator is refused wherever CPython might find it exhausted."""
     if not isinstance(value, IteratorValue):
         return value
     home = value.used.home
@@ -194,7 +194,7 @@ def element(cx: Context, numbers: NumberList, place: ir.Expr, span: Span) -> Num
 
 @contextmanager
 def each_element(cx: Context, numbers: NumberList, first: int, span: Span) -> Iterator[Number]:
-    """A loop on the brick around what is emitted inside."""
+    """An IR loop around what is emitted inside."""
     place = ir.Var("index", span)
     cx.emit(ir.Assign(place, ir.Const(first), span))
     with cx.capture() as body:
@@ -226,7 +226,7 @@ def index(cx: Context, container: Value, place: Value, span: Span, name: str = "
 
 
 def pick(cx: Context, items: tuple[Value, ...], place: Value, span: Span, is_checked: bool = False) -> Value:
-    """`items[place]` for things that no table can hold."""
+    """`items[place]` for values that a lookup table cannot hold."""
     if not is_checked:
         given, length, zero = expr_of(cx, stabilise(cx, place, span), span), ir.Const(len(items)), ir.Const(0)
         from_end = ir.Binary(ir.BinaryOp.ADD, given, length, span)
@@ -297,7 +297,7 @@ def _element_expr(cx: Context, numbers: NumberList, value: Value, span: Span) ->
 
 
 def _checked_index(cx: Context, place: Value, length: int, span: Span, is_one_of_several: bool) -> int | None:
-    """A constant index, counted from the front; `None` if it is known only on the brick."""
+    """A constant index, counted from the front; `None` if it is a run-time value."""
     known = 0 if isinstance(place, Number) else whole_constant(cx, place, span, "an index")
     if not -length <= known < length:
         hint = f"the first item is 0, and the last {length - 1}" if length else "there are no items"

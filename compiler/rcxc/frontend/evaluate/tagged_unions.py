@@ -1,6 +1,6 @@
 """Variables that switch between objects while the program runs.
 
-Each assignment also gives the variable's tag a number, and where paths meet the variable becomes a `Choice`.
+Each assignment also sets the variable's tag. Where paths join, the variable becomes a `Choice` on that tag.
 """
 
 from itertools import accumulate
@@ -39,7 +39,7 @@ def can_tag(cell: Cell, value: Value) -> bool:
 
 
 def _outlives(value: Value, home: Home) -> bool:
-    """With no heap, a line that runs again makes its object in the same storage, which spoils the old one."""
+    """With no heap, a line that runs again makes its object in the same storage, overwriting the old one."""
     match value:
         case Instance(home=own) | NumberList(home=own) | Function(home=own):
             return own.serial < home.serial or (own.routine is home.routine and own.loop == home.loop)
@@ -78,7 +78,7 @@ def read(tag: Tag, shape: Value, span: Span) -> Value:
 
 
 def without_none(cx: Context, choice: Choice, span: Span) -> Value:
-    """For a use that `None` would fail: the program has usually tested for it, so only the brick can tell."""
+    """Drop `None` from the options, with a run-time check: the program has usually tested for it already."""
     others = tuple(option for option in choice.options if option != NONE)
     gaps = [place for place, option in enumerate(choice.options) if option == NONE]
     if not (others and gaps):

@@ -1,4 +1,4 @@
-"""Tasks. Each is compiled where it is first started, since only then is it known what it will see."""
+"""Tasks. Each is compiled where it is first started, when the shapes of the variables that it reads are known."""
 
 from contextlib import suppress
 

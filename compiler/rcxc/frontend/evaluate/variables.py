@@ -61,7 +61,7 @@ def cell_named(cx: Context, name: str) -> Cell:
 
 def load_name(cx: Context, name: str, span: Span) -> Value:
     scope = scope_of(cx, name)
-    # Until a class or a module has assigned a name, the one further out shows through.
+    # Until a class or a module has assigned a name, it refers to the outer one.
     if scope.defines and not is_bound(cx, scope, name):
         scope = scope.module
     if scope.parent is None and not is_bound(cx, scope, name):
@@ -90,7 +90,7 @@ def is_bound(cx: Context, scope: Scope, name: str) -> bool:
 
 
 def assume_unbound(cx: Context, cell: Cell) -> None:
-    """The code being written is right only for as long as this cell stays unassigned."""
+    """Record that the code being written is valid only while this cell stays unbound."""
     cell.is_assumed_unbound = True
     if cell.home.routine is not cx.routine:
         cx.routine.reads[cell] = None
@@ -159,7 +159,7 @@ def bind_parameter(cx: Context, cell: Cell, value: Value, span: Span, may_change
 
 
 def freeze(cx: Context, cell: Cell) -> None:
-    """A field that only the constructor assigns is now as good as a constant."""
+    """A field that only the constructor assigns is read-only from now on."""
     state = cx.env.get(cell)
     if isinstance(state, Binding) and not cell.is_volatile:
         cell.is_permanent = True
@@ -168,7 +168,7 @@ def freeze(cx: Context, cell: Cell) -> None:
 
 
 def _is_trackable(cx: Context, cell: Cell) -> bool:
-    """Whether every change to the cell passes before our eyes, in order."""
+    """Whether the evaluator sees every write to the cell, in order."""
     if cell.home.routine is not cx.routine:
         return False
     return not cell.is_volatile or (

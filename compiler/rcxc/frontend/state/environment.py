@@ -15,14 +15,17 @@ from rcxc.ir import nodes as ir
 
 @dataclass(eq=False)
 class Routine:
-    """The IR function or task being written, and what it has to do with the cells of others."""
+    """The IR function or task being written, and its reads and writes of other routines' cells.
+
+    These only grow, and a rollback leaves them: too many are safe, and too few are not.
+    """
 
     task: ir.Task
     is_function: bool = False
     # The shapes that it relies on; `None` where it relies on a cell being unassigned.
     reads: dict[Cell, Value | None] = field(default_factory=dict)
     writes: set[Cell] = field(default_factory=set)
-    # It may lend its own storage to a callee. That makes the storage global, so tasks cannot share the code.
+    # It may pass its own storage to a callee. That makes the storage global, so tasks cannot share the code.
     is_private: bool = False
     computes_times: bool = False  # It reads a watch, or has a wait or a tone that is not a constant.
 
@@ -33,7 +36,7 @@ class Routine:
 
 
 class Home(NamedTuple):
-    """When and where a scope or an object came to be."""
+    """When and where a scope or an object was created. Serials rise with time."""
 
     serial: int
     routine: Routine
@@ -42,12 +45,14 @@ class Home(NamedTuple):
 
 @dataclass(eq=False)
 class Cell:
+    """A variable or a field."""
+
     name: str
     home: Home
     is_once: bool = False  # Assigned a single time, so a constant in it needs no storage.
     is_volatile: bool = False  # Other functions may assign it.
     is_final: bool = False
-    is_permanent: bool = False  # What it holds now, it holds everywhere.
+    is_permanent: bool = False  # It will never change again.
     is_assumed_unbound: bool = False  # A look-up found it unassigned, and went on to a class or a built-in.
     storage: dict[Value, tuple[ir.Var, ...]] = field(default_factory=dict)  # For each shape.
     tag: Tag | None = None
@@ -83,6 +88,8 @@ class Scope:
 
 
 class Binding(NamedTuple):
+    """What a cell holds: a shape, and the IR variables that fill its holes."""
+
     shape: Value
     variables: tuple[ir.Var, ...]
     constant: Value | None  # What the variables are known to hold.
@@ -111,7 +118,7 @@ class Checkpoint(NamedTuple):
 
 
 class Environment:
-    """One table with an undo log, so that a branch costs what it changes and not what exists."""
+    """The state of every cell, with an undo log, so that a branch costs only as much as it changes."""
 
     def __init__(self) -> None:
         self.is_reachable = True
@@ -166,14 +173,14 @@ class Environment:
         self.is_reachable = True
 
     def merge(self, checkpoint: Checkpoint, paths: list[Changes]) -> None:
-        """Continue from where these paths meet. Each is relative to the present state."""
+        """Join these paths. Each is relative to the present state."""
         self.is_reachable = bool(paths)
         found: dict[Cell, list[CellState | None]] = {}
         for path in paths:
             for cell, state in path.items():
                 found.setdefault(cell, []).append(state)
         for cell, states in found.items():
-            # What came to be on one path cannot be reached from another, so it is not "unassigned" there.
+            # A cell created on one path does not exist on the others, so it is not unbound there.
             if len(states) < len(paths) and cell.home.serial < checkpoint.serial:
                 states.append(self._states.get(cell))
             self.set(cell, join(states))

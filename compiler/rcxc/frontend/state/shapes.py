@@ -1,4 +1,4 @@
-"""Taking a value apart into a shape, known at build time, and the numbers that fill its holes."""
+"""Splits a value into a shape, known at build time, and the numbers that fill its holes."""
 
 from collections.abc import Iterator
 from enum import IntEnum

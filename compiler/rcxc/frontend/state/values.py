@@ -23,7 +23,7 @@ class Scalar(Enum):
 @dataclass(frozen=True, eq=False)
 class Constant:
     value: int | float | str | None
-    # Made of literals and `Final`s alone, so a fault in it is no accident of the path.
+    # Made only of literals and `Final`s, so a fault in it does not depend on the path taken.
     is_literal: bool = True
     origin: Span | None = None  # The assignment that gave a variable a value which the brick cannot hold.
 
@@ -43,7 +43,7 @@ NONE, TRUE, FALSE = Constant(None), Constant(True), Constant(False)
 
 @dataclass(frozen=True, eq=False)
 class Number:
-    """A value that the brick computes. Unless it is settled, use it once, and before any other statement."""
+    """A run-time value. Unless it is stable, use it only once, and before emitting any other statement."""
 
     expr: ir.Expr
     kind: Kind = Scalar.INT
@@ -83,7 +83,7 @@ class NumberList:
 
 @dataclass(frozen=True)
 class Choice:
-    """One of several build-time things, picked on the brick. The selector is always a valid index."""
+    """One of several build-time values, selected at run time. The selector is always a valid index."""
 
     selector: Value
     options: tuple[Value, ...]
@@ -117,7 +117,7 @@ class Reversed:
 
 @dataclass(frozen=True)
 class IteratorValue:
-    """What `enumerate` and `reversed` give: items that the first loop over them uses up."""
+    """What `enumerate` and `reversed` give: an iterator, which the first loop over it exhausts."""
 
     iterable: Value
     used: Cell  # Assigned by that loop.
@@ -145,7 +145,7 @@ class Member:
     owner: Class
     name: str
     value: Value
-    code: int  # What stands for it on the brick.
+    code: int  # Its run-time representation.
 
 
 @dataclass(eq=False)
@@ -264,7 +264,7 @@ def size_of(value: Value) -> int:
 
 
 def options_of(value: Value) -> list[Value]:
-    """All that the value can turn out to be."""
+    """The value itself, or the leaves of a `Choice`."""
     if isinstance(value, Choice):
         return [leaf for option in value.options for leaf in options_of(option)]
     return [value]
