@@ -1,6 +1,6 @@
 """Which tasks may still be running when a piece of IR ends, and which may be started more than once.
 
-A brick's tasks are fixed at build time. So code that makes a task may run again only after that task has ended.
+A brick's tasks are fixed at build time. So code that makes a task may run again only once it has ended.
 """
 
 from collections import Counter

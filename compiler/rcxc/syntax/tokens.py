@@ -190,7 +190,7 @@ class Tokenizer:
         return Token(UNREADABLE, "", self._line, column, self._line, end_column)
 
     def _add_layout(self, kind: str) -> None:
-        """A layout token is placed at the end of the previous token: where a node ends, or something is missing."""
+        """Place it at the end of the previous token: where a node ends, or something is missing."""
         line, column = self.tokens[-1][-2:] if self.tokens else (1, 0)
         self.tokens.append(Token(kind, "", line, column, line, column))
 

@@ -1,4 +1,4 @@
-"""Tasks. Each is compiled where it is first started, when the shapes of the variables that it reads are known."""
+"""Tasks. Each is compiled where it is first started, when the shapes that it reads are known."""
 
 from contextlib import suppress
 
