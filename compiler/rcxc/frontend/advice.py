@@ -36,7 +36,6 @@ _NUMBERS_ONLY = "the display shows one number: use display.number(n) or print(n)
 _REFLECTION = "the RCX's light sensor gives one level: use reflection(), 0-100, or raw()"
 _TASKS = "put @task above a function, and call its start()"
 _SENSORS = tuple(name for name in rcx.__all__ if name.endswith("Sensor"))
-_LOOP = "write a 'for' loop"
 
 
 def _each(names: str, hint: str) -> dict[str, str]:
@@ -47,7 +46,7 @@ _NAMES = {
     **_each("sleep delay sleep_ms Wait", _WAIT),
     **_each("str repr chr ord format hex bin", NO_STRINGS),
     **_each("dict set frozenset bytes bytearray", "use a tuple, or a list of fixed length"),
-    **_each("any all zip map filter sorted iter next", _LOOP),
+    **_each("any all zip map filter sorted iter next", "write a 'for' loop"),
     **_each("input open", "a brick has no keyboard or files: read a sensor, or ir.receive()"),
     **_each("exit quit", "a program ends when all its tasks have: leave the loop with 'break' or 'return'"),
     **_each("EV3Brick PrimeHub InventorHub TechnicHub CityHub MoveHub hub", _HUB),

@@ -32,7 +32,10 @@ SAVE_AS_TEXT = "give the program's source, saved as plain text in UTF-8"
 
 
 def load_source(path: Path) -> Source:
-    name, data = str(path), _read(path)
+    name, data = str(path), read_bounded(path, MAX_FILE_BYTES, "a program")
+    if len(data) > MAX_FILE_BYTES:
+        message = f"this file is too large: the limit is {MAX_FILE_BYTES:,} bytes"
+        raise _unreadable(name, message, "check that it is the right file, or split the program into modules")
     if path.suffix.lower() in OTHER_LANGUAGES:
         description, use = OTHER_LANGUAGES[path.suffix.lower()]
         message = f"this file is {description}, and rcxpy compiles only Python and Kodu"
@@ -49,17 +52,6 @@ def load_source(path: Path) -> Source:
     if "\0" in text:
         raise _unreadable(name, "this is not a text file: it holds null bytes")
     return Source(name, text)
-
-
-def _read(path: Path) -> bytes:
-    data = read_bounded(path, MAX_FILE_BYTES, "a program")
-    if len(data) > MAX_FILE_BYTES:
-        raise _unreadable(
-            str(path),
-            f"this file is too large: the limit is {MAX_FILE_BYTES:,} bytes",
-            "check that it is the right file, or split the program into modules",
-        )
-    return data
 
 
 def _unreadable(name: str, message: str, hint: str = SAVE_AS_TEXT) -> CompileError:

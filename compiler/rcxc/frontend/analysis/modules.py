@@ -67,7 +67,7 @@ def load_files(source: Source, tree: ast.Module, folder: Path) -> dict[str, File
                 for name in accumulate(dotted.split("."), "{}.{}".format):
                     if name in files or name in NATIVE_MODULES:
                         continue
-                    if name in missing or not (found := _find_file(name, folder)):
+                    if name in missing or not (found := _load(name, folder)):
                         missing.add(name)
                         break
                     files[name] = found
@@ -94,11 +94,9 @@ def _names_imported(importer: File, node: ast.Import | ast.ImportFrom) -> list[s
     return [f"{canonical_name(module)}.{alias.name}" for alias in node.names] if module else []
 
 
-def _find_file(name: str, folder: Path) -> File | None:
-    return _library_file(name) if name.split(".")[0] == "rcx" else _user_file(name, folder)
-
-
-def _user_file(name: str, folder: Path) -> File | None:
+def _load(name: str, folder: Path) -> File | None:
+    if name.split(".")[0] == "rcx":
+        return _library_file(name)
     path = _find(folder, name.split("."))
     if path is None:
         return None

@@ -69,13 +69,11 @@ def _index_of(cx: Context, target: ast.Subscript) -> ast.expr:
 def _unpack(cx: Context, target: ast.Tuple | ast.List, value: Value) -> None:
     span = cx.span(target)
     items = sequences.items_of(cx, value, span)
-    if len(items) != len(target.elts) and not any(isinstance(node, ast.Starred) for node in target.elts):
-        raise error_at(
-            span,
-            f"there are {len(target.elts)} names here, for {len(items)} values",
-            "give one name for each value",
-        )
+    if starred := [node for node in target.elts if isinstance(node, ast.Starred)]:
+        return assign(cx, starred[0], value)  # Which refuses it.
+    if len(items) != len(target.elts):
+        message = f"there are {len(target.elts)} names here, for {len(items)} values"
+        raise error_at(span, message, "give one name for each value")
     stable = sequences.items_of(cx, stabilise(cx, Items(items), span), span)
-    starred = [node for node in target.elts if isinstance(node, ast.Starred)]
-    for node, item in [(starred[0], value)] if starred else zip(target.elts, stable, strict=True):
+    for node, item in zip(target.elts, stable, strict=True):
         assign(cx, node, item)

@@ -175,20 +175,18 @@ def _enumerate(cx: Context, span: Span, values: Value, start: Value = _ZERO) -> 
 
 
 def _reversed(cx: Context, span: Span, value: Value) -> Value:
-    return sequences.make_iterator(cx, _reverse(cx, span, value))
-
-
-def _reverse(cx: Context, span: Span, value: Value) -> Value:
     if isinstance(value, NumberList):
-        return Reversed(value)
-    if not isinstance(value, Range):
-        return Items(sequences.items_of(cx, value, span)[::-1])
-    if numeric(value.step) == 1:
-        last, end = (
-            arithmetic.binary(cx, ir.BinaryOp.SUBTRACT, v, _ONE, span) for v in (value.stop, value.start)
+        value = Reversed(value)
+    elif not isinstance(value, Range):
+        value = Items(sequences.items_of(cx, value, span)[::-1])
+    elif numeric(value.step) == 1:
+        last = arithmetic.binary(cx, ir.BinaryOp.SUBTRACT, value.stop, _ONE, span)
+        value = Range(
+            last, arithmetic.binary(cx, ir.BinaryOp.SUBTRACT, value.start, _ONE, span), Constant(-1)
         )
-        return Range(last, end, Constant(-1))
-    return sequences.range_value(sequences.constant_range(cx, value, span)[::-1])
+    else:
+        value = sequences.range_value(sequences.constant_range(cx, value, span)[::-1])
+    return sequences.make_iterator(cx, value)
 
 
 def _isinstance(cx: Context, span: Span, value: Value, wanted: Value) -> Value:

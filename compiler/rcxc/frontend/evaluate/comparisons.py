@@ -116,7 +116,7 @@ def equal(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
             return ir.Compare(Relation.EQUAL, first.expr, second.expr)
     elif isinstance(left, Items | NumberList) and isinstance(right, Items | NumberList):
         lefts, rights = (sequences.items_of(cx, stabilise(cx, value, span), span) for value in (left, right))
-        if len(lefts) == len(rights) and _is_list(left) == _is_list(right):
+        if len(lefts) == len(rights) and left.is_list == right.is_list:
             return chain(True, [_same_item(cx, *pair, span) for pair in zip(lefts, rights, strict=True)])
     elif isinstance(left, Range) and isinstance(right, Range):
         return ir.Const(
@@ -133,10 +133,6 @@ def _same_item(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
         cx, [left, right], span, lambda first, second: truth_value(equal(cx, first, second, span))
     )
     return expr_of(cx, same, span)
-
-
-def _is_list(value: Items | NumberList) -> bool:
-    return isinstance(value, NumberList) or value.is_list
 
 
 def _check_comparable(cx: Context, left: Value, right: Value, span: Span) -> None:

@@ -79,6 +79,7 @@ class NumberList:
     array: ir.Array
     hole: Hole
     home: Home
+    is_list = True  # As in `Items`.
 
 
 @dataclass(frozen=True)
