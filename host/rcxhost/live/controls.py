@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future
 
-from rcxhost.live.keys import Keys, Press, Steer
+from rcxhost.live.commands import Keys, Press, Steer
 
 MOST_PENDING = 8  # For each robot. While the game is busy, as in a download, further changes are merged.
 

@@ -27,7 +27,7 @@ from rcxhost.cli import main
 from rcxhost.games.hammer import command
 from rcxhost.live.protocol import flow
 from rcxhost.games.hammer.commands import Control
-from rcxhost.live.keys import Keys, Press
+from rcxhost.live.commands import Keys, Press
 
 def show(session, setup):
     session.subscribe(lambda event: print(event.text, flush=True))

@@ -1,8 +1,8 @@
 from concurrent.futures import Future
 
 from rcxc.errors import UserError
+from rcxhost.live.commands import Keys, Press, Steer
 from rcxhost.live.controls import MOST_PENDING, Controls
-from rcxhost.live.keys import Keys, Press, Steer
 
 
 class Game:

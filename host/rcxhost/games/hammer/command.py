@@ -12,9 +12,9 @@ from rcxhost.games.options import PROTOCOL, SECONDS
 from rcxhost.stock import ROSTER_NAME, stock_folder
 
 if TYPE_CHECKING:
-    from rcxhost.games.hammer.rig import Rig
-    from rcxhost.games.hammer.session import Session
     from rcxhost.games.hammer.sim import SimulatedRig
+    from rcxhost.live.rig import Rig
+    from rcxhost.live.session import Session
 
 DACTA = click.Option(
     ["--dacta"], metavar="P", help="The serial port of the control box that the targets hang on."
@@ -22,7 +22,7 @@ DACTA = click.Option(
 
 
 def play(roster: HammerRoster, setup: Setup, dacta: str | None, seconds: float | None, **_: object) -> None:
-    from rcxhost.games.hammer.session import Session
+    from rcxhost.live.session import Session
     from rcxhost.signals import interrupt_on_signals
 
     if setup.is_simulated and dacta:
@@ -70,8 +70,8 @@ def _simulated_rig(roster: HammerRoster, setup: Setup, seed: int) -> "SimulatedR
 
 def _real_rig(roster: HammerRoster, setup: Setup, seed: int, dacta: str | None) -> "Rig":
     from rcxhost.dacta.port import open_box
-    from rcxhost.games.hammer.rig import Rig
-    from rcxhost.games.hammer.runner import Runner
+    from rcxhost.games.hammer.rig import Runner
+    from rcxhost.live.rig import Rig
 
     with ExitStack() as opened:
         towers = setup.open_towers(opened)

@@ -6,7 +6,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from rcxc.errors import UserError
 from rcxhost.games.hammer.roster import Difficulty, Mode
-from rcxhost.live.keys import BaseCommand, Name, Press, Steer
+from rcxhost.live.commands import BaseCommand, Name, Press, Steer
 
 
 class Choose(BaseCommand):

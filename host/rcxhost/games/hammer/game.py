@@ -14,8 +14,8 @@ from rcxhost.games.hammer.match import Match
 from rcxhost.games.hammer.players import Life
 from rcxhost.games.hammer.roster import HammerRoster, Mode, Role
 from rcxhost.games.hammer.targets import new_sequence
+from rcxhost.live.commands import Hand, Keys, Press, Steer
 from rcxhost.live.events import EventLog
-from rcxhost.live.keys import Hand, Keys, Press, Steer
 from rcxhost.live.problems import Problem, Problems
 from rcxhost.live.protocol.classic import ClassicLink
 from rcxhost.live.protocol.compact import CompactLink

@@ -9,11 +9,11 @@ from rcxc.errors import UserError
 from rcxc.targets import Target
 from rcxhost.flash import Reporter
 from rcxhost.games.hammer.commands import parse_command
-from rcxhost.games.hammer.rig import Rig
-from rcxhost.games.hammer.session import Session
 from rcxhost.games.hammer.sim import SimulatedRig
 from rcxhost.games.registry import load_roster
 from rcxhost.live.programs import build_robots
+from rcxhost.live.rig import Rig
+from rcxhost.live.session import Session
 from rcxhost.stock import stock_folder
 from tests.rcxhost.games.hammer.page.live import wait_for
 from tests.rcxhost.games.hammer.sim.rigs import Game, artifacts, roster_on

@@ -11,9 +11,9 @@ from uuid import uuid4
 from rcxc.errors import UserError
 from rcxhost.games.hammer.page.leagues import league_of
 from rcxhost.games.hammer.roster import Difficulty, Mode
-from rcxhost.games.hammer.session import Session
 from rcxhost.live.events import Event
 from rcxhost.live.protocol.flow import Stage
+from rcxhost.live.session import Session
 from rcxhost.web.scores import Entry, HighScores, League, clean_name
 
 SHOWN = 10

@@ -9,10 +9,10 @@ from pathlib import Path
 from rcxc.errors import UserError
 from rcxhost.games.hammer import commands
 from rcxhost.games.hammer.page.scorekeeper import Scorekeeper
-from rcxhost.games.hammer.session import Session
+from rcxhost.live.commands import Keys, Press, Steer
 from rcxhost.live.controls import Controls
 from rcxhost.live.events import Event
-from rcxhost.live.keys import Keys, Press, Steer
+from rcxhost.live.session import Session
 from rcxhost.roster.linked import LinkTimings
 from rcxhost.web.scores import LONGEST_NAME
 from rcxhost.web.server import Client, Site

@@ -11,7 +11,7 @@ from rcxhost.games.hammer.sim.bodies import REACH, Hammer
 from rcxhost.games.hammer.sim.rig import SimulatedRig
 from rcxhost.games.hammer.sim.steering import after, is_in_reach, lining_up, rank_moves
 from rcxhost.games.hammer.targets import Simon
-from rcxhost.live.keys import Keys, Press
+from rcxhost.live.commands import Keys, Press
 from rcxhost.live.protocol.flow import Stage
 from rcxhost.sim.world import Body, Pose
 from rcxhost.sim.world.shapes import Disc

@@ -9,9 +9,8 @@ from rcxc.errors import UserError
 from rcxhost.dacta import ControlBox
 from rcxhost.flash import Reporter, flash_program
 from rcxhost.games.hammer.commands import Fault
-from rcxhost.games.hammer.rig import Rig
+from rcxhost.games.hammer.rig import TICK, Runner
 from rcxhost.games.hammer.roster import HammerRoster, Role
-from rcxhost.games.hammer.runner import TICK, Runner
 from rcxhost.games.hammer.sim.faults import Faults
 from rcxhost.games.hammer.sim.stuns import StunWatcher
 from rcxhost.games.hammer.sim.table import Table
@@ -19,6 +18,7 @@ from rcxhost.link.towers import Tower
 from rcxhost.live.events import Event
 from rcxhost.live.programs import summary
 from rcxhost.live.protocol.flow import Stage
+from rcxhost.live.rig import Rig
 from rcxhost.platforms import PLATFORMS
 from rcxhost.roster import Robot
 from rcxhost.sim.brick.happenings import Faulted, Started

@@ -9,8 +9,8 @@ import pytest
 
 from rcxhost.games.hammer.commands import parse_command
 from rcxhost.games.hammer.page.site import GameSite
-from rcxhost.games.hammer.session import Session
 from rcxhost.games.hammer.sim import SimulatedRig
+from rcxhost.live.session import Session
 from rcxhost.sim.world import Pose
 from rcxhost.web.server import Access, Server
 from tests.rcxhost.games.hammer.sim.rigs import artifacts, roster_on

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from rcxhost.live.keys import Press
+from rcxhost.live.commands import Press
 from rcxhost.sim.world import Pose
 from rcxhost.sim.world.bundled import FIELD
 from tests.rcxhost.games.hammer.sim.rigs import Game, roster_on

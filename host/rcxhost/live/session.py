@@ -11,12 +11,12 @@ from rcxc.errors import UserError
 from rcxhost.flash import Reporter
 from rcxhost.games.hammer import commands
 from rcxhost.games.hammer.commands import Command
-from rcxhost.games.hammer.rig import Rig
 from rcxhost.games.hammer.view import display_view, operator_view
 from rcxhost.live.events import Event
 from rcxhost.live.loop import SessionLoop
 from rcxhost.live.programs import Programs, summary
 from rcxhost.live.protocol.flow import Stage
+from rcxhost.live.rig import Rig
 from rcxhost.wire import UnpluggedError
 
 SNAPSHOT_PERIOD = 1 / 40
