@@ -8,8 +8,8 @@ from typing import NamedTuple
 from bench._game import MIXED, at_hand, built
 from bench._table import print_table
 from rcxc.targets import Target
-from rcxhost.games.hammer.commands import Fault
 from rcxhost.games.hammer.sim import Referee, SimulatedRig
+from rcxhost.live.commands import Fault
 from rcxhost.live.protocol.flow import Stage
 from rcxhost.roster.linked import Protocol
 

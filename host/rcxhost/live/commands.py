@@ -1,12 +1,14 @@
-"""The keys that steer a robot, and the commands that carry them from a page."""
+"""What a player or the operator can ask of any game that a `Director` runs."""
 
 import math
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from rcx import codes
 from rcx.codes import Move
+from rcxc.errors import UserError
 
 TAP_SECONDS = 0.2  # The shortest tap of the action key lasts so long, or it might never get on the air.
 
@@ -58,6 +60,54 @@ class Steer(BaseCommand):
     type: Literal["steer"] = "steer"
     robot: Name | None = None
     keys: Keys = Keys()
+
+
+class Control(BaseCommand):
+    """The operator's buttons. The forced ones do not wait for the robots to answer."""
+
+    type: Literal["start", "force_start", "pause", "resume", "end", "force_end"]
+
+
+class SetTiming(BaseCommand):
+    """Change one of the roster's [link] settings."""
+
+    type: Literal["timing"] = "timing"
+    name: Name
+    value: int
+
+
+class Flash(BaseCommand):
+    """Put a robot's program on a spare brick, between matches."""
+
+    type: Literal["flash"] = "flash"
+    robot: Name
+
+
+class Fault(BaseCommand):
+    """Cause a fault in the simulator, or with `on` false, mend it."""
+
+    type: Literal["fault"] = "fault"
+    name: Name
+    robot: Name | None = None
+    on: bool = True
+
+
+def command_parser(own: Any) -> Callable[[object], BaseCommand]:
+    """Reads the commands above, and those of the union `own`, from plain data such as {"type": "start"}."""
+    commands: Any = Annotated[
+        Press | Control | Steer | SetTiming | Flash | Fault | own, Field(discriminator="type")
+    ]
+    adapter: TypeAdapter[BaseCommand] = TypeAdapter(commands)
+
+    def parse(data: object) -> BaseCommand:
+        try:
+            return adapter.validate_python(data)
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))[:80] or "type"
+            raise UserError(f"not a command: {place}: {first['msg'][:200]}") from None
+
+    return parse
 
 
 class Hand:

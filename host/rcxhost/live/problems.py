@@ -39,7 +39,6 @@ class Problems:
         events: EventLog,
         diagnose: Callable[[Proxy, Condition], Problem | None],
     ) -> None:
-        """`diagnose` says what it means, if anything, that a robot keeps reporting a condition."""
         self._diagnose = diagnose
         self.current: list[Problem] = []
         self.hardware: list[Problem] = []  # Whoever holds the towers and the box keeps this up to date.

@@ -1,14 +1,14 @@
 """Builds programs again when one of them, or a module that it imports, is saved."""
 
 import re
-import threading
 import traceback
 from collections.abc import Callable, Iterable
 from os.path import isdir
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 from rcxc.errors import UserError
+from rcxhost.background import Background
 
 POLL_SECONDS = 0.25
 LARGEST_SOURCE = 1 << 20
@@ -17,25 +17,18 @@ LARGEST_SOURCE = 1 << 20
 _IMPORT = re.compile(r"\b(?:from|import)\b((?:\\\r?\n|[^\n#(])*(?:\([^()]*\))?)")
 
 
-class SourceWatcher:
-    """Works on a thread of its own for the length of a `with` block. `rebuild` says what it has done."""
+class SourceWatcher(Background):
+    """`rebuild` says what it has done."""
 
     def __init__(
         self, programs: Iterable[Path], rebuild: Callable[[], str], tell: Callable[[str], None]
     ) -> None:
+        super().__init__("sources", stop_patience=0)  # Nobody need wait for a build that is under way.
         self.view: dict[str, Any] = {"is_building": False, "error": None, "news": None, "count": 0}
         self._programs = set(programs)
         self._rebuild = rebuild
         self._tell = tell
-        self._stopping = threading.Event()
         self._built = self._seen = _stamps(imported_files(self._programs))
-
-    def __enter__(self) -> Self:
-        threading.Thread(target=self._run, name="sources", daemon=True).start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._stopping.set()
 
     def poll(self) -> None:
         """An editor may save in several steps, so a change must first have stood still for one poll."""
@@ -54,7 +47,7 @@ class SourceWatcher:
         self.view = {"is_building": False, "error": error, "news": news, "count": self.view["count"] + 1}
         self._tell(error or news or "")
 
-    def _run(self) -> None:
+    def _work(self) -> None:
         while not self._stopping.wait(POLL_SECONDS):
             self.poll()
 

@@ -26,7 +26,7 @@ import sys
 from rcxhost.cli import main
 from rcxhost.games.hammer import command
 from rcxhost.live.protocol import flow
-from rcxhost.games.hammer.commands import Control
+from rcxhost.live.commands import Control
 from rcxhost.live.commands import Keys, Press
 
 def show(session, setup):

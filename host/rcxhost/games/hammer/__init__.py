@@ -1,1 +1,1 @@
-"""The hammer-and-bugs game. `Game` is free of I/O; `Runner` gives it towers, a control box and a clock."""
+"""The hammer-and-bugs game. `Game` is free of I/O; `HammerRig` gives it towers and a control box."""

@@ -2,18 +2,19 @@
 
 from contextlib import ExitStack, suppress
 from random import Random
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from rcxhost.games import interface
 from rcxhost.games.hammer.roster import HammerRoster
-from rcxhost.games.interface import Game, Setup
+from rcxhost.games.interface import Setup
 from rcxhost.games.options import PROTOCOL, SECONDS
 from rcxhost.stock import ROSTER_NAME, stock_folder
 
 if TYPE_CHECKING:
+    from rcxhost.games.hammer.rig import HammerRig
     from rcxhost.games.hammer.sim import SimulatedRig
-    from rcxhost.live.rig import Rig
     from rcxhost.live.session import Session
 
 DACTA = click.Option(
@@ -33,7 +34,7 @@ def play(roster: HammerRoster, setup: Setup, dacta: str | None, seconds: float |
         _play_headless(_simulated_rig(roster, setup, setup.seed or 0), setup, seconds)
         return
     seed = Random().randrange(10**6) if setup.seed is None else setup.seed
-    rig: Rig
+    rig: HammerRig
     if setup.is_simulated:
         rig = _simulated_rig(roster, setup, seed)
         rig.timeline.speed = 1.0
@@ -43,7 +44,7 @@ def play(roster: HammerRoster, setup: Setup, dacta: str | None, seconds: float |
         show(session, setup)
 
 
-def show(session: "Session", setup: Setup) -> None:
+def show(session: "Session[Any]", setup: Setup) -> None:
     """Serve the page, with the log in the terminal, until the game should close."""
     from rcxhost.games.hammer.page.site import GameSite
     from rcxhost.live.terminal import terminal
@@ -68,15 +69,15 @@ def _simulated_rig(roster: HammerRoster, setup: Setup, seed: int) -> "SimulatedR
     return SimulatedRig(roster, artifacts, seed=seed, loss=setup.loss, towers=towers, trace=setup.trace)
 
 
-def _real_rig(roster: HammerRoster, setup: Setup, seed: int, dacta: str | None) -> "Rig":
+def _real_rig(roster: HammerRoster, setup: Setup, seed: int, dacta: str | None) -> "HammerRig":
     from rcxhost.dacta.port import open_box
-    from rcxhost.games.hammer.rig import Runner
-    from rcxhost.live.rig import Rig
+    from rcxhost.games.hammer.game import Game
+    from rcxhost.games.hammer.rig import HammerRig
 
     with ExitStack() as opened:
         towers = setup.open_towers(opened)
         box = opened.enter_context(open_box(dacta, setup.trace)) if dacta else None
-        rig = Rig(Runner(roster, towers, box, Random(seed)))
+        rig = HammerRig(Game(roster, Random(seed), has_box=box is not None), towers, box)
         opened.pop_all()
     return rig
 
@@ -93,4 +94,4 @@ def _play_headless(rig: "SimulatedRig", setup: Setup, seconds: float | None) -> 
         raise rig.program_faults[0]
 
 
-GAME = Game(HammerRoster, stock_folder() / ROSTER_NAME, play, (DACTA, PROTOCOL, SECONDS))
+GAME = interface.Game(HammerRoster, stock_folder() / ROSTER_NAME, play, (DACTA, PROTOCOL, SECONDS))

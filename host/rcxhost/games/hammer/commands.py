@@ -1,12 +1,9 @@
-"""All that a player or the operator can ask of a running game."""
+"""What can be asked of the hammer game, beyond what can be asked of any."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field, TypeAdapter, ValidationError
-
-from rcxc.errors import UserError
 from rcxhost.games.hammer.roster import Difficulty, Mode
-from rcxhost.live.commands import BaseCommand, Name, Press, Steer
+from rcxhost.live.commands import BaseCommand, Name, Press, command_parser
 
 
 class Choose(BaseCommand):
@@ -16,10 +13,8 @@ class Choose(BaseCommand):
     robot: Name
 
 
-class Control(BaseCommand):
-    """The operator's buttons. The forced ones do not wait for the robots to answer."""
-
-    type: Literal["start", "force_start", "pause", "resume", "end", "force_end", "lamp_test"]
+class LampTest(BaseCommand):
+    type: Literal["lamp_test"] = "lamp_test"
 
 
 class SetDifficulty(BaseCommand):
@@ -40,42 +35,6 @@ class SetPlayer(BaseCommand):
     is_player: bool
 
 
-class SetTiming(BaseCommand):
-    """Change one of the roster's [link] settings."""
-
-    type: Literal["timing"] = "timing"
-    name: Name
-    value: int
-
-
-class Flash(BaseCommand):
-    """Put a robot's program on a spare brick, between matches."""
-
-    type: Literal["flash"] = "flash"
-    robot: Name
-
-
-class Fault(BaseCommand):
-    """Cause a fault in the simulator, or with `on` false, mend it."""
-
-    type: Literal["fault"] = "fault"
-    name: Name
-    robot: Name | None = None
-    on: bool = True
-
-
 PlayerCommand = Press | Choose
-GameCommand = PlayerCommand | Control | Steer | SetDifficulty | SetMode | SetPlayer | SetTiming
-Command = GameCommand | Flash | Fault
 
-_ADAPTER: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="type")])
-
-
-def parse_command(data: object) -> Command:
-    """A command from plain data, such as {"type": "press", "robot": "hammer", "keys": {"up": true}}."""
-    try:
-        return _ADAPTER.validate_python(data)
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"]))[:80] or "type"
-        raise UserError(f"not a command: {place}: {first['msg'][:200]}") from None
+parse_command = command_parser(Choose | LampTest | SetDifficulty | SetMode | SetPlayer)

@@ -9,10 +9,10 @@ from rcxc.errors import UserError
 from rcxc.targets import Target
 from rcxhost.flash import Reporter
 from rcxhost.games.hammer.commands import parse_command
+from rcxhost.games.hammer.rig import HammerRig
 from rcxhost.games.hammer.sim import SimulatedRig
 from rcxhost.games.registry import load_roster
 from rcxhost.live.programs import build_robots
-from rcxhost.live.rig import Rig
 from rcxhost.live.session import Session
 from rcxhost.stock import stock_folder
 from tests.rcxhost.games.hammer.page.live import wait_for
@@ -149,15 +149,20 @@ def test_flash_takes_the_last_good_program_while_the_source_has_an_error(shop):
     with Session(shop.rig) as session:
         shop.edit("speaker.beep(1200", "speaker.beep(1300")
         session.rebuild()
-        good = build_robots(session.roster)["bug1"].image
+        good = build_robots(session.game.roster)["bug1"].image
         line = shop.edit("speaker.beep(1200", "speaker.bep(1200")
         send(session, "flash", robot="bug1")
     assert (flashes(session), shop.rig.artifacts["bug1"].image) == ([True, True], good)
     assert any("last good program" in e.text and f"bug.py:{line}:" in e.text for e in session.log())
 
 
+def real(rig):
+    """A rig that does not know that its towers are simulated."""
+    return HammerRig(rig.game, rig.towers.all, rig.box)
+
+
 def test_a_real_spare_gets_the_program_that_the_game_began_with(shop):
-    rig = Rig(shop.rig.runner)
+    rig = real(shop.rig)
     shop.rig.table.bricks["hammer"].switch_off()
     shop.rig.table.bricks["bug1"].install("lego")
     with Session(rig) as session:
@@ -179,7 +184,7 @@ def test_a_doubled_flash_acts_once_and_a_later_one_acts_again(shop):
 
 def test_a_real_spare_is_flashed_only_with_the_other_robots_off():
     game = Game(roster_on(bugs=1))
-    rig, bricks, bug = Rig(game.rig.runner), game.rig.table.bricks, game.game.roster.robot("bug1")
+    rig, bricks, bug = real(game.rig), game.rig.table.bricks, game.game.roster.robot("bug1")
     game.run(1)
     bricks["bug1"].install("lego")
     with pytest.raises(UserError, match="still on: hammer"):

@@ -9,6 +9,7 @@ from typing import Any
 from uuid import uuid4
 
 from rcxc.errors import UserError
+from rcxhost.games.hammer.game import Game
 from rcxhost.games.hammer.page.leagues import league_of
 from rcxhost.games.hammer.roster import Difficulty, Mode
 from rcxhost.live.events import Event
@@ -20,7 +21,7 @@ SHOWN = 10
 
 
 class Scorekeeper:
-    def __init__(self, session: Session, path: Path, tell: Callable[[str], None]) -> None:
+    def __init__(self, session: Session[Game], path: Path, tell: Callable[[str], None]) -> None:
         self.view: dict[str, Any] = {
             "match": 0,
             "league": None,
@@ -92,7 +93,7 @@ class Scorekeeper:
     def _league(self, state: dict[str, Any], difficulty: str) -> League:
         """Of the match that is on, or of the next: the mode and the players change only between them."""
         return league_of(
-            self._session.roster,
+            self._session.game.roster,
             Mode(state["display"]["next_mode"]),
             Difficulty(difficulty),
             steered=state["display"]["steerable"],

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from rcxc.errors import UserError
 from rcxhost.games.hammer import commands
+from rcxhost.games.hammer.game import Game
 from rcxhost.games.hammer.page.scorekeeper import Scorekeeper
-from rcxhost.live.commands import Keys, Press, Steer
+from rcxhost.live.commands import BaseCommand, Keys, Press, Steer
 from rcxhost.live.controls import Controls
 from rcxhost.live.events import Event
 from rcxhost.live.session import Session
@@ -29,13 +30,15 @@ class GameSite(Site):
     players_page = "/pad"
     operators_page = "/operator"
 
-    def __init__(self, session: Session, scores_path: Path, tell: Callable[[str], None]) -> None:
+    def __init__(self, session: Session[Game], scores_path: Path, tell: Callable[[str], None]) -> None:
         """`tell` is given the lines for the terminal."""
         super().__init__()
         self._session = session
         self._controls = Controls(session.send)
         self._scores = Scorekeeper(session, scores_path, tell)
-        self._sources = SourceWatcher((robot.program for robot in session.roster.robots), self._rebuild, tell)
+        self._sources = SourceWatcher(
+            (robot.program for robot in session.game.roster.robots), self._rebuild, tell
+        )
 
     async def run(self) -> None:
         loop = asyncio.get_running_loop()
@@ -55,7 +58,7 @@ class GameSite(Site):
                 await asyncio.sleep(TICK)
 
     def greet(self, client: Client) -> Message:
-        roster = self._session.roster
+        roster = self._session.game.roster
         greeting = {
             "layout": self._session.layout,
             "robots": [{"name": robot.name, "role": robot.role} for robot in roster.robots],
@@ -103,7 +106,7 @@ class GameSite(Site):
         names: list[str] = self._session.snapshot()["display"]["steerable"]
         return names
 
-    def _command(self, client: Client, command: commands.Command) -> None:
+    def _command(self, client: Client, command: BaseCommand) -> None:
         if not isinstance(command, commands.PlayerCommand):
             client.require_operator()
         match command:

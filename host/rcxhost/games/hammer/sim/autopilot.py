@@ -79,7 +79,7 @@ class Autopilot:
 
     def _press(self, keys: Keys, now: float) -> None:
         self._keys, self._pressed_at = keys, now
-        self._rig.runner.apply(Press(robot=self._name, keys=keys))
+        self._rig.apply(Press(robot=self._name, keys=keys))
 
     def _watch_lamps(self) -> None:
         lit = next((number for number in self._targets if self._rig.arena.is_lit(number)), None)

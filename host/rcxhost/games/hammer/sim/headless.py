@@ -4,12 +4,12 @@ import math
 from collections.abc import Callable
 from typing import Any
 
-from rcxhost.games.hammer.commands import Control
 from rcxhost.games.hammer.roster import Mode
 from rcxhost.games.hammer.sim.autopilot import Autopilot
 from rcxhost.games.hammer.sim.meters import Meters, summary
 from rcxhost.games.hammer.sim.rig import SimulatedRig
 from rcxhost.games.hammer.targets import Simon
+from rcxhost.live.commands import Control
 from rcxhost.live.protocol.flow import Stage
 
 PATIENCE = 60.0  # Seconds that the referee waits for the robots before it forces the game on.
@@ -37,17 +37,17 @@ class Referee:
 
     def start(self) -> None:
         game = self.rig.game
-        self.rig.runner.apply(Control(type="start"))
+        self.rig.apply(Control(type="start"))
         self.unsynchronised = []
         if not self.wait_until(lambda: game.stage is Stage.PLAY, PATIENCE):
             self.unsynchronised = [proxy.name for proxy in game.flow.missing]
-            self.rig.runner.apply(Control(type="force_start"))
+            self.rig.apply(Control(type="force_start"))
             self.wait_until(lambda: game.stage is Stage.PLAY)
 
     def finish(self) -> None:
-        self.rig.runner.apply(Control(type="end"))
+        self.rig.apply(Control(type="end"))
         if not self.wait_until(lambda: self.rig.game.stage is Stage.FINAL, PATIENCE):
-            self.rig.runner.apply(Control(type="force_end"))
+            self.rig.apply(Control(type="force_end"))
 
     def wait_until(self, done: Callable[[], object], timeout: float = math.inf) -> bool:
         deadline = self.rig.timeline.now() + timeout

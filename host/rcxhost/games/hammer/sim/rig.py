@@ -8,17 +8,18 @@ from rcxc.artifact import Artifact
 from rcxc.errors import UserError
 from rcxhost.dacta import ControlBox
 from rcxhost.flash import Reporter, flash_program
-from rcxhost.games.hammer.commands import Fault
-from rcxhost.games.hammer.rig import TICK, Runner
+from rcxhost.games.hammer.game import Game
+from rcxhost.games.hammer.rig import HammerRig
 from rcxhost.games.hammer.roster import HammerRoster, Role
 from rcxhost.games.hammer.sim.faults import Faults
 from rcxhost.games.hammer.sim.stuns import StunWatcher
 from rcxhost.games.hammer.sim.table import Table
 from rcxhost.link.towers import Tower
+from rcxhost.live.commands import Fault
 from rcxhost.live.events import Event
 from rcxhost.live.programs import summary
 from rcxhost.live.protocol.flow import Stage
-from rcxhost.live.rig import Rig
+from rcxhost.live.rig import TICK
 from rcxhost.platforms import PLATFORMS
 from rcxhost.roster import Robot
 from rcxhost.sim.brick.happenings import Faulted, Started
@@ -26,7 +27,7 @@ from rcxhost.sim.brick.happenings import Faulted, Started
 STUN_MARGIN = 0.5  # A player may keep a bug still after its stun; it is not drawn dizzy for that.
 
 
-class SimulatedRig(Rig):
+class SimulatedRig(HammerRig):
     """Flashes the robots over the virtual tower, and starts them. Set `timeline.speed` to watch it live."""
 
     is_simulated = True
@@ -45,9 +46,9 @@ class SimulatedRig(Rig):
         self.table = table = Table(roster, seed, towers)
         self.timeline = table.timeline
         self.arena = table.arena
-        self.towers = [Tower(wire, self.timeline, name=wire.name, trace=trace) for wire in table.towers]
+        virtual_towers = [Tower(wire, self.timeline, name=wire.name, trace=trace) for wire in table.towers]
         box = ControlBox(table.box.open, self.timeline, "the virtual box's port") if has_box else None
-        super().__init__(Runner(roster, self.towers, box, self.timeline.random("game")))
+        super().__init__(Game(roster, self.timeline.random("game"), has_box=has_box), virtual_towers, box)
         self.program_faults: list[UserError] = []
         self.stuns = {
             robot.name: StunWatcher(
@@ -69,7 +70,7 @@ class SimulatedRig(Rig):
         if self._faults.is_host_dead:
             self.timeline.sleep(TICK)
         else:
-            self.runner.step()
+            super().step()
 
     def roams(self, robot: Robot) -> bool:
         """Whether the game leaves this bug to itself just now."""
@@ -81,8 +82,8 @@ class SimulatedRig(Rig):
 
     def flash(self, robot: Robot, artifact: Artifact, reporter: Reporter) -> str:
         """Does what the operator would, though faster: the others off, a download, and all on again."""
-        self.runner.radio.listen(0.0)  # A tower that has just gone is noticed.
-        self.runner.towers.require_one()
+        self.radio.listen(0.0)  # A tower that has just gone is noticed.
+        self.towers.require_one()
         running = [name for name, brick in self.table.bricks.items() if brick.is_running]
         speed, self.timeline.speed = self.timeline.speed, None
         try:
@@ -125,7 +126,7 @@ class SimulatedRig(Rig):
         brick.switch_on()
         if brick.firmware is not (needed := PLATFORMS[artifact.target].firmware):
             brick.install(needed)
-        holds = flash_program(self.runner.towers.require_one(), artifact, reporter, is_rehearsal=True)
+        holds = flash_program(self.towers.require_one(), artifact, reporter, is_rehearsal=True)
         self.adopt(artifact)
         return holds
 

@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from rcxhost.games.hammer.commands import Control, Fault
+from rcxhost.live.commands import Control, Fault
 from rcxhost.live.protocol.flow import Stage
 from rcxhost.sim.brick.happenings import Sound
 
@@ -97,7 +97,7 @@ class Mishaps:
 
     def press(self, button):
         self._note(button)
-        self.rig.runner.apply(Control(type=button))
+        self.rig.apply(Control(type=button))
 
     def wait(self, seconds):
         end = self.rig.timeline.now() + seconds

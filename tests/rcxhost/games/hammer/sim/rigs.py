@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from rcxc.targets import Target
-from rcxhost.games.hammer.commands import Fault
 from rcxhost.games.hammer.sim import Referee, SimulatedRig
+from rcxhost.live.commands import Fault
 from tests.firmware_src.builds import build_once
 from tests.rcxhost.games.hammer.paper import stock_roster
 

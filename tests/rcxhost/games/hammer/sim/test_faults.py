@@ -3,8 +3,8 @@ import pytest
 from bench.soak import play_with_faults
 from rcx import codes
 from rcxc.errors import UserError
-from rcxhost.games.hammer.commands import Control
 from rcxhost.games.hammer.sim.stranger import Stranger
+from rcxhost.live.commands import Control
 from rcxhost.platforms import Firmware
 from tests.rcxhost.games.hammer.sim.rigs import Game, roster_on
 
@@ -34,7 +34,7 @@ def test_hits_hidden_by_sunlight_do_not_leak_into_the_next_match(game):
     game.fault("sunlight")
     game.stun("bug1")
     for button in ("force_end", "force_start"):
-        game.rig.runner.apply(Control(type=button))
+        game.rig.apply(Control(type=button))
     game.run(2)
     game.stun("bug2")
     game.fault("sunlight", on=False)
@@ -68,7 +68,7 @@ def test_an_erased_robot_is_replaced_between_matches(game):
     assert game.is_told("silent")
     with pytest.raises(UserError, match="only between matches"):
         game.fault("erased", "bug2", on=False)
-    game.rig.runner.apply(Control(type="force_end"))
+    game.rig.apply(Control(type="force_end"))
     game.fault("erased", "bug2", on=False)
     game.start()
     game.stun("bug2")
@@ -148,7 +148,7 @@ def test_the_game_starts_with_no_box():
 
 def test_an_ordinary_exit_stops_the_robots_and_the_lamps_at_once(game):
     assert any(game.rig.arena.is_lit(number) for number in (1, 2, 3, 4))
-    game.rig.runner.shut_down()
+    game.rig.shut_down()
     assert stand_still(game)
     assert not any(game.rig.arena.is_lit(number) for number in (1, 2, 3, 4))
 
@@ -164,7 +164,7 @@ def test_a_bug_is_not_shown_stunned_in_the_next_match(game):
     game.stun("bug1")
     assert game.rig.scene()["robots"][1]["stunned"]
     for button in ("force_end", "start"):
-        game.rig.runner.apply(Control(type=button))
+        game.rig.apply(Control(type=button))
     assert not game.rig.scene()["robots"][1]["stunned"]
 
 

@@ -56,14 +56,14 @@ def test_the_autopilot_changes_keys_one_to_four_times_a_second_whatever_the_link
     game, times = Game(roster_on(seconds=20)), []
     game.start()
     game.rig.table.air.loss = 1.0
-    apply = game.rig.runner.apply
+    apply = game.rig.apply
 
     def note(command):
         assert isinstance(command, Press)
         times.append(game.rig.timeline.now())
         apply(command)
 
-    game.rig.runner.apply = note
+    game.rig.apply = note
     game.run(15)
     assert len(times) >= 15
     assert all(0.25 <= b - a <= 1 for a, b in pairwise(times))
