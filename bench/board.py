@@ -14,7 +14,7 @@ from rcxhost.games.xiangqi.notation import OPENING
 from rcxhost.games.xiangqi.rules import perft
 from rcxhost.games.xiangqi.session import Session
 from rcxhost.games.xiangqi.sim import Hall, build_pieces
-from rcxhost.games.xiangqi.table import Table
+from rcxhost.games.xiangqi.table import ChessTable
 from rcxhost.stock import stock_folder
 
 NUMBERS = range(1, 33)
@@ -36,7 +36,7 @@ def random_moves(seed: int) -> list[str]:
 
 def play(images: Mapping[int, Artifact], moves: Sequence[str], seed: int, loss: float) -> list[object]:
     start = time.process_time()
-    table = Table.set_up(OPENING, NUMBERS)
+    table = ChessTable.set_up(OPENING, NUMBERS)
     hall = Hall(images, table.conductor.stances, seed, loss)
     Session(table, Messenger([hall.tower]), moves).play_script(lambda line: None)
     cpu = time.process_time() - start

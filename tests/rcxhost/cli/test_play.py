@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from rcxhost.cli import rcxpy as cli
-from rcxhost.games.hammer.sim.table import Table
+from rcxhost.games.hammer.sim.table import SimulatedTable
 from rcxhost.sim.serve import HAS_PTYS, Server
 from rcxhost.stock import stock_folder
 from tests.rcxhost.games.hammer.sim.rigs import artifacts, roster_on
@@ -106,7 +106,7 @@ def test_wrong_usage_and_wrong_input_get_a_message(folder, arguments, status, me
 @pytest.mark.skipif(not HAS_PTYS, reason="needs pseudo-terminals")
 def test_a_match_in_real_time_through_pyserial_and_a_signal_in_the_next(folder):
     roster = roster_on(bugs=1)
-    table = Table(roster)
+    table = SimulatedTable(roster)
     for name, artifact in artifacts(roster).items():
         table.bricks[name].load(artifact)
         table.start(name)

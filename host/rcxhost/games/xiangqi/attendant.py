@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 from rcxhost.games.xiangqi.grid import Stance
 from rcxhost.games.xiangqi.planner import Goal
-from rcxhost.games.xiangqi.table import Table
+from rcxhost.games.xiangqi.table import ChessTable
 
 
 class Simulator(Protocol):
@@ -26,7 +26,7 @@ class Simulator(Protocol):
 
 
 class Attendant:
-    def __init__(self, table: Table, simulator: Simulator) -> None:
+    def __init__(self, table: ChessTable, simulator: Simulator) -> None:
         self._simulator = simulator
         self._table = table
         self._held: set[int] = set()

@@ -14,14 +14,14 @@ from rcxc.files import read_bounded, write_atomically
 from rcxhost.games.xiangqi import saved
 from rcxhost.games.xiangqi.game import Game
 from rcxhost.games.xiangqi.pieces import Move
-from rcxhost.games.xiangqi.table import Table
+from rcxhost.games.xiangqi.table import ChessTable
 from rcxhost.storage import FileInUseError, sole_writer
 
 
 class Autosave:
     """A game with no file gets a new, numbered one at its first move. Leaving the `with` block saves."""
 
-    def __init__(self, table: Table, tell: Callable[[str], object]) -> None:
+    def __init__(self, table: ChessTable, tell: Callable[[str], object]) -> None:
         self.path: Path | None = None
         self._table = table
         self._tell = tell

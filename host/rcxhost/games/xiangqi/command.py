@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from rcxhost.games.xiangqi.game import Game
     from rcxhost.games.xiangqi.session import Session
     from rcxhost.games.xiangqi.sim import Hall
-    from rcxhost.games.xiangqi.table import Table
+    from rcxhost.games.xiangqi.table import ChessTable
 
 ROSTER_NAME = "xiangqi.toml"
 
@@ -70,17 +70,17 @@ def play(
             setup.serve(BoardSite(stack.enter_context(LiveBoard(session))))
 
 
-def _set_table(roster: Roster, fen: str | None, resume: Path | None) -> "Table":
+def _set_table(roster: Roster, fen: str | None, resume: Path | None) -> "ChessTable":
     from rcxhost.games.xiangqi import saved
     from rcxhost.games.xiangqi.notation import OPENING, parse_fen
-    from rcxhost.games.xiangqi.table import Table
+    from rcxhost.games.xiangqi.table import ChessTable
 
     numbers = {robot.number for robot in roster.robots if robot.role == ROLE}
     if not numbers:
         hint = f"name a roster such as {ROSTER_NAME}, or none for the stock one"
         raise UserError(f'{roster.path} has no robot with role = "piece"', hint)
     if resume is None:
-        return Table.set_up(OPENING if fen is None else parse_fen(fen), numbers)
+        return ChessTable.set_up(OPENING if fen is None else parse_fen(fen), numbers)
     table = saved.load(resume)
     if missing := sorted(table.cast.keys() - numbers):
         hint = "name the roster that the game was played with"
@@ -89,7 +89,7 @@ def _set_table(roster: Roster, fen: str | None, resume: Path | None) -> "Table":
 
 
 def _open_autosave(
-    table: "Table", whole_game: "Game", save: Path | None, resume: Path | None, setup: Setup
+    table: "ChessTable", whole_game: "Game", save: Path | None, resume: Path | None, setup: Setup
 ) -> "Autosave":
     from rcxhost.games.xiangqi.autosave import Autosave
 
@@ -104,7 +104,7 @@ def _open_autosave(
     return autosave
 
 
-def _build_hall(roster: Roster, table: "Table", setup: Setup) -> "Hall":
+def _build_hall(roster: Roster, table: "ChessTable", setup: Setup) -> "Hall":
     from rcxhost.games.xiangqi.sim import Hall, build_pieces
 
     setup.tell(f"Building {len(table.cast)} pieces.")

@@ -12,7 +12,7 @@ from rcxc.files import read_bounded
 from rcxhost.games.xiangqi.game import MOST_MOVES, Game
 from rcxhost.games.xiangqi.grid import Stance, column_and_row
 from rcxhost.games.xiangqi.notation import FULL_SET, format_fen, parse_fen
-from rcxhost.games.xiangqi.table import Table
+from rcxhost.games.xiangqi.table import ChessTable
 
 FORMAT = "rcxpy xiangqi"
 VERSION = 1
@@ -39,7 +39,7 @@ class _File(BaseModel):
     robots: list[_Robot] = Field(min_length=1, max_length=ROBOTS)
 
 
-def to_text(table: Table) -> str:
+def to_text(table: ChessTable) -> str:
     robots = []
     for number, (crossing, heading) in sorted(table.conductor.stances.items()):
         column, row = column_and_row(crossing)
@@ -49,19 +49,19 @@ def to_text(table: Table) -> str:
     return json.dumps({"format": FORMAT, "version": VERSION, **game, "robots": robots}, indent=1) + "\n"
 
 
-def from_text(text: str | bytes, name: str) -> Table:
+def from_text(text: str | bytes, name: str) -> ChessTable:
     saved = _validate(_parse(text, name), name)
     cast = {robot.number: robot.piece for robot in saved.robots}
     stances = {r.number: Stance(r.row * COLUMNS + r.column, Heading[r.facing.upper()]) for r in saved.robots}
     if len({stance.crossing for stance in stances.values()}) != len(saved.robots):
         raise UserError(f"{name} is damaged: two robots have one number or one place")
     try:
-        return Table(Game(parse_fen(saved.start), saved.moves), cast, stances)
+        return ChessTable(Game(parse_fen(saved.start), saved.moves), cast, stances)
     except UserError as error:
         raise UserError(f"{name} is damaged: {error.message}") from None
 
 
-def load(path: Path) -> Table:
+def load(path: Path) -> ChessTable:
     return from_text(read_bounded(path, LARGEST_FILE, "a saved game"), str(path))
 
 

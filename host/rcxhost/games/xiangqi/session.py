@@ -8,7 +8,7 @@ from rcxhost.games.xiangqi.attendant import Attendant, Simulator
 from rcxhost.games.xiangqi.autosave import Autosave
 from rcxhost.games.xiangqi.grid import Stance
 from rcxhost.games.xiangqi.messenger import Messenger
-from rcxhost.games.xiangqi.table import Table
+from rcxhost.games.xiangqi.table import ChessTable
 
 PATIENCE_SECONDS = 300  # With no order taken, when no one is there to help.
 
@@ -16,7 +16,7 @@ PATIENCE_SECONDS = 300  # With no order taken, when no one is there to help.
 class Session:
     def __init__(
         self,
-        table: Table,
+        table: ChessTable,
         messenger: Messenger,
         script: Iterable[str] = (),
         autosave: Autosave | None = None,

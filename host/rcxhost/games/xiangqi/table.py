@@ -55,7 +55,7 @@ def stances_of(game: Game, cast: Cast) -> dict[int, Stance]:
     return {robot: Stance(crossing_of(s), FACING[side_of(cast[robot])]) for s, robot in robots.items()}
 
 
-class Table:
+class ChessTable:
     def __init__(self, game: Game, cast: Cast, stances: Mapping[int, Stance]) -> None:
         """`stances` say where the robots stand now. Those that belong elsewhere drive there."""
         self.cast = cast
@@ -64,7 +64,7 @@ class Table:
         self.resume(game)
 
     @classmethod
-    def set_up(cls, start: Position, numbers: Collection[int]) -> "Table":
+    def set_up(cls, start: Position, numbers: Collection[int]) -> "ChessTable":
         game, cast = Game(start), cast_for(start, numbers)
         return cls(game, cast, stances_of(game, cast))
 

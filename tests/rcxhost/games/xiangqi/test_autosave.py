@@ -8,13 +8,13 @@ from rcxhost.games.xiangqi import saved
 from rcxhost.games.xiangqi.autosave import Autosave
 from rcxhost.games.xiangqi.game import Game
 from rcxhost.games.xiangqi.notation import OPENING, parse_fen
-from rcxhost.games.xiangqi.table import Table
+from rcxhost.games.xiangqi.table import ChessTable
 
 ENDING = parse_fen("3k5/9/9/9/9/9/9/9/4R4/4K4 w")
 
 
 def table_after(moves=""):
-    table = Table.set_up(OPENING, range(1, 33))
+    table = ChessTable.set_up(OPENING, range(1, 33))
     table.resume(Game(OPENING, moves.split()))
     return table
 

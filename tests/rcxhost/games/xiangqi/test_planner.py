@@ -8,7 +8,7 @@ from rcxhost.games.xiangqi.game import Game
 from rcxhost.games.xiangqi.grid import CROSSINGS, MARGIN, SQUARE_AT, Stance, crossing_name, neighbours
 from rcxhost.games.xiangqi.notation import OPENING
 from rcxhost.games.xiangqi.planner import Leg, NoWayError, is_at, plan
-from rcxhost.games.xiangqi.table import Table
+from rcxhost.games.xiangqi.table import ChessTable
 
 NORTH, EAST, SOUTH, WEST = Heading
 AT = {crossing_name(crossing): crossing for crossing in SQUARE_AT}
@@ -69,7 +69,7 @@ def test_barriers_are_avoided_or_leave_no_way():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_random_games_and_the_way_home(seed):
-    random, table = Random(seed), Table.set_up(OPENING, range(1, 33))
+    random, table = Random(seed), ChessTable.set_up(OPENING, range(1, 33))
     stances, game = table.conductor.stances, Game()
     while len(game.moves) < 120 and not game.outcome:
         captures = [move for move in game.legal_moves if move.end in game.position.pieces()]

@@ -7,12 +7,12 @@ from rcxhost.games.xiangqi import saved
 from rcxhost.games.xiangqi.autosave import Autosave
 from rcxhost.games.xiangqi.game import Game
 from rcxhost.games.xiangqi.notation import OPENING, parse_fen
-from rcxhost.games.xiangqi.table import Table, cast_for
+from rcxhost.games.xiangqi.table import ChessTable, cast_for
 
 
 @pytest.fixture
 def table():
-    table = Table.set_up(OPENING, range(1, 33))
+    table = ChessTable.set_up(OPENING, range(1, 33))
     table.resume(Game(OPENING, ["b2b9", "a9b9"]))
     return table
 

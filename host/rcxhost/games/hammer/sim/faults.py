@@ -9,7 +9,7 @@ from rcxc.diagnostics import did_you_mean
 from rcxc.errors import UserError
 from rcxhost.games.hammer.sim.bodies import Bug
 from rcxhost.games.hammer.sim.stranger import Stranger
-from rcxhost.games.hammer.sim.table import Table
+from rcxhost.games.hammer.sim.table import SimulatedTable
 from rcxhost.live.events import EventLog
 from rcxhost.sim.air import LONG_REACH, Position
 from rcxhost.sim.brick.brick import Brick
@@ -44,7 +44,7 @@ KINDS = {
 class Faults:
     def __init__(
         self,
-        table: Table,
+        table: SimulatedTable,
         artifacts: Mapping[str, Artifact],
         events: EventLog,
         reflash: Callable[[str], None],

@@ -13,7 +13,7 @@ from rcxhost.games.hammer.rig import HammerRig
 from rcxhost.games.hammer.roster import HammerRoster, Role
 from rcxhost.games.hammer.sim.faults import Faults
 from rcxhost.games.hammer.sim.stuns import StunWatcher
-from rcxhost.games.hammer.sim.table import Table
+from rcxhost.games.hammer.sim.table import SimulatedTable
 from rcxhost.link.towers import Tower
 from rcxhost.live.commands import Fault
 from rcxhost.live.events import Event
@@ -43,7 +43,7 @@ class SimulatedRig(HammerRig):
         has_box: bool = True,
         trace: bool = False,
     ) -> None:
-        self.table = table = Table(roster, seed, towers)
+        self.table = table = SimulatedTable(roster, seed, towers)
         self.timeline = table.timeline
         self.arena = table.arena
         virtual_towers = [Tower(wire, self.timeline, name=wire.name, trace=trace) for wire in table.towers]

@@ -28,7 +28,7 @@ TOWER_HEIGHT = 1.0
 LONGEST_UPTIME = 300.0  # Bricks are switched on one by one, so their clocks do not tick together.
 
 
-class Table:
+class SimulatedTable:
     def __init__(self, roster: HammerRoster, seed: int = 0, towers: int = 1) -> None:
         self.timeline = Timeline(seed)
         self.air = Air(self.timeline)

@@ -8,7 +8,7 @@ from rcxhost.games.xiangqi.messenger import Messenger
 from rcxhost.games.xiangqi.notation import parse_fen
 from rcxhost.games.xiangqi.session import Session
 from rcxhost.games.xiangqi.sim import Hall, build_pieces
-from rcxhost.games.xiangqi.table import Table
+from rcxhost.games.xiangqi.table import ChessTable
 from rcxhost.stock import stock_folder
 
 AT = {crossing_name(crossing): crossing for crossing in SQUARE_AT}
@@ -22,7 +22,7 @@ def images(target):
 
 class FloorGame:
     def __init__(self, target, fen, is_attended=False, **settings):
-        self.table = Table.set_up(parse_fen(fen), NUMBERS)
+        self.table = ChessTable.set_up(parse_fen(fen), NUMBERS)
         self.conductor = self.table.conductor
         self.hall = Hall(images(target), self.conductor.stances, **settings)
         self.session = Session(
