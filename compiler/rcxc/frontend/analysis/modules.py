@@ -112,7 +112,8 @@ def _library_file(name: str) -> File | None:
         return None
     source = Source(f"rcx/{path.relative_to(folder).as_posix()}", syntax.load_source(path).text)
     origin = Origin.CORE if path.stem.startswith("_") or name == "rcx.random" else Origin.LIBRARY
-    return File(name, source, syntax.parse(source), origin, path.stem == "__init__")
+    # The library has no syntax errors to explain, and CPython's parser gives the same tree much sooner.
+    return File(name, source, ast.parse(source.text), origin, path.stem == "__init__")
 
 
 def _find(folder: Path, parts: list[str]) -> Path | None:
