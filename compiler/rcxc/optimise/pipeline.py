@@ -5,7 +5,6 @@ from rcxc.errors import UserError
 from rcxc.ir import nodes as ir
 from rcxc.optimise.costs import Costs
 from rcxc.optimise.manager import PassManager, ProgramPass, RoutinePass, Step
-from rcxc.optimise.passes.assignment_sinking import sink_assignments
 from rcxc.optimise.passes.control_flow_simplification import simplify_control_flow
 from rcxc.optimise.passes.copy_coalescing import coalesce_copies
 from rcxc.optimise.passes.copy_propagation import propagate_copies
@@ -50,7 +49,6 @@ ROUND = (
     CLEAN_UP,
     RoutinePass("copy-coalescing", coalesce_copies),
     RoutinePass("scale-elimination", eliminate_scaling),
-    RoutinePass("assignment-sinking", sink_assignments),
     RoutinePass("loop-unrolling", unroll_loops),
     CLEAN_UP,
     DEAD_ROUTINES,

@@ -149,22 +149,3 @@ def test_the_first_test_of_a_chain_decides_the_others(listing):
         elif (mode == 1) and (timer > 9):
             print(2)
     """)
-
-
-def test_an_old_value_is_tested_before_it_is_overwritten(listing):
-    assert listing("""
-        last = 0
-        while True:
-            now = eye.raw()
-            old = last
-            last = now
-            if old > now:
-                print(1)
-    """) == lines("""
-        last = 0
-        while 1 as loop:
-            now = RAW
-            if last > now:
-                print(1)
-            last = now
-    """)
