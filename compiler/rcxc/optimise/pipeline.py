@@ -17,7 +17,7 @@ from rcxc.optimise.passes.global_localisation import localise_globals
 from rcxc.optimise.passes.inlining import inline_calls
 from rcxc.optimise.passes.jump_threading import thread_jumps
 from rcxc.optimise.passes.loop_unrolling import unroll_loops
-from rcxc.optimise.passes.range_propagation import CODE_MOTION, propagate_ranges
+from rcxc.optimise.passes.range_propagation import propagate_ranges
 from rcxc.optimise.passes.scalar_replacement import replace_arrays
 from rcxc.optimise.passes.scale_elimination import eliminate_scaling
 
@@ -53,16 +53,13 @@ ROUND = (
     CLEAN_UP,
     DEAD_ROUTINES,
     ANALYSE,
-    ProgramPass("range-propagation", propagate_ranges),  # With `CODE_MOTION`, which shares its walk.
+    ProgramPass("range-propagation", propagate_ranges),
     DEAD_CODE,
     CLEAN_UP,
     DEAD_ROUTINES,
 )
 PASS_NAMES = sorted(
-    {
-        CODE_MOTION,
-        *(step.name for step in CLEAN_UP_PASSES + ROUND if isinstance(step, ProgramPass | RoutinePass)),
-    }
+    {step.name for step in CLEAN_UP_PASSES + ROUND if isinstance(step, ProgramPass | RoutinePass)}
 )
 
 

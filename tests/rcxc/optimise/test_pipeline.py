@@ -69,9 +69,6 @@ def test_a_disabled_pass_does_not_run(dump, name):
 
 def test_a_disabled_pass_leaves_its_work_undone(dump):
     assert "twice(" in result_in(dump(disabled_passes=frozenset({"inlining"})))
-    for disabled, is_in_loop in ((set(), False), ({"loop-invariant-code-motion"}, True)):
-        loop = result_in(dump(disabled_passes=frozenset(disabled))).partition("while")[2]
-        assert ("* 3" in loop) == is_in_loop
 
 
 @pytest.mark.parametrize(("name", "hint"), [("inline", "did you mean 'inlining'"), ("zzz", "jump-threading")])

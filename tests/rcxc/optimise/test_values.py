@@ -119,13 +119,3 @@ def test_a_short_loop_over_a_list_leaves_plain_variables(optimised):
         FOR_SPEED,
     )
     assert nodes(program, ir.Element) == []
-
-
-def test_what_a_loop_does_not_change_is_worked_out_before_it(listing):
-    text = listing("base = eye.raw()\nwait_until(lambda: eye.raw() > base + 40)", FOR_SPEED)
-    assert text.startswith("value = RAW + 40\nwhile RAW <= value")
-
-
-def test_what_might_overflow_stays_under_its_condition(listing):
-    text = listing("x = eye.raw()\nwhile True:\n    if eye.raw() < 5:\n        print(x * 100)", FOR_SPEED)
-    assert "print(x * 100)" in text

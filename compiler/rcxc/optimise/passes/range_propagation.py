@@ -11,23 +11,17 @@ from rcxc.optimise.analysis.routine_info import RoutineInfo
 from rcxc.optimise.analysis.value_ranges import Outcome, RangeAnalysis
 from rcxc.optimise.analysis.widening import Summaries
 from rcxc.optimise.manager import PassManager
-from rcxc.optimise.passes.loop_invariant_code_motion import hoist_invariants
 from rcxc.optimise.simplify.algebra import plain_index, simplify
 from rcxc.optimise.simplify.comparisons import ONE, ZERO
 from rcxc.optimise.simplify.conditions import as_condition
-
-CODE_MOTION = "loop-invariant-code-motion"
 
 
 def propagate_ranges(manager: PassManager) -> None:
     solver = RangeSolver(manager.infos)
     solver.solve()
-    # Hoisting trades a variable for time. It is done once, when inlining has shown what is in each loop.
-    hoist = manager.round == 2 and manager.costs.growth > 0 and manager.is_enabled(CODE_MOTION)
-    rewriter = _HoistingRewriter if hoist else _Rewriter
     for routine, info in manager.infos.items():
         if routine in solver.contributions:
-            routine.body = rewriter(info, solver.summaries, solver.carried).body(routine.body)
+            routine.body = _Rewriter(info, solver.summaries, solver.carried).body(routine.body)
 
 
 def fold_fragment(fragment: ir.Body, info: RoutineInfo) -> ir.Body:
@@ -108,12 +102,3 @@ class _FragmentRewriter(_Rewriter):
     def enter_loop(self, loop: ir.Loop) -> None:
         for var in self.info.assigned_in((loop,)):
             self.note(var, None)
-
-
-class _HoistingRewriter(_Rewriter):
-    """Hoisting needs the ranges at a loop's entry, and only this walk has them."""
-
-    def loop(self, loop: ir.Loop) -> ir.Body:
-        *hoisted, rest = hoist_invariants(loop, self.info, self._expression)
-        assert isinstance(rest, ir.Loop)
-        return self.body(tuple(hoisted)) + super().loop(rest)
