@@ -31,10 +31,6 @@ GENERATED = 25  # Of each kind.
 
 # The rewrites of LEGO's back end have no switch, so each is replaced by a function that finds nothing.
 REWRITES: dict[str, dict[str, Callable[..., object]]] = {
-    "`bits.py`": {
-        "lowering.reassociation.shorten_mask": lambda expr: expr,
-        "lowering.expressions.shorten_test": lambda test: test,
-    },
     "`as_range`": {"lowering.expressions.as_range": lambda _: None},
     "`as_choice`": {"lowering.expressions.as_choice": lambda *_: None},
     "`as_saturating_step`": {"lowering.expressions.as_saturating_step": lambda _: None},

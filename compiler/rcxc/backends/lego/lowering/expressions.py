@@ -5,7 +5,6 @@ from collections.abc import Callable
 from rcxc.backends.lego.analysis.program_facts import watch_test
 from rcxc.backends.lego.instructions import STRICT, Input, Instr, Item, Operand, Reg, is_non_volatile
 from rcxc.backends.lego.lowering import arithmetic, sequences
-from rcxc.backends.lego.lowering.bit_fields import shorten_test
 from rcxc.backends.lego.lowering.emitter import Emitter, Ranged
 from rcxc.backends.lego.lowering.idioms import Range, as_choice, as_range, as_saturating_step, sign_of
 from rcxc.backends.lego.lowering.stopwatches import Stopwatches
@@ -110,7 +109,6 @@ class Expressions:
         if test := watch_test(expr):
             self._watches.branch(test[0], test[1], test[2] == when, target)
             return
-        expr = shorten_test(expr)
         relation = expr.relation if when else OPPOSITE[expr.relation]
         match expr:
             case ir.Compare(Relation.EQUAL | Relation.NOT_EQUAL, ir.Binary() as rest, ir.Const(0)) if (

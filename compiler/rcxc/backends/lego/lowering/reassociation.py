@@ -5,7 +5,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from rcxc.backends.lego.lowering.arithmetic import is_power_of_two, wraps_at_most_once
-from rcxc.backends.lego.lowering.bit_fields import shorten_mask
 from rcxc.diagnostics import Span
 from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import fits
@@ -28,7 +27,7 @@ class Sum(NamedTuple):
 
 
 def reassociate(body: ir.Body) -> ir.Body:
-    return map_all_expressions(body, lambda expr: _shortened(shorten_mask(expr)))
+    return map_all_expressions(body, _shortened)
 
 
 def as_sum(expr: ir.Expr) -> Sum | None:

@@ -80,7 +80,6 @@ def test_counted_loops_print_what_cpython_prints(target, seed):
         ("x |= i * 37 + 5", 3),
         ("x |= (i * 23) % 200", 4),
         ("x |= 1 << i", 3),
-        ("x |= (x >> 4) & 3 == 2", 7),
         ("x = (x & 7) * 100 + i * 10 + eye.raw()", 6),
         ("x += eye.raw(); print(x)", 3),
     ],
