@@ -6,7 +6,7 @@ from rcxc.backends.lego.analysis.program_facts import watch_test
 from rcxc.backends.lego.instructions import STRICT, Input, Instr, Item, Operand, Reg, is_non_volatile
 from rcxc.backends.lego.lowering import arithmetic, sequences
 from rcxc.backends.lego.lowering.emitter import Emitter, Ranged
-from rcxc.backends.lego.lowering.idioms import Range, as_choice, as_range, as_saturating_step, sign_of
+from rcxc.backends.lego.lowering.idioms import as_choice, as_saturating_step, sign_of
 from rcxc.backends.lego.lowering.stopwatches import Stopwatches
 from rcxc.backends.lego.lowering.storage import Storage
 from rcxc.diagnostics import error_at
@@ -115,23 +115,9 @@ class Expressions:
                 rest.op is BinaryOp.MODULO and not arithmetic.is_power_of_two(_constant(rest.right))
             ):
                 self._divides(rest, relation, target)
-            case _ if span := as_range(expr):
-                self._in_range(span, when == span.is_inside, target)
             case _:
                 left, right = self.in_order((expr.left, expr.right))
                 self._out.branch(left, relation, right, target)
-
-    def _in_range(self, span: Range, when: bool, target: Instr) -> None:
-        out = self._out
-        (least, most), skip = bounds(span.number), out.label()
-        number = out.non_volatile(self.value(span.number))
-        if least < span.low:
-            out.branch(number, Relation.LESS, span.low, skip if when else target)
-        if span.high < most:
-            out.branch(number, Relation.LESS_EQUAL if when else Relation.GREATER, span.high, target)
-        elif when:
-            out.jump(target)
-        out.place(skip)
 
     def _divides(self, rest: ir.Binary, relation: Relation, target: Instr) -> None:
         out = self._out

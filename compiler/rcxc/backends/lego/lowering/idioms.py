@@ -3,9 +3,8 @@
 from typing import NamedTuple
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.arithmetic import fits
-from rcxc.ir.bounds import FALSE, WORD_BITS, bounds, may_overflow
-from rcxc.ir.nodes import INT_MAX, INT_MIN, BinaryOp, Bounds, Relation, UnaryOp
+from rcxc.ir.bounds import FALSE, bounds
+from rcxc.ir.nodes import INT_MAX, INT_MIN, BinaryOp, Bounds, Relation
 from rcxc.ir.walk import operands
 from rcxc.optimise.simplify.algebra import substitute
 from rcxc.optimise.simplify.comparisons import ONE, ZERO
@@ -14,42 +13,11 @@ from rcxc.optimise.simplify.conditions import is_constant_choice
 SIGNS = {-1: Bounds(INT_MIN, -1), 0: FALSE, 1: Bounds(1, INT_MAX)}
 
 
-class Range(NamedTuple):
-    """A test of whether a number lies between two constants, both included; or of whether it does not."""
-
-    number: ir.Expr
-    low: int
-    high: int
-    is_inside: bool
-
-
 class SaturatingStep(NamedTuple):
     start: ir.Expr
     op: BinaryOp
     is_full: Relation
     limit: int
-
-
-def as_range(compare: ir.Compare) -> Range | None:
-    """`x // 64 == 1` and `abs(x - 500) < 40` are two tests each, and no arithmetic."""
-    found, relation = None, compare.relation
-    is_equality = relation in (Relation.EQUAL, Relation.NOT_EQUAL)
-    match compare.left, compare.right:
-        case ir.Binary(op, number, ir.Const(amount)), ir.Const(quotient) if is_equality and amount > 0:
-            unit = {BinaryOp.FLOOR_DIVIDE: amount, BinaryOp.SHIFT_RIGHT: 1 << min(amount, WORD_BITS)}.get(op)
-            if unit and isinstance(number, ir.Load) and not number.var.is_global:
-                found = Range(number, quotient * unit, quotient * unit + unit - 1, relation is Relation.EQUAL)
-        case (
-            ir.Unary(
-                UnaryOp.ABS, ir.Binary(BinaryOp.SUBTRACT, number, ir.Const(middle)) as offset
-            ) as distance,
-            ir.Const(limit),
-        ) if not (is_equality or may_overflow(offset) or may_overflow(distance)):
-            reach = limit - (relation in (Relation.LESS, Relation.GREATER_EQUAL))
-            found = Range(
-                number, middle - reach, middle + reach, relation in (Relation.LESS, Relation.LESS_EQUAL)
-            )
-    return found if found and fits(found.low) and fits(found.high) else None
 
 
 def as_choice(op: BinaryOp, operand: ir.Expr) -> ir.Select | None:

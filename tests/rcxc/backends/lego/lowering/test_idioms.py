@@ -10,10 +10,6 @@ from tests.rcxc.backends.lego.running import both_targets, compiled, opcodes, st
 @pytest.mark.parametrize(
     ("phrase", "spared"),
     [
-        ("abs(x - 3) < 2", Op.ABS),
-        ("abs(x - 3) >= 2", Op.ABS),
-        ("abs(x - 3) < 0", Op.ABS),
-        ("x // 3 == -1", Op.DIVIDE),
         ("(x > 0) - (x < 0)", Op.TEST),
         ("1 if x > 0 else -1 if x < 0 else 0", Op.TEST),
     ],
