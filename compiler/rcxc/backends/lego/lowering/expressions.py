@@ -6,7 +6,7 @@ from rcxc.backends.lego.analysis.program_facts import watch_test
 from rcxc.backends.lego.instructions import STRICT, Input, Instr, Item, Operand, Reg, is_non_volatile
 from rcxc.backends.lego.lowering import arithmetic, sequences
 from rcxc.backends.lego.lowering.emitter import Emitter, Ranged
-from rcxc.backends.lego.lowering.idioms import as_choice, as_saturating_step, sign_of
+from rcxc.backends.lego.lowering.idioms import as_choice, sign_of
 from rcxc.backends.lego.lowering.stopwatches import Stopwatches
 from rcxc.backends.lego.lowering.storage import Storage
 from rcxc.diagnostics import error_at
@@ -147,10 +147,6 @@ class Expressions:
             case ir.Binary(op) if op in arithmetic.NATIVE and (choice := as_choice(op, expr.right)):
                 result = out.copy(self.value(expr.left))
                 self._update_by_choice(arithmetic.NATIVE[op], result, choice, may_overflow(expr))
-                return result
-            case ir.Binary() if step := as_saturating_step(expr):
-                result = out.copy(self.value(step.start))
-                out.unless(result, step.is_full, step.limit, (arithmetic.NATIVE[step.op], result, 1))
                 return result
         left, right = self.in_order((expr.left, expr.right))
         return arithmetic.binary(

@@ -1,10 +1,8 @@
 """Expressions that the brick can work out in fewer instructions than their operators would take."""
 
-from typing import NamedTuple
-
 from rcxc.ir import nodes as ir
-from rcxc.ir.bounds import FALSE, bounds
-from rcxc.ir.nodes import INT_MAX, INT_MIN, BinaryOp, Bounds, Relation
+from rcxc.ir.bounds import FALSE
+from rcxc.ir.nodes import INT_MAX, INT_MIN, BinaryOp, Bounds
 from rcxc.ir.walk import operands
 from rcxc.optimise.simplify.algebra import substitute
 from rcxc.optimise.simplify.comparisons import ONE, ZERO
@@ -13,31 +11,12 @@ from rcxc.optimise.simplify.conditions import is_constant_choice
 SIGNS = {-1: Bounds(INT_MIN, -1), 0: FALSE, 1: Bounds(1, INT_MAX)}
 
 
-class SaturatingStep(NamedTuple):
-    start: ir.Expr
-    op: BinaryOp
-    is_full: Relation
-    limit: int
-
-
 def as_choice(op: BinaryOp, operand: ir.Expr) -> ir.Select | None:
     """In `x + (3 if c else -1)` and `x + (a < b)`, each path can apply its own constant."""
     if isinstance(operand, ir.Compare | ir.Logical) and op is not BinaryOp.AND:
         return ir.Select(operand, ONE, ZERO)
     if isinstance(operand, ir.Select) and is_constant_choice(operand) and not sign_of(operand):
         return operand
-    return None
-
-
-def as_saturating_step(expr: ir.Binary) -> SaturatingStep | None:
-    """`min(count + 1, 5)`, where the count is never above 5, needs only `if count < 5: count += 1`."""
-    match expr:
-        case ir.Binary(BinaryOp.MIN, ir.Binary(BinaryOp.ADD, start, ir.Const(1)), ir.Const(limit)):
-            if bounds(start).high <= limit < INT_MAX:
-                return SaturatingStep(start, BinaryOp.ADD, Relation.GREATER_EQUAL, limit)
-        case ir.Binary(BinaryOp.MAX, ir.Binary(BinaryOp.SUBTRACT, start, ir.Const(1)), ir.Const(limit)):
-            if bounds(start).low >= limit > INT_MIN:
-                return SaturatingStep(start, BinaryOp.SUBTRACT, Relation.LESS_EQUAL, limit)
     return None
 
 
