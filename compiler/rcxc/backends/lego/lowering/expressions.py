@@ -6,7 +6,6 @@ from rcxc.backends.lego.analysis.program_facts import watch_test
 from rcxc.backends.lego.instructions import STRICT, Input, Instr, Item, Operand, Reg, is_non_volatile
 from rcxc.backends.lego.lowering import arithmetic, sequences
 from rcxc.backends.lego.lowering.emitter import Emitter, Ranged
-from rcxc.backends.lego.lowering.idioms import as_choice, sign_of
 from rcxc.backends.lego.lowering.stopwatches import Stopwatches
 from rcxc.backends.lego.lowering.storage import Storage
 from rcxc.diagnostics import error_at
@@ -18,6 +17,7 @@ from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
 from rcxc.ir.primitives import Reading
 from rcxc.ir.walk import subexpressions
 from rcxc.optimise.simplify.comparisons import ONE, ZERO
+from rcxc.optimise.simplify.conditions import is_constant_choice
 
 SOURCES = {
     Reading.SENSOR_RAW: Source.SENSOR_RAW,
@@ -63,7 +63,7 @@ class Expressions:
         """A fixed register is never coalesced with a temporary, so each arm of a choice sets it directly."""
         if not reg.bit and isinstance(expr, ir.Compare | ir.Logical) and not _is_arithmetic_test(expr):
             expr = ir.Select(expr, ONE, ZERO)
-        if not reg.bit and isinstance(expr, ir.Select) and not sign_of(expr):
+        if not reg.bit and isinstance(expr, ir.Select):
             self._either(expr, jumps_best_when_true(expr.condition), lambda side: self.assign(reg, side))
         else:
             self._out.set(reg, self.value(expr))
@@ -142,9 +142,7 @@ class Expressions:
                 return self._element(expr)
             case ir.Unary():
                 return arithmetic.unary(out, expr.op, self.ranged(expr.operand))
-            case ir.Binary() if number := sign_of(expr):
-                return out.apply(Op.SIGN, self.value(number))
-            case ir.Binary(op) if op in arithmetic.NATIVE and (choice := as_choice(op, expr.right)):
+            case ir.Binary(op) if op in arithmetic.NATIVE and (choice := _as_choice(op, expr.right)):
                 result = out.copy(self.value(expr.left))
                 self._update_by_choice(arithmetic.NATIVE[op], result, choice, may_overflow(expr))
                 return result
@@ -190,8 +188,6 @@ class Expressions:
 
     def _select(self, expr: ir.Select) -> Reg:
         out = self._out
-        if number := sign_of(expr):
-            return out.apply(Op.SIGN, self.value(number))
         result = out.reg()
         self._either(
             expr, jumps_best_when_true(expr.condition), lambda side: out.set(result, self.value(side))
@@ -225,6 +221,15 @@ def jumps_best_when_true(condition: ir.Expr) -> bool:
 def is_strict(condition: ir.Expr) -> bool:
     """Whether jumping when it is true would take a test and a jump."""
     return isinstance(condition, ir.Compare) and _takes_two(condition, condition.relation)
+
+
+def _as_choice(op: BinaryOp, operand: ir.Expr) -> ir.Select | None:
+    """In `x + (3 if c else -1)` and `x + (a < b)`, each path can apply its own constant."""
+    if isinstance(operand, ir.Compare | ir.Logical) and op is not BinaryOp.AND:
+        return ir.Select(operand, ONE, ZERO)
+    if isinstance(operand, ir.Select) and is_constant_choice(operand):
+        return operand
+    return None
 
 
 def _takes_two(compare: ir.Compare, relation: Relation) -> bool:
