@@ -33,7 +33,6 @@ GENERATED = 25  # Of each kind.
 REWRITES: dict[str, dict[str, Callable[..., object]]] = {
     "`as_choice`": {"lowering.expressions._as_choice": lambda *_: None},
     "`shorten_sums`": {"lowering.reassociation._shortened": lambda expr: expr},
-    "`step_with_counters`": {"plan.reduce_strength": lambda body: body},
 }
 
 

@@ -18,7 +18,6 @@ from rcxc.backends.lego.lowering.emitter import SHRINK_HINT, Style
 from rcxc.backends.lego.lowering.prologue_epilogue import PrologueEpilogue
 from rcxc.backends.lego.lowering.reassociation import reassociate
 from rcxc.backends.lego.lowering.statements import Lowering
-from rcxc.backends.lego.lowering.strength_reduction import reduce_strength
 from rcxc.backends.lego.peepholes.copy_propagation import drop_dead_fixed_stores, propagate_copies
 from rcxc.backends.lego.peepholes.display import watch_printed_variable
 from rcxc.backends.lego.peepholes.jump_threading import simplify_jumps
@@ -98,7 +97,7 @@ def _attempts(original: Program, is_structured: bool) -> Iterator[tuple[ProgramF
         _check_tasks(program)
         if costs is FOR_SPEED and program.options.optimise:
             for routine in walk.routines(program):
-                routine.body = reassociate(reduce_strength(routine.body))
+                routine.body = reassociate(routine.body)
         facts = ProgramFacts(program)
         if costs is FOR_SPEED:
             yield facts, Style(is_structured), dump

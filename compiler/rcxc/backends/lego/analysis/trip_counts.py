@@ -25,7 +25,6 @@ class CountedLoop(NamedTuple):
     overshoot: int
     step: int
     increment: ir.Assign
-    outlives_loop: bool = True
     is_read: bool = True  # If not, only the number of rounds matters.
 
     @property
@@ -50,7 +49,7 @@ class TripCounts:
         self._counts: dict[int, CountedLoop] = {}
         self._worst_cases: dict[ir.Routine, WorstCase] = {}
         for routine in routines(program):
-            self._counts |= find_counted_loops(routine.body)
+            self._counts |= _find_counted_loops(routine.body)
             self._worst_cases[routine] = self._worst_case(routine.body)
         self.worst_case = WorstCase()
         for task in program.tasks:
@@ -85,7 +84,7 @@ class TripCounts:
         return total
 
 
-def find_counted_loops(body: ir.Body) -> dict[int, CountedLoop]:
+def _find_counted_loops(body: ir.Body) -> dict[int, CountedLoop]:
     """Keyed by `id(loop)`, since loops that compare equal may start from different values."""
     places: dict[int, list[tuple[ir.Loop, CountedLoop | None]]] = defaultdict(list)
 
@@ -106,8 +105,7 @@ def find_counted_loops(body: ir.Body) -> dict[int, CountedLoop]:
     for _, count, loads in found:
         outside[count.var] -= loads
     return {  # Each loop loads its counter to test it and to step it.
-        id(loop): count._replace(outlives_loop=(later := outside[count.var] > 0), is_read=later or loads > 2)
-        for loop, count, loads in found
+        id(loop): count._replace(is_read=outside[count.var] > 0 or loads > 2) for loop, count, loads in found
     }
 
 
@@ -147,10 +145,10 @@ def _count(loop: ir.Loop, before: ir.Body) -> CountedLoop | None:
         case _:
             return None
     if var.is_global or (
-        isinstance(stop, ir.Load) and (stop.var.is_global or is_assigned_in(stop.var, loop))
+        isinstance(stop, ir.Load) and (stop.var.is_global or _is_assigned_in(stop.var, loop))
     ):
         return None
-    increment, start = _only_change(loop, var), last_value(var, before)
+    increment, start = _only_change(loop, var), _last_value(var, before)
     match increment:
         case ir.Assign(
             value=ir.Binary(BinaryOp.ADD | BinaryOp.SUBTRACT as op, ir.Load(same), ir.Const(amount))
@@ -175,14 +173,14 @@ def _count(loop: ir.Loop, before: ir.Body) -> CountedLoop | None:
     )
 
 
-def is_assigned_in(var: ir.Var, stmt: ir.Stmt) -> bool:
+def _is_assigned_in(var: ir.Var, stmt: ir.Stmt) -> bool:
     return any(var in written_by(inner) for inner in statements((stmt,)))
 
 
-def last_value(var: ir.Var, before: ir.Body) -> ir.Expr | None:
+def _last_value(var: ir.Var, before: ir.Body) -> ir.Expr | None:
     for stmt in reversed(before):
         if isinstance(stmt, ir.Assign) and stmt.var is var:
             return stmt.value
-        if is_assigned_in(var, stmt):
+        if _is_assigned_in(var, stmt):
             break
     return None

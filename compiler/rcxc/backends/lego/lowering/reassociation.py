@@ -30,7 +30,7 @@ def reassociate(body: ir.Body) -> ir.Body:
     return map_all_expressions(body, _shortened)
 
 
-def as_sum(expr: ir.Expr) -> Sum | None:
+def _as_sum(expr: ir.Expr) -> Sum | None:
     """An operation that may overflow stays whole, as one term. None if the order of the terms matters."""
     if next(islice(subexpressions(expr), LARGEST_SUM, None), None) is not None:
         return None
@@ -41,7 +41,7 @@ def as_sum(expr: ir.Expr) -> Sum | None:
     return Sum(terms, sum(value.value * factor for value, factor in parts if isinstance(value, ir.Const)))
 
 
-def from_sum(total: Sum, span: Span) -> ir.Expr | None:
+def _from_sum(total: Sum, span: Span) -> ir.Expr | None:
     """Horner's form: `6 * a + 3 * b - c` is `(a * 2 + b) * 3 - c`. None if a step of it could overflow."""
     is_safe = fits(total.constant)
 
@@ -126,8 +126,8 @@ def _shortened(expr: ir.Expr) -> ir.Expr:
     match expr:
         case ir.Binary(BinaryOp.FLOOR_DIVIDE | BinaryOp.MODULO, _, ir.Const(divisor)) if divisor > 1:
             return _without_sign(expr, divisor) or expr
-        case ir.Binary(BinaryOp.ADD | BinaryOp.SUBTRACT | BinaryOp.MULTIPLY) if total := as_sum(expr):
-            shorter = instructions(expr) > 2 and from_sum(total, expr.span)
+        case ir.Binary(BinaryOp.ADD | BinaryOp.SUBTRACT | BinaryOp.MULTIPLY) if total := _as_sum(expr):
+            shorter = instructions(expr) > 2 and _from_sum(total, expr.span)
             if shorter and instructions(shorter) < instructions(expr):
                 return shorter
     return expr
@@ -136,13 +136,13 @@ def _shortened(expr: ir.Expr) -> ir.Expr:
 def _without_sign(expr: ir.Binary, divisor: int) -> ir.Expr | None:
     """A dividend that ends in a constant can be lifted above 0 for nothing, and then rounds as in Python."""
     low, high = bounds(expr.left)
-    total = as_sum(expr.left) if low < 0 else None
+    total = _as_sum(expr.left) if low < 0 else None
     if not total or not total.constant:
         return None
     laps = -(low // divisor)
     if total.constant % divisor == 0 and low >= total.constant:
         laps = -total.constant // divisor
-    lifted = from_sum(Sum(total.terms, total.constant + laps * divisor), expr.span)
+    lifted = _from_sum(Sum(total.terms, total.constant + laps * divisor), expr.span)
     if not lifted or bounds(lifted).low < 0:
         return None
     result = ir.Binary(expr.op, lifted, expr.right, expr.span)
