@@ -32,7 +32,6 @@ GENERATED = 25  # Of each kind.
 # The rewrites of LEGO's back end have no switch, so each is replaced by a function that finds nothing.
 REWRITES: dict[str, dict[str, Callable[..., object]]] = {
     "`as_choice`": {"lowering.expressions._as_choice": lambda *_: None},
-    "`shorten_sums`": {"lowering.reassociation._shortened": lambda expr: expr},
 }
 
 

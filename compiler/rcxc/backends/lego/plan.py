@@ -16,7 +16,6 @@ from rcxc.backends.lego.instructions import Instr, Item, Probe, Routine
 from rcxc.backends.lego.liveness import Liveness, named_registers
 from rcxc.backends.lego.lowering.emitter import SHRINK_HINT, Style
 from rcxc.backends.lego.lowering.prologue_epilogue import PrologueEpilogue
-from rcxc.backends.lego.lowering.reassociation import reassociate
 from rcxc.backends.lego.lowering.statements import Lowering
 from rcxc.backends.lego.peepholes.copy_propagation import drop_dead_fixed_stores, propagate_copies
 from rcxc.backends.lego.peepholes.display import watch_printed_variable
@@ -27,7 +26,6 @@ from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.formats import limits
 from rcxc.formats.lego_image import Image, write_image
 from rcxc.formats.opcodes import Op, operand_count
-from rcxc.ir import walk
 from rcxc.ir.nodes import Program
 from rcxc.ir.rewrite import copy_program
 from rcxc.optimise.costs import FOR_SIZE, FOR_SPEED
@@ -95,9 +93,6 @@ def _attempts(original: Program, is_structured: bool) -> Iterator[tuple[ProgramF
         program = copy_program(original)
         dump = optimise(program, costs)
         _check_tasks(program)
-        if costs is FOR_SPEED and program.options.optimise:
-            for routine in walk.routines(program):
-                routine.body = reassociate(routine.body)
         facts = ProgramFacts(program)
         if costs is FOR_SPEED:
             yield facts, Style(is_structured), dump

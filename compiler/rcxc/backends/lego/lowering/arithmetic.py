@@ -68,11 +68,6 @@ def is_power_of_two(value: object) -> bool:
     return type(value) is int and value > 0 and value.bit_count() == 1
 
 
-def wraps_at_most_once(low: int, high: int, divisor: int) -> bool:
-    """Whether a remainder needs no division, as with an index into a ring."""
-    return divisor > 0 and -divisor <= low and high < 2 * divisor
-
-
 def _update(out: Emitter, op: Op, left: Operand, right: Operand, may_overflow: bool) -> Reg:
     result = out.copy(left)
     out.emit(op, result, right, may_overflow=may_overflow)
@@ -138,7 +133,8 @@ def _modulo(out: Emitter, left: Ranged, right: Ranged) -> Reg:
     divisor = out.non_volatile(right.operand)
     if is_power_of_two(divisor):
         return out.compute(left.operand, (Op.AND, right.low - 1))
-    if type(divisor) is int and wraps_at_most_once(left.low, left.high, divisor):
+    if type(divisor) is int and divisor > 0 and -divisor <= left.low and left.high < 2 * divisor:
+        # It wraps at most once, as an index into a ring does, so no division is needed.
         result = out.copy(left.operand)
         if left.high >= divisor:
             back = (Op.SET, result, 0) if left.high == divisor else (Op.SUBTRACT, result, divisor)
