@@ -1,11 +1,7 @@
 """Copy propagation and dead store elimination, and computing results in place."""
 
-from collections import Counter
-from dataclasses import replace
-
 from rcxc.backends.lego.instructions import (
     ARITHMETIC,
-    DEAD_ENDS,
     REPLACERS,
     UPDATERS,
     Code,
@@ -17,7 +13,7 @@ from rcxc.backends.lego.instructions import (
     Routine,
     is_non_volatile,
 )
-from rcxc.backends.lego.liveness import Liveness, is_removable, label_positions, written
+from rcxc.backends.lego.liveness import Liveness, is_removable, written
 from rcxc.formats.opcodes import Op, Source
 from rcxc.ir.arithmetic import MIRRORED
 
@@ -42,7 +38,7 @@ def drop_dead_fixed_stores(routines: list[Routine]) -> None:
 
 def propagate_copies(routine: Routine, liveness: Liveness) -> None:
     code, after = _without_dead(routine.code, liveness.after(routine))
-    code, after = _forward(*_sink_readings(code, after))
+    code, after = _forward(code, after)
     for index in range(len(code) - 1):
         _commute(code, after, index)
     routine.code = _in_place(code, after)
@@ -51,49 +47,6 @@ def propagate_copies(routine: Routine, liveness: Liveness) -> None:
 def _without_dead(code: Code, after: list[int]) -> tuple[Code, list[int]]:
     kept = [i for i, instr in enumerate(code) if written(instr) & after[i] or not is_removable(instr)]
     return [code[i] for i in kept], [after[i] for i in kept]
-
-
-def _sink_readings(code: Code, after: list[int]) -> tuple[Code, list[int]]:
-    """A sensor's value that each path uses at most once, and soon, is read where it is used."""
-    positions = label_positions(code)
-    entries = Counter(instr.target for instr in code)
-    kept = []
-    for index, instr in enumerate(code):
-        is_reading = instr.op is Op.SET and type(instr.args[1]) is Input and is_removable(instr)
-        if not (is_reading and _sink(code, after, index, positions, entries)):
-            kept.append(index)
-    return [code[i] for i in kept], [after[i] for i in kept]
-
-
-def _sink(
-    code: Code, after: list[int], start: int, positions: dict[Instr, int], entries: Counter[Instr | None]
-) -> bool:
-    reading, bit = code[start], written(code[start])
-    changes = []
-    pending = [start + 1]
-    for _ in range(LOOK_AHEAD):
-        instr = code[index := pending.pop()]
-        if reading.result in set(instr.registers()):
-            new = replace(instr)
-            if (
-                instr.op not in TAKE_ANY_SOURCE
-                or _is_volatile(instr)
-                or not _substitute(reading, new, after[index])
-            ):
-                return False
-            changes.append((instr, new))
-        elif instr.callee or any(type(arg) is Item for arg in instr.args):
-            return False
-        elif after[index] & bit:
-            is_only_way = instr.op is None and entries[instr] == 1 and code[index - 1].op in DEAD_ENDS
-            if not (is_only_way or instr.op is Op.TEST or written(instr)) or _is_volatile(instr):
-                return False
-            pending += [index + 1, *([positions[instr.target]] if instr.target else [])]
-        if not pending:
-            for instr, new in changes:
-                instr.args, instr.relation = new.args, new.relation
-            return True
-    return False
 
 
 def _is_volatile(instr: Instr) -> bool:
@@ -151,7 +104,7 @@ def _commute(code: Code, after: list[int], index: int) -> None:
     temporary = copy.result
     if copy.op is not Op.SET or not temporary or update.result is not temporary:
         return
-    if update.op not in COMMUTATIVE and not _is_distance(code, after, index + 1):
+    if update.op not in COMMUTATIVE:
         return
     first, second = copy.args[1], update.args[1]
     if type(second) is not Reg or second is temporary or copy.guard or temporary.is_atomic:
@@ -162,16 +115,6 @@ def _commute(code: Code, after: list[int], index: int) -> None:
     live = after[index + 1]
     if destination is second or (destination is not first and _dies(second, live) and not _dies(first, live)):
         copy.args, update.args = (temporary, second), (temporary, first)
-
-
-def _is_distance(code: Code, after: list[int], index: int) -> bool:
-    """Whether it is a subtraction of which only the magnitude is used."""
-    if code[index].op is not Op.SUBTRACT or index + 1 == len(code) or code[index + 1].op is not Op.ABS:
-        return False
-    if code[index].may_overflow and not code[index + 1].may_overflow:
-        return False  # The other way round, 32768 would go unreported.
-    result, source = code[index + 1].args
-    return source is code[index].result and (result is source or _dies(source, after[index + 1]))
 
 
 def _dies(operand: Operand, live: int) -> bool:
