@@ -1,16 +1,15 @@
 """Layouts that NQC cannot express: loop rotation, tail merging and duplication, and short instructions."""
 
-from collections import Counter
 from dataclasses import replace
 
 from rcxc.backends.lego.allocation.slot_assignment import counter_step
-from rcxc.backends.lego.encoding import locate, operand_bytes
-from rcxc.backends.lego.instructions import DEAD_ENDS, Code, Instr, Reg, takes_two
+from rcxc.backends.lego.encoding import operand_bytes
+from rcxc.backends.lego.instructions import DEAD_ENDS, Code, Instr, takes_two
 from rcxc.backends.lego.liveness import label_positions
 from rcxc.backends.lego.peepholes.jump_threading import can_invert, simplify_jumps
 from rcxc.backends.lego.peepholes.tail_merging import is_same
 from rcxc.formats import limits
-from rcxc.formats.opcodes import Op, Source
+from rcxc.formats.opcodes import Op
 from rcxc.ir.arithmetic import OPPOSITE
 from rcxc.ir.nodes import Relation
 
@@ -19,7 +18,7 @@ LONGEST_COPY = 16  # Bytes that are spent to save a jump in every round of a bus
 
 
 def improve_layout(code: Code, for_speed: bool) -> Code:
-    for change in (_expand_strict_tests, _share_tails, _share_tails, _set_before_test, _rotate, _count_down):
+    for change in (_expand_strict_tests, _share_tails, _share_tails, _rotate, _count_down):
         code = simplify_jumps(change(code), is_structured=False)
     if for_speed:
         code = simplify_jumps(_copy_loop_ends(code), is_structured=False)
@@ -66,33 +65,6 @@ def _share_tails(code: Code) -> Code:
         if index not in dropped:
             result.append(instr)
     return result
-
-
-def _set_before_test(code: Code) -> Code:
-    """`x = a if c else b` needs no jump if b can be put there first."""
-    uses = Counter(instr.target for instr in code)
-    result: Code = []
-    for instr in code:
-        result.append(instr)
-        match result[-6:]:
-            case [test, first, Instr(op=Op.JUMP) as jump, middle, second, end] if (
-                test.op is Op.TEST and test.target is middle and uses[middle] == 1 and jump.target is end
-            ):
-                if _can_set_early(test, first, second):
-                    test.target = end
-                    result[-6:] = [second, test, first, end]
-    return result
-
-
-def _can_set_early(test: Instr, first: Instr, second: Instr) -> bool:
-    reg = second.result
-    if first.op is not Op.SET or second.op is not Op.SET or not reg or reg.is_atomic or second.may_fault:
-        return False
-    value = second.args[1]
-    if locate(first.args[0]) != locate(reg) or not (type(value) is int or (type(value) is Reg and value.bit)):
-        return False
-    read = [locate(arg) for arg in (*test.args, first.args[1])]
-    return locate(reg) not in read and all(source is not Source.INDIRECT for source, _ in read)
 
 
 def _rotate(code: Code) -> Code:
