@@ -21,7 +21,6 @@ from rcxc.backends.lego.peepholes.copy_propagation import drop_dead_fixed_stores
 from rcxc.backends.lego.peepholes.display import watch_printed_variable
 from rcxc.backends.lego.peepholes.jump_threading import simplify_jumps
 from rcxc.backends.lego.peepholes.motors import motor_owners, optimise_motors
-from rcxc.backends.lego.peepholes.tail_merging import merge_prints
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.formats import limits
 from rcxc.formats.lego_image import Image, write_image
@@ -111,7 +110,6 @@ def _fit(plan: Plan, style: Style, write: Callable[[Plan], Output]) -> Output:
     assign_slots(routines, groups, use_counters=style.for_speed and not style.is_structured)
     for routine in routines:
         routine.code = simplify_jumps([i for i in routine.code if not _does_nothing(i)], style.is_structured)
-        routine.code = merge_prints(routine.code)
         if len(routine.code) == 1 and routine.code[0].op is Op.RETURN:  # A download cannot be empty.
             routine.code.insert(0, Instr(Op.WAIT, routine.span, (0,)))
     output = write(plan)

@@ -7,7 +7,6 @@ from rcxc.backends.lego.encoding import operand_bytes
 from rcxc.backends.lego.instructions import DEAD_ENDS, Code, Instr, takes_two
 from rcxc.backends.lego.liveness import label_positions
 from rcxc.backends.lego.peepholes.jump_threading import can_invert, simplify_jumps
-from rcxc.backends.lego.peepholes.tail_merging import is_same
 from rcxc.formats import limits
 from rcxc.formats.opcodes import Op
 from rcxc.ir.arithmetic import OPPOSITE
@@ -50,7 +49,7 @@ def _share_tails(code: Code) -> Code:
         while min(mine, theirs) >= 0 and mine not in relied_on and theirs not in dropped:
             if code[theirs].op is None:
                 theirs -= 1
-            elif mine != theirs and is_same(code[mine], code[theirs]):
+            elif mine != theirs and _is_same(code[mine], code[theirs]):
                 dropped.add(mine)
                 relied_on.add(entry := theirs)
                 mine, theirs = mine - 1, theirs - 1
@@ -65,6 +64,18 @@ def _share_tails(code: Code) -> Code:
         if index not in dropped:
             result.append(instr)
     return result
+
+
+def _is_same(first: Instr, second: Instr) -> bool:
+    """Whether one can stand for both. If they can fail, the simulator must name the right line."""
+    if first.op is not second.op or first.op is None or first.op in DEAD_ENDS or first.target:
+        return False
+    if (first.may_fault or second.may_fault) and (
+        first.span[:2] != second.span[:2] or first.guard or second.guard
+    ):
+        return False
+    is_alike = (first.may_overflow, first.failure) == (second.may_overflow, second.failure)
+    return is_alike and operand_bytes(first) == operand_bytes(second)
 
 
 def _rotate(code: Code) -> Code:
