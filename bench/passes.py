@@ -7,7 +7,6 @@ mean, and the number of images that differ. Programs that end are also run, and 
 import re
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
@@ -30,8 +29,16 @@ ROOT = Path(__file__).parents[1]
 GENERATED = 25  # Of each kind.
 
 # The rewrites of LEGO's back end have no switch, so each is replaced by a function that finds nothing.
-REWRITES: dict[str, dict[str, Callable[..., object]]] = {
-    "`as_choice`": {"lowering.expressions._as_choice": lambda *_: None},
+REWRITES: dict[str, Callable[..., object]] = {
+    "lowering.expressions._as_choice": lambda *_: None,
+    "lowering.statements._prints_at_once": lambda _: False,
+    "lowering.stopwatches.Stopwatches.drop_needless_age_tests": lambda *_: None,
+    "lowering.prologue_epilogue.select_view_once": lambda *_, **__: [],
+    "plan.watch_printed_variable": lambda *_: None,
+    "peepholes.copy_propagation._commute": lambda *_: None,
+    "direct.block_layout._copy_loop_ends": lambda code: code,
+    "direct.block_layout._copy_short_targets": lambda code: code,
+    "direct.block_layout._count_down": lambda code: code,
 }
 
 
@@ -135,10 +142,9 @@ def main() -> None:
     )
 
     def rows() -> Iterator[list[str]]:
-        for name, stand_ins in REWRITES.items():
-            with ExitStack() as patches:
-                for function, stand_in in stand_ins.items():
-                    patches.enter_context(patch(f"rcxc.backends.lego.{function}", stand_in))
+        for function, stand_in in REWRITES.items():
+            with patch(f"rcxc.backends.lego.{function}", stand_in):
+                name = f"`{function.rpartition('.')[2].lstrip('_')}`"
                 yield [name, *(cell(samples, Options()) for samples in groups.values()), ""]
         choices = {f"`{name}`": Options(disabled_passes=frozenset({name})) for name in PASS_NAMES}
         for name, options in (choices | {"`-O0`": Options(optimise=False)}).items():
