@@ -54,7 +54,8 @@ def show(value: object) -> str:
 
 
 class Table(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    # Deferred, since `rcxpy --help` imports every game's tables and reads none.
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
