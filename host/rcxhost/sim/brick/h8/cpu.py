@@ -64,6 +64,9 @@ class Cpu:
         self._cells = {name: CellType(0) for name in VARIABLES}
         self._left, self._upper = self._cells["left"], self._cells["upper"]
         self.registers = Registers([self._cells[name] for name in REGISTERS])
+        self._stack = self._cells[REGISTERS[STACK_POINTER]]
+        self._flag_cells = [(self._cells[name], bit) for name, bit in CCR_BITS.items()]
+        self._entry_states = INTERRUPT_STATES + memory.region(0).word_states
         self.ccr = INTERRUPT_MASK
         self._deadline = now
         self._end = now
@@ -98,7 +101,10 @@ class Cpu:
         """When it next has something to do, if nothing comes from outside."""
         if not self.is_asleep or self.has_interrupt:
             return self.now
-        return min((due for due, _, alarm in self._alarms if due == alarm.due), default=NEVER)
+        alarms = self._alarms
+        while alarms and alarms[0][0] != alarms[0][2].due:
+            heappop(alarms)
+        return alarms[0][0] if alarms else NEVER
 
     @property
     def is_masked(self) -> bool:
@@ -106,10 +112,9 @@ class Cpu:
 
     @property
     def ccr(self) -> int:
-        cells = self._cells
-        value: int = self._upper.cell_contents | (0 if cells["nonzero"].cell_contents else ZERO_BIT)
-        for name, bit in CCR_BITS.items():
-            if cells[name].cell_contents:
+        value: int = self._upper.cell_contents | (0 if self._cells["nonzero"].cell_contents else ZERO_BIT)
+        for cell, bit in self._flag_cells:
+            if cell.cell_contents:
                 value |= bit
         return value
 
@@ -117,8 +122,8 @@ class Cpu:
     def ccr(self, value: int) -> None:
         self._upper.cell_contents = value & UPPER_BITS
         self._cells["nonzero"].cell_contents = ~value & ZERO_BIT
-        for name, bit in CCR_BITS.items():
-            self._cells[name].cell_contents = value & bit
+        for cell, bit in self._flag_cells:
+            cell.cell_contents = value & bit
 
     def set_masked(self, is_masked: bool) -> None:
         self.ccr = self.ccr & ~INTERRUPT_MASK | INTERRUPT_MASK * is_masked
@@ -128,18 +133,19 @@ class Cpu:
         self._left.cell_contents -= states
 
     def push(self, value: int) -> None:
-        self.registers[STACK_POINTER] -= 2
-        self.memory.set_word(self.registers[STACK_POINTER], value)
+        address = self._stack.cell_contents = self._stack.cell_contents - 2 & 0xFFFF
+        self.memory.set_word(address, value)
 
     def pop(self) -> int:
-        address = self.registers[STACK_POINTER]
-        self.registers[STACK_POINTER] = address + 2
+        address = self._stack.cell_contents
+        self._stack.cell_contents = address + 2 & 0xFFFF
         return self.memory.word(address)
 
     def request(self, vector: int, is_active: bool) -> None:
         """Set the level of an interrupt's line."""
         if not is_active:
-            self._requests.pop(vector, None)
+            if vector in self._requests:
+                del self._requests[vector]
         elif vector not in self._requests:
             self._requests[vector] = True
             self._interrupt_run()
@@ -208,6 +214,8 @@ class Cpu:
                         continue
                     deadline = now + 1
                 self._deadline, left.cell_contents = deadline, 0 if self.is_asleep else deadline - now
+                if self.is_asleep:
+                    continue
                 if self._tracers:
                     self._execute_traced()
                 else:
@@ -242,7 +250,7 @@ class Cpu:
     def _accepted(self) -> int | None:
         if self._upper.cell_contents & INTERRUPT_MASK:
             return NMI if NMI in self._requests else None
-        return min(self._requests, default=None)
+        return min(self._requests) if self._requests else None
 
     def _take(self, vector: int) -> None:
         if not self._requests[vector]:
@@ -252,10 +260,8 @@ class Cpu:
         self.push(self.ccr * 0x101)
         self._upper.cell_contents |= INTERRUPT_MASK
         self.pc, self.is_asleep = memory.word(2 * vector), False
-        stack, handler = memory.region(self.registers[STACK_POINTER]), memory.region(self.pc)
-        self.spend(
-            INTERRUPT_STATES + 2 * (stack.word_states + handler.word_states) + memory.region(0).word_states
-        )
+        stack, handler = memory.region(self._stack.cell_contents), memory.region(self.pc)
+        self._left.cell_contents -= self._entry_states + 2 * (stack.word_states + handler.word_states)
 
     def _update_hook(self, address: int) -> None:
         cache, routine, observers = self._cache, self._routines.get(address), self._observers.get(address)

@@ -53,7 +53,7 @@ class Memory:
         self._writers: dict[int, Callable[[int], None]] = {}
         self._watchers: dict[int, list[Callable[[int], object]]] = {}
         self._code: set[int] = set()
-        self._is_plain = bytearray(SIZE)
+        self._is_plain, self._is_data = bytearray(SIZE), bytearray(SIZE)
         for region in regions:
             self._add(region)
 
@@ -65,24 +65,25 @@ class Memory:
 
     def holds_data(self, address: int) -> bool:
         """Whether it is RAM or ROM."""
-        region = self._region_at[address]
-        return region is not None and region.kind is not Kind.DEVICES
+        return bool(self._is_data[address])
 
     def is_plain(self, address: int) -> bool:
         """Whether it is RAM, and a write to its word concerns nobody."""
         return bool(self._is_plain[address])
 
     def byte(self, address: int) -> int:
-        if self.region(address).kind is Kind.DEVICES and address in self._readers:
+        if address in self._readers:
             return self._readers[address]()
+        if not self._is_data[address]:
+            self.region(address)
         return self.words[address - 1] & 0xFF if address & 1 else self.words[address] >> 8
 
     def word(self, address: int) -> int:
         if address & 1:
             raise ProcessorError(f"a word is read at the odd address {address:#06x}")
-        if self.region(address).kind is Kind.DEVICES:
-            return self.byte(address) << 8 | self.byte(address + 1)
-        return self.words[address]
+        if self._is_data[address]:
+            return self.words[address]
+        return self.byte(address) << 8 | self.byte(address + 1)
 
     def set_byte(self, address: int, value: int) -> None:
         if address in self._writers:
@@ -90,7 +91,11 @@ class Memory:
         else:
             even = address & ~1
             old = self.words[even]
-            self._store(even, old & 0xFF00 | value if address & 1 else value << 8 | old & 0xFF)
+            new = old & 0xFF00 | value if address & 1 else value << 8 | old & 0xFF
+            if self._is_plain[even]:
+                self.words[even] = new
+            else:
+                self._store(even, new)
         if address in self._watchers:
             self._report(address)
 
@@ -155,6 +160,8 @@ class Memory:
                 )
                 if region.kind is Kind.RAM or (region.kind is Kind.ROM and not is_write):
                     table[start:end:width] = b"\1" * ((end - start) // width)
+        if region.kind is not Kind.DEVICES:
+            self._is_data[start:end] = b"\1" * (end - start)
         if region.kind is Kind.RAM:
             self._is_plain[start:end] = b"\1" * (end - start)
 

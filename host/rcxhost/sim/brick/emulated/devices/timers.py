@@ -26,9 +26,12 @@ class Counter:
         self._counted_at = cpu.now
         self.flags = Flags()
         self.count = self.enabled = 0  # `enabled` has the flags that interrupt.
+        self._requested = 0
         self.divider = STOPPED
         self.compare = [top, top]
         self.cleared_by: int | None = None
+        self._coming: list[tuple[int, int]] = []  # When each flag is next set, with its bit.
+        self._quiet_until = NEVER  # The first of those times.
 
     @property
     def period(self) -> int:
@@ -41,8 +44,8 @@ class Counter:
         self._counted_at = now
         if steps > 0:
             period = self.period
-            for (bit, _), value in zip(self._sources, (*self.compare, self._top), strict=True):
-                if self._steps_past(value, period) <= steps:
+            for due, bit in self._coming:
+                if due <= now:
                     self.flags.value |= bit
             count = self.count + steps
             if self.count < period:
@@ -52,22 +55,33 @@ class Counter:
             self.count = count
 
     def plan(self) -> None:
-        steps, period = NEVER, self.period
-        for (bit, vector), value in zip(self._sources, (*self.compare, self._top), strict=True):
-            if bit:
-                self._cpu.request(vector, bool(self.flags.value & self.enabled & bit))
-                if self.enabled & bit:
-                    steps = min(steps, self._steps_past(value, period))
-        is_due = self.divider and steps < NEVER
-        self._alarm.set((self._counted_at // self.divider + steps) * self.divider if is_due else NEVER)
+        period, divider, ring_at = self.period, self.divider, NEVER
+        self._coming, self._quiet_until = [], NEVER
+        for (bit, _), value in zip(self._sources, (*self.compare, self._top), strict=True):
+            if bit and divider and (value < period or period <= self.count <= value):
+                due = (self._counted_at // divider + self._steps_past(value, period)) * divider
+                self._coming.append((due, bit))
+                if due < self._quiet_until:
+                    self._quiet_until = due
+                if due < ring_at and self.enabled & bit:
+                    ring_at = due
+        self._alarm.set(ring_at)
+        self._update_requests()
 
     def read_count(self) -> int:
         self._ring()
         return self.count
 
     def read_flags(self) -> int:
-        self._ring()
+        if self._cpu.now >= self._quiet_until:
+            self._ring()
         return self.flags.read()
+
+    def write_flags(self, value: int) -> None:
+        if self._cpu.now >= self._quiet_until:
+            self._ring()
+        self.flags.write(value)
+        self._update_requests()
 
     def change(self, action: Callable[[], object]) -> None:
         self.catch_up()
@@ -80,7 +94,7 @@ class Counter:
     def acknowledge(self, bit: int) -> None:
         """Clear a flag as a handler does. The next alarm stays as it is."""
         self.flags.value &= ~bit
-        self._cpu.request(dict(self._sources)[bit], False)
+        self._update_requests()
 
     def reset(self) -> None:
         self.divider, self.cleared_by = STOPPED, None
@@ -92,12 +106,20 @@ class Counter:
         self.catch_up()
         self.plan()
 
+    def _update_requests(self) -> None:
+        active = self.flags.value & self.enabled
+        changed, self._requested = active ^ self._requested, active
+        for bit, vector in self._sources:
+            if changed & bit:
+                self._cpu.request(vector, bool(active & bit))
+
     def _steps_past(self, value: int, period: int) -> int:
+        """For a value that the count will reach."""
         if self.count < period:
-            return (value - self.count) % period + 1 if value < period else NEVER
+            return (value - self.count) % period + 1
         if value >= self.count:
             return value - self.count + 1
-        return self._top + 1 - self.count + value + 1 if value < period else NEVER
+        return self._top + 1 - self.count + value + 1
 
 
 class LongTimer:
@@ -148,10 +170,9 @@ class LongTimer:
         return high
 
     def _write_status(self, value: int) -> None:
-        self.counter.catch_up()
-        self.counter.flags.write(value)
-        self.counter.cleared_by = A if value & self.CLEAR_ON_A else None
-        self.counter.plan()
+        self.counter.write_flags(value)
+        if (cleared_by := A if value & self.CLEAR_ON_A else None) != self.counter.cleared_by:
+            self.counter.change(partial(setattr, self.counter, "cleared_by", cleared_by))
 
     def _write_compare(self, low: int) -> None:
         self.counter.catch_up()

@@ -31,7 +31,7 @@ def routine(*addresses: int, states: int = USUAL_STATES) -> Callable[[Method], M
 def arguments(cpu: Cpu, count: int) -> list[int]:
     """Those of the routine that has just been called."""
     stack = cpu.registers[STACK_POINTER]
-    return [cpu.memory.word(stack + 2 * index) if index else cpu.registers[6] for index in range(count)]
+    return [cpu.registers[6], *map(cpu.memory.word, range(stack + 2, stack + 2 * count, 2))]
 
 
 def linger(cpu: Cpu) -> int:
