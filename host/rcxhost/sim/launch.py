@@ -51,7 +51,8 @@ def download_and_run(brick: Brick, air: Air, program: Artifact) -> None:
     flash_program(Tower(wire, timeline), program, is_rehearsal=True)
     air.stations.remove(wire)
     brick.attach(program.source_map)
-    while brick.is_sounding:  # Or the download's jingle would delay the program's first sound.
+    timeline.sleep(QUIET_STEP)  # The download's jingle begins, and must not delay the program's first sound.
+    while brick.is_sounding:
         timeline.sleep(QUIET_STEP)
     heard: list[Happening] = []
     brick.watch(heard.append)

@@ -14,7 +14,13 @@ from rcxhost.sim.brick.emulated.devices.ports import Button
 from rcxhost.sim.brick.emulated.devices.timers import ShortTimer
 from rcxhost.sim.brick.emulated.layout import MILLISECOND, SECOND
 from rcxhost.sim.brick.emulated.rom.arithmetic import Arithmetic
-from rcxhost.sim.brick.emulated.rom.dispatchers import BARE_RETURN, RAM_VECTORS, RESET, burn_dispatchers
+from rcxhost.sim.brick.emulated.rom.dispatchers import (
+    BARE_RETURN,
+    NO_INSTRUCTION,
+    RAM_VECTORS,
+    RESET,
+    burn_dispatchers,
+)
 from rcxhost.sim.brick.emulated.rom.link import Link
 from rcxhost.sim.brick.emulated.rom.panel import SWITCH_OFF, Panel
 from rcxhost.sim.brick.emulated.rom.receiver import HAS_COMPLEMENTS
@@ -26,6 +32,7 @@ from rcxhost.sim.brick.rom.loader import NOT_SERVED
 from rcxhost.sim.brick.rom.system import ROM_VERSION
 
 MAIN_LOOP = 0x0580
+MAJOR_VERSION = 0x094C  # LEGO's firmware reads it out of an instruction of the ROM.
 STACK = 0xFF7C
 VARIABLES = range(0xEE5E, 0xF000)
 # A fast-mode stub restarts the drivers with these, and sets `LISTENING` before it returns.
@@ -58,6 +65,7 @@ class Loader(Driver):
     ) -> None:
         super().__init__(board)
         burn_dispatchers(board.memory)
+        board.memory.fill_rom(MAJOR_VERSION, [NO_INSTRUCTION | ROM_VERSION[1]])
         Arithmetic(board)
         self._tick = Tick(board)
         self._sensors = Sensors(board, self._tick)
