@@ -1,4 +1,4 @@
-# Every target sets up its own environment in .venv. Variables: PORT, TARGET, ROBOT, FIRMWARE, and for `bench` PARTS.
+# Every target sets up its own environment in .venv. Variables: PORT, TARGET, ROBOT, FIRMWARE, PARTS and COUNT.
 
 PYTHON ?= $(firstword $(foreach name,python3 python3.14 python3.13 python3.12 python3.11,\
   $(shell $(name) -c 'import sys; sys.version_info >= (3, 11) and print("$(name)")' 2>/dev/null)))
@@ -19,7 +19,7 @@ WITH_TARGET = $(call option,--target,TARGET)
 WITH_ROBOT = $(call option,--robot,ROBOT)
 WITH_FIRMWARE = $(call option,--firmware,FIRMWARE)
 
-.PHONY: demo build flash play test lint check-install bench differential tools clean
+.PHONY: demo build flash play test lint check-install bench differential fidelity tools clean
 
 demo: .venv/installed
 	$(BIN)/rcxpy play $(ROSTER) --sim $(WITH_TARGET) $$($(BIN)/python tools/headless_flag.py)
@@ -53,6 +53,10 @@ bench: tools
 
 differential: tools
 	$(BIN)/python -m tests.differential $(WITH_TARGET)
+
+fidelity: tools
+	$(if $(value FIRMWARE),,$(error Give FIRMWARE=DIR, a folder with firm0328.lgo, firm0332.lgo and lejos.srec))
+	$(BIN)/python -m tests.fidelity $(PARTS) $(WITH_FIRMWARE) $(WITH_TARGET) $(call option,--count,COUNT)
 
 tools: .venv/developer
 	$(BIN)/python tools/get_tools.py '$(TOOLS)'

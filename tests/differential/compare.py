@@ -44,7 +44,7 @@ def compare(cases, answers, target, options=DEFAULT_OPTIONS):
         if target in STAGES:
             built = [_attempt(_stage, request, STAGES[target]) for request in requests]
         else:
-            built = _build([replace(request, target=Target(target)) for request in requests])
+            built = build_each([replace(request, target=Target(target)) for request in requests])
         return [_judge(*parts, target) for parts in zip(cases, answers, built, strict=True)]
 
 
@@ -62,10 +62,10 @@ def _stage(request, costs):
     return program
 
 
-def _build(requests):
+def build_each(requests):
     """An artifact or an error for each. A batch shares one javac run, and is taken apart if it fails."""
     if len(requests) > 1 and requests[0].target is not Target.LEJOS:
-        return [built for request in requests for built in _build([request])]
+        return [built for request in requests for built in build_each([request])]
     built = _attempt(build_all, requests)
     if not isinstance(built, Exception):
         return built
@@ -74,9 +74,9 @@ def _build(requests):
     source = built.diagnostics[0].span.source.name if isinstance(built, CompileError) else ""
     for place, request in enumerate(requests):
         if request.path.parent == Path(source).parent:
-            others = _build(requests[:place] + requests[place + 1 :])
+            others = build_each(requests[:place] + requests[place + 1 :])
             return [*others[:place], built, *others[place:]]
-    return _build(requests[: len(requests) // 2]) + _build(requests[len(requests) // 2 :])
+    return build_each(requests[: len(requests) // 2]) + build_each(requests[len(requests) // 2 :])
 
 
 def _judge(case, expected, built, target):

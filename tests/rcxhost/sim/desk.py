@@ -5,11 +5,13 @@ import subprocess
 from pathlib import Path
 
 from rcxc.formats.lego_image import Chunk, Image, Kind, write_image
+from rcxhost.link.firmware_image import PASSWORD
 from rcxhost.link.packets import HEADER, frame
 from rcxhost.sim import Air, Brick, Echo, Timeline, VirtualTower
 from rcxhost.sim.brick.happenings import Notice, Printed
 
 VECTORS = json.loads((Path(__file__).parents[2] / "vectors" / "rcx-vectors.json").read_text(encoding="utf-8"))
+BATTERY_SECONDS = 5  # By then LEGO's firmware has measured it.
 
 
 def image_of(*tasks, subs=()):
@@ -39,7 +41,23 @@ class Desk:
         self.happenings = []
         self.brick.watch(self.happenings.append)
         if program is not None:
-            self.brick.load(program)
+            self.load(program)
+
+    def load(self, program):
+        self.brick.load(program)
+
+    def start(self):
+        self.brick.press_run()
+
+    def firmware_file(self):
+        """What a download of LEGO's 3.32 sends. The model looks only at its checksum."""
+        firmware = bytearray(PASSWORD.ljust(24944, b"\0"))
+        rest = 0x2F8E - sum(firmware)
+        firmware[100 : 100 + rest // 255 + 1] = b"\xff" * (rest // 255) + bytes([rest % 255])
+        return firmware
+
+    def await_battery(self):
+        self.timeline.sleep(BATTERY_SECONDS)
 
     def exchange(self, data):
         """Send bytes, and return all that comes back."""
@@ -75,7 +93,7 @@ class Desk:
 
     def run(self, seconds=60.0):
         """Press Run and wait for the end. Returns what was printed."""
-        self.brick.press_run()
+        self.start()
         self.timeline.run_until(self.timeline.now() + seconds, lambda: not self.brick.is_running)
         return self.printed
 

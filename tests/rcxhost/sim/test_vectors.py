@@ -5,10 +5,15 @@ from random import Random
 import pytest
 
 from rcxc.formats.opcodes import packet_operand_count
-from rcxhost.link.firmware_image import PASSWORD
 from rcxhost.link.packets import UNLOCK_TEXT, frame
 from rcxhost.sim.brick.happenings import Printed
 from tests.rcxhost.sim.desk import VECTORS, Desk, block, compile_nqc, image_of
+
+
+@pytest.fixture
+def new_desk():
+    """`make fidelity` replaces this, and runs the same tests on the real firmware."""
+    return Desk
 
 
 def each(section):
@@ -16,9 +21,9 @@ def each(section):
 
 
 @each("programs")
-def test_programs(vector):
+def test_programs(new_desk, vector):
     for case in vector.get("cases", [vector]):
-        desk = Desk(program=bytes.fromhex(vector["image_hex"]))
+        desk = new_desk(program=bytes.fromhex(vector["image_hex"]))
         for name, value in case.get("vars_before", {}).items():
             desk.set_variable(vector["slots"][name], value)
         desk.run()
@@ -29,16 +34,16 @@ def test_programs(vector):
 
 
 @each("bytecode")
-def test_bytecode(vector):
-    desk = Desk(program=image_of(vector["task0_hex"], subs=vector.get("subs_hex", ())))
+def test_bytecode(new_desk, vector):
+    desk = new_desk(program=image_of(vector["task0_hex"], subs=vector.get("subs_hex", ())))
     desk.run()
     assert [desk.variable(slot) for slot in range(3, 7)] == vector["slots_3_to_6_after"]
 
 
-def test_transmit():
-    desk = Desk()  # One brick for all, since the serial buffer outlives a program.
+def test_transmit(new_desk):
+    desk = new_desk()  # One brick for all, since the serial buffer outlives a program.
     for vector in VECTORS["transmit"]:
-        desk.brick.load(bytes.fromhex(vector["image_hex"]))
+        desk.load(bytes.fromhex(vector["image_hex"]))
         sent = []
         desk.air.watch(lambda transmission, sent=sent: sent.append(transmission.data))
         desk.run()
@@ -58,9 +63,9 @@ def replay(desk, vector):
 @pytest.mark.parametrize(
     "name", ["download to", "download of", "-msg", "-sleep", "-far", "-remote", "-clear"]
 )
-def test_nqc_transcripts(name):
-    desk, vector = Desk(), transcript(name)
-    desk.timeline.sleep(5)  # By then the battery has been measured.
+def test_nqc_transcripts(new_desk, name):
+    desk, vector = new_desk(), transcript(name)
+    desk.await_battery()
     replay(desk, vector)
     assert (desk.tower.bytes_sent, desk.brick.bytes_sent) == (
         vector["bytes_to_brick"],
@@ -71,19 +76,17 @@ def test_nqc_transcripts(name):
         assert desk.variable(0) == vector["vars_after"]["n"]
 
 
-def test_datalog_transcript():
+def test_datalog_transcript(new_desk):
     # The vector's program, on a brick whose timers had reached 44.2 s.
     program = image_of("520400 140002feff 620000 620101 620901 1401000000 2401020100 620001 620000")
-    desk = Desk(program=program, uptime=44.22)
+    desk = new_desk(program=program, uptime=44.22)
     assert desk.run() == [-2, 442, 1023, -1, -2]
     replay(desk, transcript("datalog"))
 
 
-def test_firmware_transcript():
-    desk, vector = Desk("none"), transcript("firmware")
-    firmware = bytearray(PASSWORD.ljust(24944, b"\0"))
-    rest = 0x2F8E - sum(firmware)  # The recorded download announces this checksum.
-    firmware[100 : 100 + rest // 255 + 1] = b"\xff" * (rest // 255) + bytes([rest % 255])
+def test_firmware_transcript(new_desk):
+    desk, vector = new_desk("none"), transcript("firmware")
+    firmware = desk.firmware_file()
     position = 0
     for exchange in vector["exchanges"]:
         if "request_prefix" in exchange:
@@ -103,28 +106,28 @@ def test_firmware_transcript():
     assert (desk.brick.release.version, desk.brick.firmware_image) == (332, firmware)
 
 
-def test_direct_commands():
-    desk = Desk()
+def test_direct_commands(new_desk):
+    desk = new_desk()
     for vector in VECTORS["direct_commands"]:
         assert desk.ask(vector["request"]) == vector["reply"], vector["what"]
 
 
-def test_opcode_05_and_toggle():
-    desk, values = Desk(), []
+def test_opcode_05_and_toggle(new_desk):
+    desk, values = new_desk(), []
     for count in range(1, len(VECTORS["opcode_05_and_toggle"]) + 1):
-        desk = Desk()
+        desk = new_desk()
         for vector in VECTORS["opcode_05_and_toggle"][:count]:
             assert desk.ask(vector["request"]) == vector["reply"], vector["what"]
         values.append(desk.variable(3))
     assert values[:4] == [0x1234, 0x1234, 0x5678, 0x5678]
-    desk.brick.load(image_of("2781"))
-    desk.brick.press_run()
+    desk.load(image_of("2781"))
+    desk.start()
     desk.ask("050800020000")
     assert not desk.brick.is_running
 
 
 @pytest.mark.parametrize("toggle", [0, 8])
-def test_opcode_scan(toggle):
+def test_opcode_scan(new_desk, toggle):
     scan = VECTORS["opcode_scan"]
     expected = {**dict.fromkeys(scan["known_but_silent"] + scan["unknown_and_silent"]), **scan["replies"]}
     for name, reply in expected.items():
@@ -133,16 +136,16 @@ def test_opcode_scan(toggle):
             continue
         if reply and name != "b2":
             reply = f"{int(reply[:2], 16) ^ toggle:02x}{reply[2:]}"
-        desk = Desk()
-        desk.timeline.sleep(5)  # By then the battery has been measured.
+        desk = new_desk()
+        desk.await_battery()
         assert desk.ask(bytes([opcode | toggle]) + bytes(packet_operand_count(opcode))) == reply, name
 
 
 @pytest.mark.parametrize("vector", VECTORS["message_bursts"], ids=str)
-def test_message_bursts(vector):
+def test_message_bursts(new_desk, vector):
     # while (true) { m = Message(); if (m != 0) { ClearMessage(); log(m); } }
-    desk = Desk(program=image_of("14000f0000 85c20000000005 90 620000 2791"))
-    desk.brick.press_run()
+    desk = new_desk(program=image_of("14000f0000 85c20000000005 90 620000 2791"))
+    desk.start()
     header = bytes.fromhex(vector["header"].replace("none", ""))
     messages = [7 if vector["identical"] else 1 + index for index in range(vector["sent"])]
     for message in messages:
@@ -154,9 +157,9 @@ def test_message_bursts(vector):
 
 
 @pytest.mark.parametrize("vector", VECTORS["overheard_packets"], ids=str)
-def test_overheard_packets(vector):
+def test_overheard_packets(new_desk, vector):
     """A wrong length drew a reply about once in a thousand, which is all that can be compared."""
-    desk, chance, replies = Desk(), Random(1), 0
+    desk, chance, replies = new_desk(), Random(1), 0
     desk.air.instant = True
     for _ in range(vector["random_packets"]):
         desk.tower.write(
@@ -210,10 +213,10 @@ SURROUNDINGS = {
 
 
 @pytest.mark.parametrize("name", MATCHED)
-def test_time_per_bytecode(name):
+def test_time_per_bytecode(new_desk, name):
     set_up, other_task = SURROUNDINGS.get(name, ("", ""))
     body = INSTRUCTIONS.get(name, ADD) * 300
-    desk = Desk(program=image_of(f"{set_up} 620000 {body} 620000 50", *[other_task] * 9, subs=[""]))
+    desk = new_desk(program=image_of(f"{set_up} 620000 {body} 620000 50", *[other_task] * 9, subs=[""]))
     desk.run()
     first, last = desk.all(Printed)
     count = 601 if name == "call+return" else 301
@@ -221,9 +224,9 @@ def test_time_per_bytecode(name):
 
 
 @pytest.mark.parametrize(("ticks", "figures"), VECTORS["timing"]["wait_ticks_to_ms_min_mean_max"].items())
-def test_wait(ticks, figures):
+def test_wait(new_desk, ticks, figures):
     wait = "4302" + int(ticks).to_bytes(2, "little", signed=True).hex()
-    desk = Desk(program=image_of(f"620000 {wait * 20} 620000"))
+    desk = new_desk(program=image_of(f"620000 {wait * 20} 620000"))
     desk.run()
     first, last = desk.all(Printed)
     _, mean, _ = figures
@@ -232,15 +235,15 @@ def test_wait(ticks, figures):
     )
 
 
-def test_fast_timer_keeps_its_phase_when_cleared():
-    desk = Desk(program=image_of(f"a100 14001a0000 620000 {ADD * 2}" * 200))
+def test_fast_timer_keeps_its_phase_when_cleared(new_desk):
+    desk = new_desk(program=image_of(f"a100 14001a0000 620000 {ADD * 2}" * 200))
     assert sorted(set(desk.run())) == VECTORS["timing"]["fast_timer_right_after_clear"]
 
 
 @pytest.mark.needs("nqc")
 @pytest.mark.parametrize("vector", VECTORS["timing"]["control_loops"], ids=lambda vector: vector["name"])
-def test_control_loops(vector, tmp_path):
-    desk = Desk(program=compile_nqc(vector["nqc"], tmp_path))
+def test_control_loops(new_desk, vector, tmp_path):
+    desk = new_desk(program=compile_nqc(vector["nqc"], tmp_path))
     desk.run(30)
     desk.brick.press_run()
     passes = desk.variable(11)  # n
