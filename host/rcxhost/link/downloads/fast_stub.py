@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from rcxhost.link.downloads.h8 import assemble
+from rcxc.formats.h8.linker import assemble
 from rcxhost.link.firmware_image import LOAD_ADDRESS, PASSWORD, FirmwareImage
 from rcxhost.link.packets import FAST, FAST_WITH_PARITY, Line
 
@@ -19,7 +19,7 @@ def fast_stub(line: Line) -> FirmwareImage:
         "TRIAL_TICKS": TRIAL_SECONDS * 100,
     }
     return FirmwareImage(
-        assemble(source, LOAD_ADDRESS, symbols) + PASSWORD + b"\0\0", name="the fast-mode stub"
+        assemble(source, LOAD_ADDRESS, symbols).data + PASSWORD + b"\0\0", name="the fast-mode stub"
     )
 
 
