@@ -173,6 +173,13 @@ class Equate:
 
 
 @dataclass(frozen=True, slots=True)
+class Requirement:
+    """Links a symbol, and takes no room."""
+
+    symbol: str
+
+
+@dataclass(frozen=True, slots=True)
 class IfLinked:
     """Kept only if something else links `symbol`. In this way a driver that is used joins the tick."""
 
@@ -180,7 +187,7 @@ class IfLinked:
     items: tuple[Item, ...]
 
 
-Item = Instruction | Label | Comment | Data | Space | Equate | IfLinked
+Item = Instruction | Label | Comment | Data | Space | Equate | Requirement | IfLinked
 
 
 class Place(Enum):

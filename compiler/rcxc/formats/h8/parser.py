@@ -1,7 +1,8 @@
 """Reads the part of GNU assembly that we write.
 
 Besides instructions and labels, also numeric ones (`1:`, `1f`, `1b`), that is `.section`, `.equ`, `.byte`,
-`.word`, `.ascii`, `.space`, `.irp` and `.ifdef`. The last asks whether a symbol is in the linked image.
+`.word`, `.ascii`, `.space` and `.irp`; `.global`, which links a symbol; and `.ifdef`, which asks whether
+one is linked.
 """
 
 import ast
@@ -108,6 +109,8 @@ class _Parser:
                 self._items.append(asm.Data(1, tuple(rest.strip('"').encode("ascii"))))
             case ".space", [size]:
                 self._items.append(asm.Space(self._number(self._value(size))))
+            case ".global", [symbol]:
+                self._items.append(asm.Requirement(symbol))
             case ".ifdef", [symbol]:
                 self._conditions.append((symbol, self._items))
                 self._items = []

@@ -19,6 +19,8 @@ def references(item: Item) -> Iterator[str]:
                 yield value.name
     elif isinstance(item, asm.Data):
         yield from (value.name for value in item.values if isinstance(value, Symbol))
+    elif isinstance(item, asm.Requirement):
+        yield item.symbol
 
 
 def reachable(sections: Sequence[Section], roots: Iterable[str], known: Container[str]) -> list[Section]:
@@ -29,7 +31,7 @@ def reachable(sections: Sequence[Section], roots: Iterable[str], known: Containe
     homes = {name: section for section in sections for name in _labels(section.items)}
     kept: set[Section] = set()
     waiting: dict[Section, list[asm.IfLinked]] = defaultdict(list)
-    work: list[Item] = [asm.Data(2, tuple(map(Symbol, roots)))]
+    work: list[Item] = [asm.Requirement(root) for root in roots]
     while work:
         item = work.pop()
         if isinstance(item, asm.IfLinked) and item.symbol in homes:
@@ -60,5 +62,5 @@ def _chosen(items: Iterable[Item], linked: Container[str]) -> Iterator[Item]:
         if isinstance(item, asm.IfLinked):
             if item.symbol in linked:
                 yield from _chosen(item.items, linked)
-        elif not isinstance(item, asm.Equate):
+        elif not isinstance(item, asm.Equate | asm.Requirement):
             yield item

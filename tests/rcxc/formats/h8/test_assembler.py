@@ -120,6 +120,7 @@ volume: .space 1
 def test_only_what_is_reachable_is_linked():
     assert linked(DRIVERS.format("nop")).data.hex() == "00005470"
     assert {"play", "volume"} <= linked(DRIVERS.format("bsr speaker")).symbols.keys()
+    assert linked(DRIVERS.format(".global speaker")).data.hex() == "5502547028005470" + "5470"
 
 
 def test_a_later_section_replaces_an_earlier_one():
