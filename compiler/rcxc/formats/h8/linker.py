@@ -55,11 +55,11 @@ def link(sections: Sequence[Section], roots: Iterable[str], memory: Memory) -> L
     starts = {Place.BSS: end, Place.CHIP: memory.chip.start, Place.EIGHT: memory.eight.start}
     ends = dict(starts)
     variables = [(each, sum(map(item_size, each.items))) for each in kept if each.place is not Place.TEXT]
-    # Those of an odd size hold only bytes. They come last, so that no word is left at an odd address.
-    for section, size in sorted(variables, key=lambda variable: variable[1] % 2):
+    # Lone bytes come last, so that every other section begins at an even address.
+    for section, size in sorted(variables, key=lambda variable: variable[1] == 1):
         is_crowded_out = section.place is Place.CHIP and ends[Place.CHIP] + size > memory.chip.stop
         place = Place.BSS if is_crowded_out else section.place
-        ends[place] = _place(section.items, ends[place], symbols)
+        ends[place] = _place(section.items if size == 1 else _padded(section.items), ends[place], symbols)
     used = {Place.TEXT: end - origin} | {place: ends[place] - start for place, start in starts.items()}
     _require_room(Place.BSS, used[Place.BSS], memory.main.stop - end)
     _require_room(Place.EIGHT, used[Place.EIGHT], len(memory.eight))

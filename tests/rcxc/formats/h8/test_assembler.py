@@ -136,7 +136,7 @@ def variables(**sizes):
 
 
 def test_variables_stay_aligned_and_leave_the_chip_when_it_is_full():
-    symbols = variables(chip_a=1, chip_b=4, chip_c=6, chip_d=2).symbols
+    symbols = variables(chip_a=1, chip_b=3, chip_c=6, chip_d=2).symbols
     assert [symbols[f"chip_{name}"] for name in "abcd"] == [0xFE06, 0xFE00, 0x8008, 0xFE04]
     assert symbols[FREE] == 0x800E
 
