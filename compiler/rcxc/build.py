@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rcxc import kodu
 from rcxc.artifact import Artifact
+from rcxc.capabilities import Capabilities
 from rcxc.checks.sure_faults import refuse_sure_faults
 from rcxc.diagnostics import CompileError, Diagnostic
 from rcxc.ir.nodes import Program
@@ -22,6 +23,10 @@ class Request:
     defines: Defines = field(default_factory=dict)
     name: str | None = None  # For the image and the generated files; by default the file's stem.
     options: Options = DEFAULT_OPTIONS
+
+    @property
+    def capabilities(self) -> Capabilities:
+        return self.target.capabilities
 
 
 def build(
@@ -63,7 +68,9 @@ def _translate(request: Request) -> Translation:
     from rcxc import frontend  # Slow to import, and commands that only flash do not need it.
 
     language = kodu.translate if kodu.is_kodu(request.path) else frontend.translate
-    translation = language(request.path, request.name or request.path.stem, request.defines)
+    translation = language(
+        request.path, request.name or request.path.stem, request.defines, request.capabilities
+    )
     refuse_sure_faults(translation.program)
     translation.program.options = request.options
     return translation

@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 from rcxc import syntax
+from rcxc.capabilities import Capabilities
 from rcxc.checks.races import find_races
 from rcxc.checks.sure_overflow import refuse_sure_overflow
 from rcxc.diagnostics import CompileError, Diagnostic, Source
@@ -32,12 +33,16 @@ from rcxc.translation import Defines, Translation
 EVALUATOR = Evaluator(expressions.evaluate, statements.run_body, calls.call_positional)
 
 
-def translate(path: Path, name: str, defines: Defines) -> Translation:
+def translate(path: Path, name: str, defines: Defines, capabilities: Capabilities) -> Translation:
     source = syntax.load_source(path)
-    return Translation(translate_module(source, syntax.parse(source), path.parent, name, defines), {})
+    return Translation(
+        translate_module(source, syntax.parse(source), path.parent, name, defines, capabilities), {}
+    )
 
 
-def translate_module(source: Source, tree: ast.Module, folder: Path, name: str, defines: Defines) -> Program:
+def translate_module(
+    source: Source, tree: ast.Module, folder: Path, name: str, defines: Defines, capabilities: Capabilities
+) -> Program:
     """Spans come from the tree's positions in `source`. Other modules are looked for in `folder`."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.PYTHON_RECURSION))
     files = load_files(source, tree, folder)
@@ -45,7 +50,7 @@ def translate_module(source: Source, tree: ast.Module, folder: Path, name: str, 
     found = [
         problem for file in files.values() if file.origin is Origin.USER for problem in subset.check(file)
     ]
-    cx = _evaluate(Inputs.of(files, folder, replaced))
+    cx = _evaluate(Inputs.of(files, folder, replaced, capabilities))
     places = {problem.span[:3] for problem in found if problem.severity == "error"}
     found += [problem for problem in cx.diagnostics.messages if problem.span[:3] not in places]
     if errors := [problem for problem in found if problem.severity == "error"]:

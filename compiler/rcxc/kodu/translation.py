@@ -4,6 +4,7 @@ import ast
 from functools import partial
 from pathlib import Path
 
+from rcxc.capabilities import Capabilities
 from rcxc.diagnostics import CompileError, Source, error_at
 from rcxc.frontend import translate_module
 from rcxc.ir.nodes import Program
@@ -16,11 +17,11 @@ from rcxc.translation import Defines, Translation
 IMPORTED_MODULES = ("rcx", "random", "typing", "enum")
 
 
-def translate_rules(path: Path, name: str, defines: Defines) -> Translation:
+def translate_rules(path: Path, name: str, defines: Defines, capabilities: Capabilities) -> Translation:
     source = load_source(path)
     book = check_program(source)
     python = write_python(book, defines)
-    program = translate_module(source, _tree_at_kodu_lines(python), path.parent, name, defines)
+    program = translate_module(source, _tree_at_kodu_lines(python), path.parent, name, defines, capabilities)
     program.warnings[:0] = book.warnings
     stem = f"{name}_kodu" if name.lower() in IMPORTED_MODULES else name
     return Translation(program, {f"{stem}.py": python.text}, partial(too_many_rules, program=program))

@@ -7,6 +7,7 @@ from graphlib import TopologicalSorter
 
 import pytest
 
+from rcxc.capabilities import SMALLEST
 from rcxc.diagnostics import Source
 from rcxc.frontend import EVALUATOR
 from rcxc.frontend.analysis.modules import load_files
@@ -40,7 +41,7 @@ def test_build_and_the_languages_know_only_each_others_interface():
 @pytest.fixture
 def cx(tmp_path):
     files = load_files(Source("robot.py", ""), ast.parse(""), tmp_path)
-    return Context.start(EVALUATOR, Inputs.of(files, tmp_path, {}), Strategy())
+    return Context.start(EVALUATOR, Inputs.of(files, tmp_path, {}, SMALLEST), Strategy())
 
 
 @dataclass

@@ -46,7 +46,7 @@ def binary(cx: Context, op: ir.BinaryOp, left: Value, right: Value, span: Span) 
         ):
             return Number(expr_of(cx, other, span))
     expr = ir.Binary(op, expr_of(cx, left, span), expr_of(cx, right, span), span)
-    kind = join_kinds([number.kind for value in (left, right) if (number := as_number(value))])
+    kind = join_kinds([number.kind for value in (left, right) if (number := as_number(cx, value))])
     return Number(expr, kind if op in _EXTREMES or (kind is Scalar.BOOL and op in _BITWISE) else Scalar.INT)
 
 

@@ -238,7 +238,7 @@ def _missing_error(cx: Context, owner: Value, name: str, span: Span) -> Exceptio
         case Function() | Method() if name in TASK_METHODS:
             hint = f"to run it as a task, write @task above 'def {function_name(owner)}'"
         case _:
-            hint = "leave out the dot" if as_number(owner) else hint_for_number(owner)
+            hint = "leave out the dot" if as_number(cx, owner) else hint_for_number(owner)
     return error_at(span, f"this is {describe(owner)}, which has no attribute '{name}'", hint)
 
 

@@ -45,7 +45,7 @@ def branch(cx: Context, condition: ir.Expr, span: Span, then: Action, otherwise:
 
 
 def join_two(cx: Context, condition: ir.Expr, span: Span, arms: list[Arm]) -> Value:
-    if numbers := _plain_numbers(arms):
+    if numbers := _plain_numbers(cx, arms):
         return Number(
             _select(condition, *(number.expr for number in numbers)), join_kinds([n.kind for n in numbers])
         )
@@ -61,10 +61,10 @@ def choose(cx: Context, choice: Choice, span: Span, action: Callable[[Value], Va
     index = expr_of(cx, selector, span)
     arms = fork(cx, [partial(action, option) for option in choice.options])
     values = tuple(arm.value for arm in arms)
-    if not any(arm.body for arm in arms) and all(split(value, Keep.ALL)[1] == [] for value in values):
+    if not any(arm.body for arm in arms) and all(split(cx, value, Keep.ALL)[1] == [] for value in values):
         if len(set(values)) == 1:
             return values[0]
-        return table_lookup(values, index, "table", span) or Choice(selector, values)
+        return table_lookup(cx, values, index, "table", span) or Choice(selector, values)
     value = _common_value(cx, arms, span)
     cx.state.body += _dispatch(index, arms, 0, span)
     return _if_reached(cx, value)
@@ -84,11 +84,13 @@ def distribute(
     return choose(cx, choice, span, lambda option: distribute(cx, [*before, option, *after], span, action))
 
 
-def table_lookup(values: tuple[Value, ...], index: ir.Expr, name: str, span: Span) -> Number | None:
+def table_lookup(
+    cx: Context, values: tuple[Value, ...], index: ir.Expr, name: str, span: Span
+) -> Number | None:
     """`values[index]`, if they are constants that the brick can hold."""
-    numbers = [number for value in values if (number := as_number(value))]
+    numbers = [number for value in values if (number := as_number(cx, value))]
     codes = tuple(number.expr.value for number in numbers if isinstance(number.expr, ir.Const))
-    if len(codes) < len(values) or common_hole(values) is None:
+    if len(codes) < len(values) or common_hole(cx, values) is None:
         return None
     return Number(ir.Element(ir.LookupTable(name, codes), index, span), join_kinds([n.kind for n in numbers]))
 
@@ -165,10 +167,10 @@ def _if_reached(cx: Context, value: Value) -> Value:
     return value
 
 
-def _plain_numbers(arms: list[Arm]) -> list[Number]:
-    if any(arm.body for arm in arms) or common_hole(tuple(arm.value for arm in arms)) is None:
+def _plain_numbers(cx: Context, arms: list[Arm]) -> list[Number]:
+    if any(arm.body for arm in arms) or common_hole(cx, tuple(arm.value for arm in arms)) is None:
         return []
-    return [number for arm in arms if (number := as_number(arm.value))]
+    return [number for arm in arms if (number := as_number(cx, arm.value))]
 
 
 def _select(condition: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir.Expr:
@@ -182,7 +184,7 @@ def _select(condition: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir.Expr:
 def _common_value(cx: Context, arms: list[Arm], span: Span) -> Value:
     """One value for all the arms; each gets the statements that fill it in."""
     live = [arm for arm in arms if arm.changes is not None]
-    pieces = [split(arm.value, Keep.TABLES) for arm in live]
+    pieces = [split(cx, arm.value, Keep.TABLES) for arm in live]
     if not live:
         return NONE
     is_uniform = all(shape == pieces[0][0] for shape, _ in pieces)

@@ -92,9 +92,9 @@ def order(cx: Context, relation: Relation, left: Value, right: Value, span: Span
     first, second = numeric(left), numeric(right)
     if first is not None and second is not None:
         return ir.Const(int(arithmetic.RELATIONS[relation](first, second)))  # type: ignore[arg-type]
-    if first is not None and not as_number(left):
+    if first is not None and not as_number(cx, left):
         return order(cx, arithmetic.MIRRORED[relation], right, left, span)
-    if second is None or as_number(right):
+    if second is None or as_number(cx, right):
         return ir.Compare(relation, expr_of(cx, left, span), expr_of(cx, right, span))
     # A comparison with a float or a large constant has an equivalent with an integer bound.
     number = expr_of(cx, left, span)
@@ -111,8 +111,8 @@ def equal(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
     if is_numeric(left) and is_numeric(right):
         return order(cx, Relation.EQUAL, left, right, span)
     if isinstance(left, Number) or isinstance(right, Number):
-        first, second = as_number(left), as_number(right)
-        if first and second and common_hole((left, right)):
+        first, second = as_number(cx, left), as_number(cx, right)
+        if first and second and common_hole(cx, (left, right)):
             return ir.Compare(Relation.EQUAL, first.expr, second.expr)
     elif isinstance(left, Items | NumberList) and isinstance(right, Items | NumberList):
         lefts, rights = (sequences.items_of(cx, stabilise(cx, value, span), span) for value in (left, right))
@@ -140,7 +140,7 @@ def _check_comparable(cx: Context, left: Value, right: Value, span: Span) -> Non
     if function_name(other) or reading_of(other):
         message = f"this compares {describe(other)} with a number, which is never equal"
         raise error_at(span, message, hint_for_number(other))
-    if as_number(other):
+    if as_number(cx, other):
         cx.warn(span, f"{describe(other)} is never equal to a number", hint_for_number(other))
 
 
@@ -166,7 +166,7 @@ def _identical(cx: Context, left: Value, right: Value, span: Span) -> ir.Expr:
         return ir.Const(0)
     if not (is_numeric(left) and is_numeric(right)):
         return equal(cx, left, right, span)
-    kinds = [number.kind if (number := as_number(value)) else Scalar.INT for value in (left, right)]
+    kinds = [number.kind if (number := as_number(cx, value)) else Scalar.INT for value in (left, right)]
     cx.cache.kinds.rely_on(left)
     cx.cache.kinds.rely_on(right)
     if kinds[0] is not kinds[1] and not any(

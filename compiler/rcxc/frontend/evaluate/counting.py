@@ -22,7 +22,6 @@ from rcxc.frontend.state.values import (
     is_static,
 )
 from rcxc.ir import nodes as ir
-from rcxc.ir.arithmetic import fits
 from rcxc.ir.nodes import BinaryOp, Relation
 
 FEW_ITEMS = 2  # So few items are smaller unrolled than in a table.
@@ -43,12 +42,12 @@ def known_length(cx: Context, iterable: Value, span: Span) -> int | None:
     return sequences.length_of(cx, iterable, span)
 
 
-def can_count(iterable: Value) -> bool:
+def can_count(cx: Context, iterable: Value) -> bool:
     if isinstance(iterable, Enumerated):
-        return can_count(iterable.iterable)
+        return can_count(cx, iterable.iterable)
     if isinstance(iterable, Items) and iterable.is_static and len(iterable.items) > FEW_ITEMS:
-        shapes = {split(item, Keep.TABLES)[0] for item in iterable.items}
-        return len(shapes) == 1 and is_plain_data(shape := shapes.pop()) and not is_static(shape)
+        shapes = {split(cx, item, Keep.TABLES)[0] for item in iterable.items}
+        return len(shapes) == 1 and is_plain_data(cx, shape := shapes.pop()) and not is_static(shape)
     return isinstance(iterable, Range | NumberList | Reversed)
 
 
@@ -59,7 +58,7 @@ def count_over(cx: Context, iterable: Value, name: str, table_name: str, span: S
             return _over_range(cx, iterable, name, span)
         case Enumerated():
             inner = count_over(cx, iterable.iterable, "index", table_name, span)
-            extra = inner if inner.place else _up_to(cx, ir.INT_MAX, span)
+            extra = inner if inner.place else _up_to(cx, cx.int_type.bounds.high, span)
             assert extra.place is not None
             number = arithmetic.binary(cx, BinaryOp.ADD, extra.place, iterable.start, span)
             steps = inner.step if inner.place else inner.step + extra.step
@@ -74,7 +73,7 @@ def count_over(cx: Context, iterable: Value, name: str, table_name: str, span: S
     if isinstance(iterable, NumberList):
         return counter._replace(item=lambda: sequences.index(cx, iterable, place, span))
     rows = sequences.items_of(cx, iterable, span)
-    entry = table_lookup(rows, expr_of(cx, place, span), table_name, span)
+    entry = table_lookup(cx, rows, expr_of(cx, place, span), table_name, span)
     return counter._replace(item=lambda: entry or sequences.pick(cx, rows, place, span, is_checked=True))
 
 
@@ -100,6 +99,7 @@ def _over_range(cx: Context, numbers: Range, name: str, span: Span) -> Counter:
     variable = ir.Var(name, span)
     current = ir.Load(variable)
     start, stop, step = numbers.start, numbers.stop, numbers.step
+    fits, (lowest, highest) = cx.int_type.holds, cx.int_type.bounds
     offset, may_overshoot = 0, True
     if is_static(numbers):
         known = sequences.constant_range(cx, numbers, span)
@@ -125,7 +125,7 @@ def _over_range(cx: Context, numbers: Range, name: str, span: Span) -> Counter:
         last_safe = arithmetic.binary(cx, BinaryOp.SUBTRACT, Constant(limit), step, span)
         return ir.Binary(op, current, expr_of(cx, last_safe, span), span)
 
-    rising, falling = partial(clamped, BinaryOp.MIN, ir.INT_MAX), partial(clamped, BinaryOp.MAX, ir.INT_MIN)
+    rising, falling = partial(clamped, BinaryOp.MIN, highest), partial(clamped, BinaryOp.MAX, lowest)
     if isinstance(size, ir.Const):
         more, before = (below, rising()) if size.value > 0 else (above, falling())
     else:

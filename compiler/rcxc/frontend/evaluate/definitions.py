@@ -23,7 +23,6 @@ from rcxc.frontend.state.values import (
     describe,
     is_static,
 )
-from rcxc.ir.arithmetic import fits
 
 ENUM = Class("Enum", None, is_enum=True)
 INT_ENUM = Class("IntEnum", None, is_enum=True, is_int_enum=True)
@@ -118,7 +117,8 @@ def _make_members(cx: Context, cls: Class, scope: Scope, span: Span) -> None:
         raise error_at(span, "an enum cannot have an __init__", "use .value, or a method")
     values = _member_values(cx, scope, span)
     are_codes = all(
-        isinstance(v, Constant) and type(v.value) is int and fits(v.value) for v in values.values()
+        isinstance(v, Constant) and type(v.value) is int and cx.int_type.holds(v.value)
+        for v in values.values()
     )
     by_value: dict[Value | float, Member] = {}
     for name, value in values.items():

@@ -46,7 +46,7 @@ Values = dict[str, Value]
 def invoke(cx: Context, function: Function, values: Values, span: Span) -> Value:
     for value in values.values():
         sequences.check_size(cx, value, span)
-    key = function, tuple(split(value, Keep.TUPLES)[0] for value in values.values())
+    key = function, tuple(split(cx, value, Keep.TUPLES)[0] for value in values.values())
     failures = cx.diagnostics.failures
     _check_call_stack(cx, key, span)
     try:
@@ -136,7 +136,7 @@ def inline(cx: Context, function: Function, values: Values, span: Span) -> Value
                     certain.append(value)
                 else:
                     variables.store(cx, result, value, where)
-                    returned.append((split(value, Keep.TABLES)[0], where))
+                    returned.append((split(cx, value, Keep.TABLES)[0], where))
                 jump(cx, exit, where)
 
             falls_through = _run(cx, function.node, on_return)
@@ -225,7 +225,7 @@ def _call(cx: Context, key: CallKey, values: Values, span: Span) -> Value:
     if found.has_errors:
         raise AlreadyReportedError
     _inherit_effects(cx, found.routine)
-    numbers = [number for value in values.values() for number in split(value, Keep.TUPLES)[1]]
+    numbers = [number for value in values.values() for number in split(cx, value, Keep.TUPLES)[1]]
     for parameter, number in zip(found.function.parameters, numbers, strict=True):
         cx.cache.kinds.write(parameter, number.kind)
     results = tuple(ir.Var("result", span) for _ in found.kinds)
@@ -270,7 +270,7 @@ def _specialise(cx: Context, key: CallKey, values: Values, span: Span) -> Specia
         where = cx.span(function.node)
         frame.entry = cx.guards
         for name, value in values.items():
-            shape, numbers = split(value, Keep.TUPLES)
+            shape, numbers = split(cx, value, Keep.TUPLES)
             own = [ir.Var(name, where) for _ in numbers]
             for parameter, number in zip(own, numbers, strict=True):
                 cx.cache.kinds.write(parameter, number.kind)
@@ -280,8 +280,8 @@ def _specialise(cx: Context, key: CallKey, values: Values, span: Span) -> Specia
         exit = Exit(ir.Label("return"), cx.env.checkpoint(), None)
 
         def on_return(value: Value, where: Span) -> None:
-            shape, numbers = split(value, Keep.TABLES)
-            if not is_plain_data(shape):
+            shape, numbers = split(cx, value, Keep.TABLES)
+            if not is_plain_data(cx, shape):
                 raise not_static(where, f"{describe(value)} cannot be returned here", "return a number")
             cx.state.jumps.append(Jump(exit, {}, (shape, numbers, where)))
             cx.emit(ir.Return(tuple(number.expr for number in numbers), where))

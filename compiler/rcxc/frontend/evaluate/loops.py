@@ -78,7 +78,7 @@ def _run_over(cx: Context, node: ast.For, span: Span, given: Value) -> None:
         _loop(cx, node, _LoopHeader(lambda: test, lambda: enter(counter.item()), counter.step, bool(length)))
 
     length = counting.known_length(cx, iterable, span)
-    if cx.state.folding_since is not None or length == 0 or not counting.can_count(iterable):
+    if cx.state.folding_since is not None or length == 0 or not counting.can_count(cx, iterable):
         unrolled()
     elif length is None or length > limits.UNROLLED_ITERATIONS:
         counted()

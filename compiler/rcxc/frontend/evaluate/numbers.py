@@ -44,7 +44,7 @@ def is_literal(*values: Value) -> bool:
 
 
 def expr_of(cx: Context, value: Value, span: Span) -> ir.Expr:
-    number = as_number(value)
+    number = as_number(cx, value)
     if number is None or not is_numeric(number):
         raise not_a_number(cx, value, span)
     return number.expr
@@ -69,13 +69,15 @@ def not_a_number(cx: Context, value: Value, span: Span) -> Exception:
             return not_static(origin or span, message, LARGE_VALUES)
         return cx.fault(ir.Fault.OVERFLOW, origin or span, message, LARGE_VALUES, False)
     if isinstance(value, Choice):
-        return not_a_number(cx, next((o for o in value.options if not as_number(o)), value.options[0]), span)
+        return not_a_number(
+            cx, next((o for o in value.options if not as_number(cx, o)), value.options[0]), span
+        )
     return error_at(span, f"a number is needed here, but this is {describe(value)}", hint_for_number(value))
 
 
 def unrepresentable_in(cx: Context, shape: Value | None, span: Span) -> Exception | None:
     """The error for a float or a large constant in a shape. If two shapes differ, that is the real cause."""
-    if isinstance(shape, Constant) and numeric(shape) is not None and not as_number(shape):
+    if isinstance(shape, Constant) and numeric(shape) is not None and not as_number(cx, shape):
         return not_a_number(cx, replace(shape, is_literal=True), span)
     inside = shape.options if isinstance(shape, Choice) else parts(shape) if shape else ()
     return next(filter(None, (unrepresentable_in(cx, part, span) for part in inside)), None)

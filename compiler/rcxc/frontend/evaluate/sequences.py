@@ -77,7 +77,7 @@ def make_list(cx: Context, items: Sequence[Value], span: Span) -> Value:
         raise error_at(
             span, "an empty list could never hold anything, since lists cannot grow", advice.FIXED_LISTS
         )
-    hole = common_hole(tuple(items))
+    hole = common_hole(cx, tuple(items))
     if hole is None:
         return make_tuple(items, span, is_list=True)
     result = NumberList(ir.Array(UNNAMED, span, len(items)), hole, cx.home())
@@ -220,7 +220,7 @@ def index(cx: Context, container: Value, place: Value, span: Span, name: str = "
         items = items_of(cx, stabilise(cx, container, span), span)
         if known is not None:
             return items[known]
-        return table_lookup(items, expr_of(cx, place, span), name, span) or pick(cx, items, place, span)
+        return table_lookup(cx, items, expr_of(cx, place, span), name, span) or pick(cx, items, place, span)
 
     return distribute(cx, [container, place], span, of_options)
 
@@ -240,7 +240,7 @@ def pick(cx: Context, items: tuple[Value, ...], place: Value, span: Span, is_che
         cx.emit(ir.If(ir.Logical(False, below, above), failure, (), span))
     cx.routine.is_private = True
     choice = Choice(stabilise(cx, place, span), items)
-    return choose(cx, choice, span, lambda item: item) if common_hole(items) else choice
+    return choose(cx, choice, span, lambda item: item) if common_hole(cx, items) else choice
 
 
 def take_slice(cx: Context, container: Value, bounds: list[Value], span: Span) -> Value:
@@ -283,7 +283,7 @@ def store_item(cx: Context, container: Value, place: Value, value: Value, span: 
 
 
 def _element_expr(cx: Context, numbers: NumberList, value: Value, span: Span) -> ir.Expr:
-    number = as_number(value)
+    number = as_number(cx, value)
     if isinstance(value, Instance):
         hint = f"{advice.list_of_objects(value.owner.name)}; or store a number that it gives"
         raise error_at(span, f"this is a list of numbers, so it cannot hold {describe(value)}", hint)

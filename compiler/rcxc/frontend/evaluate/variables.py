@@ -122,10 +122,10 @@ def store(cx: Context, cell: Cell, value: Value, span: Span) -> None:
     if cx.strategy.tag_objects and tagged_unions.can_tag(cell, value):
         return set_tagged(cx, cell, tagged_unions.write(cx, cell, value, span))
     keep = Keep.ALL if cell.is_once else Keep.TABLES
-    shape, numbers = split(value, keep)
+    shape, numbers = split(cx, value, keep)
     if len(numbers) > 1:
         cx.charge(span, len(numbers))
-        numbers = split(stabilise(cx, value, span), keep)[1]
+        numbers = split(cx, stabilise(cx, value, span), keep)[1]
     _check_shape_change(cx, cell, shape, span)
     if shape not in cell.storage:
         names = [cell.name] if len(numbers) == 1 else [f"{cell.name}.{n}" for n in range(len(numbers))]
@@ -149,7 +149,7 @@ def set_tagged(cx: Context, cell: Cell, binding: Binding) -> None:
 
 def bind_parameter(cx: Context, cell: Cell, value: Value, span: Span, may_change: bool = False) -> None:
     """Like `store`, but with no copy where the argument's own variables will do."""
-    shape, numbers = split(value, Keep.ALL)
+    shape, numbers = split(cx, value, Keep.ALL)
     variables = tuple(n.expr.var for n in numbers if n.is_stable and isinstance(n.expr, ir.Load))
     if len(variables) == len(numbers) and (cell.is_once or (may_change and isinstance(shape, Hole))):
         cell.storage[shape] = variables
@@ -179,7 +179,7 @@ def _is_trackable(cx: Context, cell: Cell) -> bool:
 def _for_storing(cx: Context, cell: Cell, value: Value, span: Span) -> Value:
     match value:
         case Constant() if not cell.is_final:
-            if numeric(value) is None or as_number(value):
+            if numeric(value) is None or as_number(cx, value):
                 return Constant(value.value, is_literal=False)
             may_vary = cx.state.depth and not (value.is_literal or cell.is_once)
             if isinstance(value.value, int) and may_vary and not cx.strategy.keep_large:
@@ -193,8 +193,8 @@ def _for_storing(cx: Context, cell: Cell, value: Value, span: Span) -> Value:
             _rename_fields(value)
         case Choice(options=(Items(size=size), *_)) if not cell.is_once and size <= SMALL_TUPLE:
             # A row of a table, in a variable that may hold other tuples of numbers too.
-            shapes = {split(option, Keep.TABLES)[0] for option in value.options}
-            if len(shapes) == 1 and is_plain_data(shapes.pop()):
+            shapes = {split(cx, option, Keep.TABLES)[0] for option in value.options}
+            if len(shapes) == 1 and is_plain_data(cx, shapes.pop()):
                 return Items(sequences.items_of(cx, value, span))
     return value
 

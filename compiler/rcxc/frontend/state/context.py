@@ -77,6 +77,10 @@ class Context:
         return self.state.frame.scope.file
 
     @property
+    def int_type(self) -> ir.Type:
+        return self.inputs.capabilities.int_type
+
+    @property
     def guards(self) -> Guards:
         return self.state.depth, len(self.state.jumps)
 

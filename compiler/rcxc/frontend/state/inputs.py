@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from rcxc.capabilities import Capabilities
 from rcxc.diagnostics import Source, Span
 from rcxc.frontend.analysis.modules import File, Origin
 
@@ -15,6 +16,7 @@ class Inputs(NamedTuple):
     files: Mapping[str, File]
     folder: Path
     defines: Mapping[ast.AST, int | float | str]  # By the assignment that each replaces.
+    capabilities: Capabilities
     library_sources: list[Source]
     mentioned_attributes: set[str]  # Outside the API itself.
     assigned_attributes: set[str]
@@ -23,7 +25,11 @@ class Inputs(NamedTuple):
 
     @classmethod
     def of(
-        cls, files: Mapping[str, File], folder: Path, defines: Mapping[ast.AST, int | float | str]
+        cls,
+        files: Mapping[str, File],
+        folder: Path,
+        defines: Mapping[ast.AST, int | float | str],
+        capabilities: Capabilities,
     ) -> Self:
         every = files.values()
         changed = {pair for file in every for pair in file.facts.changed_attributes}
@@ -32,6 +38,7 @@ class Inputs(NamedTuple):
             files,
             folder,
             defines,
+            capabilities,
             [file.source for file in every if file.origin is not Origin.USER],
             {name for file in every if file.origin is not Origin.CORE for name in file.facts.attributes},
             {name for file in every for name in file.facts.assigned_attributes},
