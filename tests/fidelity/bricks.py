@@ -41,20 +41,20 @@ class Snapshot(NamedTuple):
 class Workbench:
     def __init__(self, path):
         self.firmware = load_firmware(path).image
-        self._snapshots = {}
         self._boot()
+        self._ready = self.snapshot()
 
-    def rewind(self, uptime=0.0):
-        """To the moment `uptime` seconds after the firmware was ready."""
-        if uptime not in self._snapshots:
-            if uptime:
-                self.rewind()
-            self.timeline.sleep(uptime)
-            self._snapshots[uptime] = self._take()
+    def snapshot(self):
+        assert self._reach_calm()
+        cpu = self.system.board.cpu
+        return Snapshot(cpu.memory.words.copy(), [cpu.registers[n] for n in range(8)], cpu.pc, cpu.ccr)
+
+    def rewind(self, snapshot=None):
+        """By default, to the moment when the firmware was ready."""
         if not self._reach_calm():
             self._boot()
             self._reach_calm()
-        system, board, snapshot = self.system, self.system.board, self._snapshots[uptime]
+        system, board, snapshot = self.system, self.system.board, snapshot or self._ready
         system.monitor.close()
         for address in RAM:
             if board.memory.words[address] != snapshot.words[address]:
@@ -116,11 +116,6 @@ class Workbench:
                 return True
             self.timeline.sleep(STEP)
         return False
-
-    def _take(self):
-        assert self._reach_calm()
-        cpu = self.system.board.cpu
-        return Snapshot(cpu.memory.words.copy(), [cpu.registers[n] for n in range(8)], cpu.pc, cpu.ccr)
 
 
 workbench = cache(Workbench)

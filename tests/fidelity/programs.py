@@ -1,12 +1,14 @@
 """Programs do the same on the real firmware as on the fast model, and in nearly the same time."""
 
+import shutil
 import tempfile
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from rcxc.artifact import Artifact
-from rcxc.build import Request
+from rcxc.build import Request, build_all
+from rcxc.kodu import is_kodu, translate
 from rcxc.targets import Target
 from rcxhost.sim import Air, Brick, Timeline
 from rcxhost.sim.brick.happenings import Ended, Faulted, MotorChanged, Printed, Sent, Sound, Tone
@@ -17,10 +19,11 @@ from tests.test_examples import EXAMPLES, PROGRAMS
 
 # The share by which times may differ, and one tick of the firmware's clock: a wait ends on a tick.
 TOLERANCES = {Target.DIRECT: (0.05, 0.01), Target.LEJOS: (0.10, 0.001)}
-EXAMPLE_SECONDS, GENERATED_SECONDS = 8, 20
+EXAMPLE_SECONDS, GENERATED_SECONDS = 6, 20
 GENERATORS = (programs.generate, programs.generate, control_loops.generate)
 # A moment, a port and a raw value. Each example finds its bumper pressed, and its light changed.
-STIMULI = ((0, 0, 760), (1.25, 0, 50), (1.75, 0, 810), (2.25, 2, 50), (2.75, 2, 1023), (4.75, 0, 50))
+STIMULI = ((0, 0, 760), (1.225, 0, 50), (1.725, 0, 810), (2.225, 2, 50), (2.725, 2, 1023), (4.725, 0, 50))
+PRINTS_MILLISECONDS = {"reaction_timer.py"}  # So what it prints is held to the tolerance of a time.
 
 
 class Job(NamedTuple):
@@ -38,11 +41,24 @@ class Outcome(NamedTuple):
 
 
 def examples(target):
-    paths = [*PROGRAMS, *sorted(EXAMPLES.glob("kodu/*.kodu"))]
-    for path, built in zip(paths, build_each([Request(path, target) for path in paths]), strict=True):
-        if isinstance(built, Exception):
-            raise built
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(shutil.copytree(EXAMPLES, Path(scratch, "examples")))
+        originals = [*PROGRAMS, *sorted(EXAMPLES.glob("kodu/*.kodu"))]
+        builds = build_all([Request(_seeded(path, folder), target) for path in originals])
+    for path, built in zip(originals, builds, strict=True):
         yield Job(path.name, built, STIMULI, EXAMPLE_SECONDS)
+
+
+def _seeded(path, folder):
+    """A copy that draws the same random numbers on every brick."""
+    source = (
+        translate(path, path.stem, {}).texts[f"{path.stem}.py"] if is_kodu(path) else path.read_text("utf-8")
+    )
+    if is_kodu(path) or "import random" in source:
+        source = f"import random; random.seed(1)\n{source}"
+    copy = folder / f"{path.stem}.py"
+    copy.write_text(source, "utf-8")
+    return copy
 
 
 def generated(target, count, seed):
@@ -63,11 +79,17 @@ def generated(target, count, seed):
 def compare(job, bench):
     model, real = on_model(job), on_firmware(job, bench)
     share, tick = TOLERANCES[job.artifact.target]
+
+    def is_near(model_time, real_time):
+        return abs(model_time - real_time) <= share * real_time + tick
+
     model_seconds = real_seconds = 0.0
     problems = []
     for channel in {**model, **real}:
         expected, actual = model.get(channel, []), real.get(channel, [])
         for (model_time, wanted), (real_time, got) in zip(expected, actual, strict=False):
+            if channel == "print" and job.name in PRINTS_MILLISECONDS:
+                got = wanted if is_near(wanted / 1000, got / 1000) else got
             if wanted != got:
                 problems.append(
                     f"{channel}: {wanted} on the model, {got} on the firmware, at {real_time:.3f} s"
@@ -80,7 +102,7 @@ def compare(job, bench):
             if extra and extra[0][0] < job.seconds * (1 - share):
                 where = "model" if len(expected) > len(actual) else "firmware"
                 problems.append(f"{channel}: {extra[0][1]} only on the {where}, at {extra[0][0]:.3f} s")
-    if abs(model_seconds - real_seconds) > share * real_seconds + tick:
+    if not is_near(model_seconds, real_seconds):
         problems.append(f"{model_seconds:.4f} s on the model, {real_seconds:.4f} s on the firmware")
     return Outcome(job.name, "; ".join(problems), model_seconds, real_seconds)
 

@@ -1,6 +1,7 @@
 """The tests of the recorded vectors, run on LEGO's own firmware in place of the fast model."""
 
 import os
+from functools import cache, lru_cache
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,20 @@ FILE_VARIABLE = "RCXPY_FIDELITY_FIRMWARE"
 TIMERS, VARIABLES = 0xC85A + tick.TENTHS, VERSIONS[332].variables
 
 
+@lru_cache(maxsize=1)  # The cases of one program follow each other.
+def with_program(bench, image):
+    bench.rewind()
+    bench.download(image)
+    return bench.snapshot()
+
+
+@cache
+def with_battery_measured(bench):
+    bench.rewind()
+    bench.timeline.sleep(BATTERY_SECONDS)
+    return bench.snapshot()
+
+
 class EmulatedDesk(Desk):
     def __init__(self, firmware="lego", program=None, uptime=0.0):
         if firmware == "none":
@@ -24,9 +39,7 @@ class EmulatedDesk(Desk):
             self.brick.emulate()
             return
         self._bench, self._uptime = workbench(Path(os.environ[FILE_VARIABLE])), uptime
-        self._rewind(0.0)
-        if program is not None:
-            self.load(program)
+        self._rewind(program and with_program(self._bench, program))
 
     def firmware_file(self):
         return workbench(Path(os.environ[FILE_VARIABLE])).firmware.data
@@ -45,7 +58,7 @@ class EmulatedDesk(Desk):
         self._bench.system.board.memory.set_word(VARIABLES + 2 * slot, value & 0xFFFF)
 
     def await_battery(self):
-        self._rewind(BATTERY_SECONDS)
+        self._rewind(with_battery_measured(self._bench))
 
     def start(self):
         self._bench.start()
@@ -54,9 +67,9 @@ class EmulatedDesk(Desk):
             for timer in range(4):
                 memory.set_word(TIMERS + 2 * timer, int(10 * self._uptime))
 
-    def _rewind(self, uptime):
+    def _rewind(self, snapshot):
         bench = self._bench
-        bench.rewind(uptime)
+        bench.rewind(snapshot)
         self.timeline, self.air, self.brick = bench.timeline, bench.air, bench.brick
         self.air.stations[:] = [self.brick.infrared]
         self.tower = VirtualTower(self.air, echo=Echo.ABSENT, sleep_after=None)
