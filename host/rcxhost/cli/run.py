@@ -99,7 +99,7 @@ def command(
         timeline.call_at(time, partial(brick.sensors[port].set, raw))
     timeline.sleep(0)
     launch(brick, program, firmware, str(file))
-    timeline.run_until(seconds, lambda: not brick.is_running)
+    timeline.run_until(seconds, lambda: brick.fault or not brick.is_running)
     if as_json:
         figures = {"bytecodes": brick.bytecodes, "seconds": round(float(timeline.now()), 6)}
         built_for = program.target.value if isinstance(program, Artifact) else MACHINE_CODE
