@@ -11,18 +11,14 @@ from pathlib import Path
 
 from bench._table import print_table
 from bench.simulator import PROGRAMS
-from rcxc.build import Request, build_all
-from rcxc.targets import Target
-from rcxhost.flash import flash_program, load_firmware
 from rcxhost.link.firmware_image import FirmwareImage
-from rcxhost.link.towers import Tower
 from rcxhost.platforms import Firmware
-from rcxhost.sim import Air, Brick, Timeline, VirtualTower
+from rcxhost.programs import open_firmware, open_runnable
+from rcxhost.sim import Air, Brick, Timeline
+from rcxhost.sim.launch import launch
 
 SECONDS = 5
-START_UP = 2
 FILES = ("firm0328.lgo", "firm0332.lgo", "lejos.srec")
-TARGETS = {Firmware.LEGO: Target.DIRECT, Firmware.LEJOS: Target.LEJOS}
 
 # Sum 64 words of external RAM through a subroutine, for ever.
 BUSY = "79019000 fa40 5506 1a0a 46fa 40f2 6df3 6d13 0930 6d73 5470"
@@ -34,14 +30,12 @@ TICKING = (
 IMAGES = {"A busy loop": BUSY, "A tick of 1 ms, and sleep": TICKING, "A blank brick": ""}
 
 
-def start(image: FirmwareImage | None) -> tuple[Timeline, Air, Brick]:
+def blank_brick() -> tuple[Timeline, Brick]:
     timeline = Timeline()
-    air = Air(timeline)
-    brick = Brick(air, firmware=Firmware.NONE)
+    brick = Brick(Air(timeline), firmware=Firmware.NONE)
     noise = timeline.random("light")
     brick.sensors[0].set(lambda: noise.randrange(1024))
-    brick.emulate(image)
-    return timeline, air, brick
+    return timeline, brick
 
 
 def speeds(timeline: Timeline, brick: Brick) -> list[str]:
@@ -61,19 +55,18 @@ def firmware_rows(folder: Path) -> Iterator[list[object]]:
         program = Path(scratch, "busy.py")
         program.write_text(PROGRAMS["busy"], encoding="utf-8")
         for path in (folder / name for name in FILES if (folder / name).exists()):
-            image = load_firmware(path).image
-            if image.release and (target := TARGETS[image.release.firmware]).is_at_hand:
-                timeline, air, brick = start(image)
-                timeline.sleep(START_UP)
-                flash_program(Tower(VirtualTower(air), timeline), build_all([Request(program, target)])[0])
-                brick.press_run()
+            image = open_firmware(path)
+            if image.release and image.release.firmware.platform.target.is_at_hand:
+                timeline, brick = blank_brick()
+                launch(brick, open_runnable(program, firmware=image), image)
                 yield [f"{image.release}, a busy program", *speeds(timeline, brick)]
 
 
 def main() -> None:
     rows: list[list[object]] = []
     for name, code in IMAGES.items():
-        timeline, _, brick = start(FirmwareImage(bytes.fromhex(code)) if code else None)
+        timeline, brick = blank_brick()
+        brick.emulate(FirmwareImage(bytes.fromhex(code)) if code else None)
         rows.append([name, *speeds(timeline, brick)])
     if folder := os.environ.get("FIRMWARE"):
         rows += firmware_rows(Path(folder))

@@ -145,8 +145,12 @@ def _record(job, timeline, brick, happenings):
     channels = {}
     for happening in happenings:
         if entry := _entry(happening):
-            channels.setdefault(entry[0], []).append((happening.time - start, entry[1]))
-            if entry[0] == "end":
+            channel, value = entry
+            earlier = channels.setdefault(channel, [])
+            # How often a loop repeats its message between two stimuli is a matter of timing too.
+            if not (channel == "infrared" and earlier and earlier[-1][1] == value):
+                earlier.append((happening.time - start, value))
+            if channel == "end":
                 break
     return channels
 
