@@ -119,6 +119,8 @@ class Instruction:
         if (branch := self._branch()) is not None:
             return branch
         act = self._task_action() or action(machine, self.sources, opcode, operands) or self._other_action()
+        if opcode in timing.SENSOR_SETTINGS:
+            act = partial(machine.set_sensor, act)
         pcs = machine.pcs
 
         def step() -> int:

@@ -83,6 +83,7 @@ class Machine(Processor):
         self.wakes = [NEVER] * limits.TASKS
         self.live: list[int] = []  # The tasks that run or sleep. It is replaced, never changed.
         self._round: list[int] = []
+        self._sensor_set_at = -NEVER
         self._code = [Code(partial(decode, self, task)) for task in range(limits.TASKS)]
         self._finders: dict[str, Callable[[int], Mark | None]] = {}
 
@@ -142,6 +143,12 @@ class Machine(Processor):
         self.message = message
         self.events.message_came()
         self.idler.disturb()
+
+    def set_sensor(self, setting: Callable[[], object]) -> None:
+        setting()
+        if self.now - self._sensor_set_at > timing.ROUND + 2 * timing.USUAL:
+            self.now += timing.SENSOR_PAUSE
+        self._sensor_set_at = self.now
 
     def acquire(self, task: int, claim: Handler) -> bool:
         """A task takes resources from those whose priority is no higher than its own."""

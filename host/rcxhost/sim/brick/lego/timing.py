@@ -14,7 +14,9 @@ SLEEPING_TASK = 15
 DEFINED_EVENT = 85
 
 USUAL = round(limits.ROUND_MS_PER_TASK * MILLISECOND)
-_SENSOR_PAUSE = 4000
+# A sensor's type or mode holds all tasks up until the next sample. Settings in a row share one pause.
+SENSOR_SETTINGS = (Op.SENSOR_TYPE, Op.SENSOR_MODE)
+SENSOR_PAUSE = 3300
 _GROUPS = {
     170: (Op.JUMP, Op.JUMP_FAR),
     250: (Op.SET,),
@@ -25,7 +27,6 @@ _GROUPS = {
     580: (Op.CLEAR_TIMER, Op.CLEAR_MESSAGE),
     670: (Op.MOTOR_MODE, Op.MOTOR_POWER, Op.GLOBAL_MOTOR_MODE, Op.GLOBAL_MOTOR_POWER),
     950: (Op.MOTOR_DIRECTION, Op.GLOBAL_MOTOR_DIRECTION),
-    USUAL + _SENSOR_PAUSE: (Op.SENSOR_TYPE, Op.SENSOR_MODE),
 }
 _COSTS: dict[int, int] = {op: cost for cost, ops in _GROUPS.items() for op in ops}
 _FETCH = 40  # For an arithmetic operand that is not a constant.

@@ -37,6 +37,13 @@ class BlockSource:
         self.count += 1
         self._cost += cost
 
+    def spend(self, time: int | str) -> None:
+        """Add to an instruction's usual cost. Text is an expression, for what depends on an operand."""
+        if isinstance(time, int):
+            self._cost += time
+        else:
+            self.add(f"vm.now += int({time})")
+
     def name(self, expression: str) -> str:
         """Evaluate it now, unless it is a constant or already has a name."""
         if expression.isidentifier() or expression.strip("(-)").isdigit():

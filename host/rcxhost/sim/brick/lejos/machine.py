@@ -11,11 +11,12 @@ from rcxc.ir.nodes import Fault
 from rcxhost.sim.brick.devices.hardware import Hardware, SystemSound
 from rcxhost.sim.brick.happenings import BRAKING, Ended, Faulted, Started
 from rcxhost.sim.brick.lejos import image as records
+from rcxhost.sim.brick.lejos import timing
 from rcxhost.sim.brick.lejos.block import DEPTHS, key_of
 from rcxhost.sim.brick.lejos.heap import Heap, Thrown
 from rcxhost.sim.brick.lejos.image import Fixed, Image, Method
 from rcxhost.sim.brick.lejos.natives import natives
-from rcxhost.sim.brick.lejos.operations import CALL, HELPERS
+from rcxhost.sim.brick.lejos.operations import HELPERS
 from rcxhost.sim.brick.lejos.rom_calls import RomCalls
 from rcxhost.sim.brick.lejos.threads import Thread, Threads
 from rcxhost.sim.brick.lejos.translate import Context, Uninitialised, translate
@@ -113,7 +114,7 @@ class Machine(Processor):
             if self.limit > self.now:
                 self.now = self.limit
             return False
-        self.now = wake + CALL
+        self.now = wake + timing.SWITCH
         self.key = self._switch(NOWHERE)
         return self.key != NOWHERE
 
@@ -276,6 +277,7 @@ class Machine(Processor):
             current.is_interruptible = False
             return current.key
         if threads.are_done:
+            self.now += timing.CLOSING
             self.stop()
             return NOWHERE
         self._has_company = len(threads.all) > 1
@@ -309,7 +311,7 @@ class Machine(Processor):
         reference = thrown.reference or self._exceptions[thrown.kind]
         if not thrown.reference or self._raised[0] != reference:
             self._raised = (reference, self.at, self._mark_here())
-        self.now += CALL
+        self.now += timing.SWITCH
         frames, pc = self.thread.frames, self.at + 1
         signature = frames[-1].method.signature
         while frames:

@@ -15,15 +15,6 @@ from rcxhost.sim.brick.lejos.heap import Thrown
 from rcxhost.sim.brick.lejos.image import Fixed
 from rcxhost.sim.brick.vm.faults import bad_index, fault
 
-# Microseconds. The first two come from counting the firmware's cycles; the rest are estimates.
-USUAL = 25
-STATIC = 75
-CALL = 100
-RETURN = 50
-ACCESS = 50
-MULTIPLY = 50
-SLOW = 150  # Division, floats and allocation.
-
 
 def wrap32(value: int) -> int:
     return ((value + 0x8000_0000) & 0xFFFF_FFFF) - 0x8000_0000
@@ -98,7 +89,6 @@ class Operation(NamedTuple):
 
     takes: int
     results: tuple[str, ...]
-    cost: int = USUAL
     may_overflow: bool = False
     guarded: str = ""  # The true result, where a source map promises that it fits 16 bits.
 
@@ -134,9 +124,9 @@ OPERATIONS: dict[int, Operation] = {
     0x5F: _shuffle(2, "10"),  # swap
     0x60: Operation(2, ("{0} + {1}",), may_overflow=True),  # iadd
     0x64: Operation(2, ("{0} - {1}",), may_overflow=True),  # isub
-    0x68: Operation(2, ("{0} * {1}",), MULTIPLY, may_overflow=True),  # imul
-    0x6C: Operation(2, ("divide({0}, {1})",), SLOW, may_overflow=True),  # idiv
-    0x70: Operation(2, ("{0} - divide({0}, {1}) * wrap16({1})",), SLOW),  # irem
+    0x68: Operation(2, ("{0} * {1}",), may_overflow=True),  # imul
+    0x6C: Operation(2, ("divide({0}, {1})",), may_overflow=True),  # idiv
+    0x70: Operation(2, ("{0} - divide({0}, {1}) * wrap16({1})",)),  # irem
     0x74: Operation(1, ("-{0}",), may_overflow=True),  # ineg
     0x78: Operation(2, ("{0} << ({1} & 31)",), may_overflow=True, guarded="{0} << shift_count({1})"),  # ishl
     0x7A: Operation(2, ("{0} >> ({1} & 31)",), guarded="{0} >> (shift_count({1}) and {1} & 31)"),  # ishr
@@ -144,32 +134,32 @@ OPERATIONS: dict[int, Operation] = {
     0x7E: Operation(2, ("{0} & {1}",)),  # iand
     0x80: Operation(2, ("{0} | {1}",)),  # ior
     0x82: Operation(2, ("{0} ^ {1}",)),  # ixor
-    **{opcode: Operation(2, (result,), SLOW) for opcode, result in _FLOAT_RESULTS.items()},
+    **{opcode: Operation(2, (result,)) for opcode, result in _FLOAT_RESULTS.items()},
     **{
-        opcode + 1: Operation(4, ("0", result.format("{1}", "{3}")), SLOW)
+        opcode + 1: Operation(4, ("0", result.format("{1}", "{3}")))
         for opcode, result in _FLOAT_RESULTS.items()
     },
     0x76: Operation(1, ("as_word(-as_float({0}))",)),  # fneg
     0x77: Operation(2, ("0", "as_word(-as_float({1}))")),  # dneg
     0x85: Operation(1, ("0", "{0}")),  # i2l
-    0x86: Operation(1, ("as_word(int({0}))",), SLOW),  # i2f
-    0x87: Operation(1, ("0", "as_word(int({0}))"), SLOW),  # i2d
+    0x86: Operation(1, ("as_word(int({0}))",)),  # i2f
+    0x87: Operation(1, ("0", "as_word(int({0}))")),  # i2d
     0x88: _shuffle(2, "1"),  # l2i
-    0x89: Operation(2, ("as_word(int({1}))",), SLOW),  # l2f
-    0x8A: Operation(2, ("0", "as_word(int({1}))"), SLOW),  # l2d
-    0x8B: Operation(1, ("float_to_int({0})",), SLOW),  # f2i
-    0x8C: Operation(1, ("0", "float_to_int({0})"), SLOW),  # f2l
+    0x89: Operation(2, ("as_word(int({1}))",)),  # l2f
+    0x8A: Operation(2, ("0", "as_word(int({1}))")),  # l2d
+    0x8B: Operation(1, ("float_to_int({0})",)),  # f2i
+    0x8C: Operation(1, ("0", "float_to_int({0})")),  # f2l
     0x8D: Operation(1, ("0", "{0}")),  # f2d
-    0x8E: Operation(2, ("float_to_int({1})",), SLOW),  # d2i
-    0x8F: Operation(2, ("0", "float_to_int({1})"), SLOW),  # d2l
+    0x8E: Operation(2, ("float_to_int({1})",)),  # d2i
+    0x8F: Operation(2, ("0", "float_to_int({1})")),  # d2l
     0x90: _shuffle(2, "1"),  # d2f
     0x91: Operation(1, (NARROWING[1],)),  # i2b
     0x92: Operation(1, (NARROWING[2],)),  # i2c
     0x93: Operation(1, (NARROWING[2],)),  # i2s
-    0x95: Operation(2, ("compare_floats({0}, {1}, -1)",), SLOW),  # fcmpl
-    0x96: Operation(2, ("compare_floats({0}, {1}, 1)",), SLOW),  # fcmpg
-    0x97: Operation(4, ("compare_floats({1}, {3}, -1)",), SLOW),  # dcmpl
-    0x98: Operation(4, ("compare_floats({1}, {3}, 1)",), SLOW),  # dcmpg
+    0x95: Operation(2, ("compare_floats({0}, {1}, -1)",)),  # fcmpl
+    0x96: Operation(2, ("compare_floats({0}, {1}, 1)",)),  # fcmpg
+    0x97: Operation(4, ("compare_floats({1}, {3}, -1)",)),  # dcmpl
+    0x98: Operation(4, ("compare_floats({1}, {3}, 1)",)),  # dcmpg
     0xBE: Operation(1, ("heap.length({0})",)),  # arraylength
 }
 

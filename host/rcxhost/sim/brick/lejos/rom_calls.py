@@ -9,6 +9,7 @@ from rcxhost.link.packets import frame
 from rcxhost.sim.brick.devices.hardware import PORTS, Hardware
 from rcxhost.sim.brick.devices.inputs import wrap16
 from rcxhost.sim.brick.happenings import MotorState, Printed, Sent
+from rcxhost.sim.brick.lejos import timing
 from rcxhost.sim.brick.lejos.heap import Heap
 from rcxhost.sim.brick.vm.faults import ProgramError
 from rcxhost.sim.brick.vm.processor import Processor
@@ -75,6 +76,7 @@ class RomCalls:
             )
         self._routines[address](int(a) & 0xFFFF, int(b) & 0xFFFF, int(c) & 0xFFFF, int(d) & 0xFFFF)
         self._previous = address
+        self._processor.now += timing.ROM_ROUTINES.get(address, timing.USUAL_ROUTINE)
 
     def receive(self, body: bytes) -> None:
         """A block's data goes to the program's buffer, and in its place come the two sums."""

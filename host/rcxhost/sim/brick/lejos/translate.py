@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from rcxc.artifact import Mark
 from rcxc.ir.nodes import INT_MAX, INT_MIN
-from rcxhost.sim.brick.lejos import operations
+from rcxhost.sim.brick.lejos import operations, timing
 from rcxhost.sim.brick.lejos.block import DEPTHS, BlockSource
+from rcxhost.sim.brick.lejos.heap import LONGEST_ARRAY
 from rcxhost.sim.brick.lejos.image import NATIVE, Fixed, Image, Method, Type, size_of
-from rcxhost.sim.brick.lejos.operations import ACCESS, CALL, CONDITIONS, NARROWING, OPERATIONS, SLOW, USUAL
+from rcxhost.sim.brick.lejos.operations import CONDITIONS, NARROWING, OPERATIONS
 from rcxhost.sim.brick.vm.faults import ProgramError, damaged, fault
 
 # A block runs on through branches that are not taken, up to the first once it has this many instructions.
@@ -20,7 +21,7 @@ ILOAD, IALOAD, ISTORE, IASTORE = 0x15, 0x2E, 0x36, 0x4F
 IADD, IINC, GOTO, JSR, RET, IRETURN, RETURN = 0x60, 0x84, 0xA7, 0xA8, 0xA9, 0xAC, 0xB1
 GETSTATIC, PUTSTATIC, GETFIELD, PUTFIELD, INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC = range(0xB2, 0xB9)
 NEW, NEWARRAY, ATHROW, CHECKCAST, INSTANCEOF, MONITORENTER, MONITOREXIT = 0xBB, 0xBC, *range(0xBF, 0xC4)
-ISHR, MULTIANEWARRAY = 0x7A, 0xC5
+ISHL, ISHR, IUSHR, MULTIANEWARRAY = 0x78, 0x7A, 0x7C, 0xC5
 # In the order of the typed opcodes: int, long, float, double, reference; and for arrays byte, char, short.
 WORDS = (1, 2, 1, 2, 1)
 ELEMENT_SIZES = (4, 8, 4, 8, 4, 1, 2, 2)
@@ -83,9 +84,12 @@ class _Translator:
         if self.mark and self.mark.failure and self.mark.start == at:
             raise fault(self.mark.failure, self.mark.detail)
         opcode = self._operand()
+        source.charge(timing.cost(opcode))
         if opcode in OPERATIONS:
-            source.charge(OPERATIONS[opcode].cost)
-            source.push(*self._compute(OPERATIONS[opcode], source.pop(OPERATIONS[opcode].takes)))
+            words = source.pop(OPERATIONS[opcode].takes)
+            if opcode in (ISHL, ISHR, IUSHR):
+                source.spend(f"({words[1]} & 31) * {timing.SHIFTED_BIT}")
+            source.push(*self._compute(OPERATIONS[opcode], words))
             return False
         for family in (self._variables, self._control, self._members, self._objects):
             if (is_complete := family(opcode)) is not None:
@@ -151,7 +155,6 @@ class _Translator:
             return False
         else:
             return None
-        source.charge(USUAL)
         return False
 
     def _locals(self, variant: int) -> list[str]:
@@ -176,14 +179,12 @@ class _Translator:
             self.source.add(f"write{size}(memory, {address}, {value[-1]} & {(1 << 8 * size) - 1})")
         else:
             self.source.push(*["0"] * is_wide, f"read{size}(memory, {address})[0]")
-        self.source.charge(ACCESS)
 
     def _control(self, opcode: int) -> bool | None:
         source = self.source
         if opcode in CONDITIONS:
             count, test = CONDITIONS[opcode]
             target, words = self.at + self._operand(2, signed=True), source.pop(count)
-            source.charge(USUAL)
             source.leave(source.key(target), test.format(*words))
             if source.count < LONG_ENOUGH:
                 return False
@@ -191,29 +192,26 @@ class _Translator:
         elif opcode in (GOTO, JSR):
             target = self.at + self._operand(2, signed=True)
             source.push(*[str(self.pc)] * (opcode == JSR))
-            source.charge(USUAL)
             self.pc = target
             return False
         elif opcode == RET:
             address = source.local(self._operand())
-            source.charge(USUAL)
             source.leave(f"int({address}) * {DEPTHS} + {len(source.stack)}")
         elif IRETURN <= opcode <= RETURN:
             result = source.pop(0 if opcode == RETURN else WORDS[opcode - IRETURN])
             source.stack.clear()
-            self._hand_over(f"vm.finish([{', '.join(result)}])", operations.RETURN)
+            self._hand_over(f"vm.finish([{', '.join(result)}])")
         elif opcode in (ATHROW, MONITORENTER, MONITOREXIT):
             [reference] = source.pop(1)
             call = {ATHROW: "throw", MONITORENTER: "enter_monitor", MONITOREXIT: "exit_monitor"}[opcode]
-            self._hand_over(f"vm.{call}(int({reference}), {source.key(self.pc)})", ACCESS)
+            self._hand_over(f"vm.{call}(int({reference}), {source.key(self.pc)})")
         else:
             return None
         return True
 
-    def _hand_over(self, call: str, cost: int) -> None:
+    def _hand_over(self, call: str) -> None:
         """End the block with a call to the machine, which says where to go on."""
         self._locate()
-        self.source.charge(cost)
         self.source.leave(call)
 
     def _initialise(self, class_index: int) -> None:
@@ -238,7 +236,7 @@ class _Translator:
             self._access(f"{owner} + {lower}", size, value)
         elif opcode == INVOKEVIRTUAL:
             arguments = ", ".join(source.pop(upper + 1))
-            self._hand_over(f"vm.call_virtual({lower}, [{arguments}], {source.key(self.pc)})", CALL)
+            self._hand_over(f"vm.call_virtual({lower}, [{arguments}], {source.key(self.pc)})")
             return True
         else:
             self._initialise(class_index)
@@ -255,7 +253,6 @@ class _Translator:
             source.add(f"statics[{index}] = {NARROWING.get(size, '{0}').format(value)}")
         else:
             source.push(*["0"] * (size > 4), f"statics[{index}]")
-        source.charge(operations.STATIC)
 
     def _call(self, class_index: int, index: int) -> bool:
         source, methods = self.source, self.image.classes[class_index].methods
@@ -263,13 +260,14 @@ class _Translator:
             raise damaged(f"class {class_index} has no method {index}")
         method = methods[index]
         arguments = ", ".join(source.pop(method.parameters))
+        if method.flags & NATIVE:
+            source.spend(timing.NATIVE - timing.cost(INVOKESTATIC))
         words = self.context.plain_natives.get(method.signature) if method.flags & NATIVE else None
         if words is None:
             callee = f"classes[{class_index}].methods[{index}]"
-            self._hand_over(f"vm.call({callee}, [{arguments}], {source.key(self.pc)})", CALL)
+            self._hand_over(f"vm.call({callee}, [{arguments}], {source.key(self.pc)})")
             return True
         self._locate()
-        source.charge(CALL)
         source.settle_time()
         call = f"natives[{method.signature}]({arguments})"
         if words:
@@ -285,7 +283,9 @@ class _Translator:
             self._initialise(class_index)
             result = f"heap.new_object({class_index})"
         elif opcode == NEWARRAY:
-            result = f"heap.new_array({self._operand()}, {source.pop(1)[0]})"
+            kind, [length] = self._operand(), source.pop(1)
+            source.spend(f"({length} & {LONGEST_ARRAY}) * {timing.clearing(size_of(kind))}")
+            result = f"heap.new_array({kind}, {length})"
         elif opcode == MULTIANEWARRAY:
             kind, dimensions, given = self._operand(), self._operand(), self._operand()
             result = f"heap.new_arrays({kind}, {dimensions}, {', '.join(source.pop(max(given, 1)))})"
@@ -300,5 +300,4 @@ class _Translator:
             return None
         self._locate()
         source.push(result)
-        source.charge(SLOW)
         return False
