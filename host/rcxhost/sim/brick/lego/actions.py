@@ -117,7 +117,7 @@ def _system(machine: Machine, sources: Sources, opcode: int, operands: bytes) ->
         case Op.STOP_ALL:
             act = machine.stop_all
         case Op.CREATE_DATALOG:
-            act = partial(machine.memory.create_datalog, word(operands, 0))
+            act = partial(machine.create_datalog, word(operands, 0))
         case Op.SET_EVENT:
             reading = Sources(machine, None).event_reading(operands[1])
             act = partial(machine.events.define, operands[0], reading, operands[2])

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rcxc.artifact import Mark
 from rcxc.formats import limits
 from rcxc.formats.lego_image import Chunk, Kind
+from rcxhost.link.formats import Status
 from rcxhost.sim.brick.devices.hardware import Hardware
 from rcxhost.sim.brick.happenings import Ended, Faulted, Started
 from rcxhost.sim.brick.lego import timing
@@ -149,6 +150,12 @@ class Machine(Processor):
         if self.now - self._sensor_set_at > timing.ROUND + 2 * timing.USUAL:
             self.now += timing.SENSOR_PAUSE
         self._sensor_set_at = self.now
+
+    def create_datalog(self, size: int) -> Status:
+        status = self.memory.create_datalog(size)
+        if status is Status.OK and self.is_executing:
+            self.now += timing.DATALOG_ENTRY * size
+        return status
 
     def acquire(self, task: int, claim: Handler) -> bool:
         """A task takes resources from those whose priority is no higher than its own."""

@@ -17,6 +17,7 @@ USUAL = round(limits.ROUND_MS_PER_TASK * MILLISECOND)
 # A sensor's type or mode holds all tasks up until the next sample. Settings in a row share one pause.
 SENSOR_SETTINGS = (Op.SENSOR_TYPE, Op.SENSOR_MODE)
 SENSOR_PAUSE = 3300
+DATALOG_ENTRY = 47  # A new datalog is cleared, unless it is refused.
 _GROUPS = {
     170: (Op.JUMP, Op.JUMP_FAR),
     250: (Op.SET,),
