@@ -7,6 +7,7 @@ from rcx import _brick
 _LONGEST_TONE: Final = 2550
 # For 1-5 data bytes: opcodes that take exactly so many, and that the stock firmware ignores.
 _IGNORED_OPCODES: Final = (0x41, 0xE2, 0x53, 0xD4, 0xF5)
+_TOGGLE: Final = 0x08
 _MESSAGE_TIME: Final = 50
 _INBOX: Final = "inbox"  # A lock apart from the sender's, so that receiving never waits for a packet to go.
 
@@ -55,6 +56,9 @@ class Battery:
 
 
 class Infrared:
+    def __init__(self) -> None:
+        self._opcode = 0  # Of the last packet.
+
     def send(self, message: int, wait: bool = True) -> None:
         """Send a number from 1 to 255 to every brick in view, and wait the 50 ms that it takes.
 
@@ -71,7 +75,10 @@ class Infrared:
         if not 1 <= len(data) <= len(_IGNORED_OPCODES):
             raise ValueError("a packet holds one to five bytes", "send longer data in several packets")
         _brick.acquire(self)
-        _brick.load_packet(0, _IGNORED_OPCODES[len(data) - 1])
+        # LEGO's firmware takes the same opcode twice in a row for a repeated command, and may answer.
+        opcode = _IGNORED_OPCODES[len(data) - 1]
+        self._opcode = opcode + _TOGGLE if self._opcode == opcode else opcode
+        _brick.load_packet(0, self._opcode)
         for place, byte in enumerate(data, 1):
             if _brick.is_constant(byte) and not 0 <= byte <= 255:
                 raise ValueError("a packet holds bytes", "send numbers from 0 to 255")

@@ -71,6 +71,8 @@ USUAL_STUN: Final = 5
 # A report is this opcode, which LEGO's firmware ignores, and three bytes:
 #   16 * (number - 1) + 4 * phase + flags;  hits modulo 256;  4 * life + condition.
 REPORT: Final = 0x53
+# Every second one has the toggle bit: LEGO's firmware may answer if it hears one opcode twice in a row.
+TOGGLED_REPORT: Final = 0x5B
 REPORT_LENGTH: Final = 4
 NUMBER_UNIT: Final = 16
 PHASE_UNIT: Final = 4

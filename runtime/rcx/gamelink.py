@@ -30,6 +30,7 @@ class GameLink:
         self._has_news = False
         self._hits_at_reset = 0
         self._status = 0
+        self._opcode = codes.REPORT
         self._life = codes.LIFE_UNIT * _brick.random(codes.LIVES - 1)
         self._is_timing_out = False
 
@@ -121,6 +122,8 @@ class GameLink:
         elif code == self._first_code + codes.REQUEST or (code == codes.CALL and self._has_news):
             _brick.send_packet(codes.REPORT_LENGTH)
             self._has_news = False
+            self._opcode = codes.REPORT + codes.TOGGLED_REPORT - self._opcode
+            _brick.load_packet(0, self._opcode)
         elif code >= codes.PHASE:
             return self._take_setting(code)
         elif code == self._first_code + codes.ACKNOWLEDGE:

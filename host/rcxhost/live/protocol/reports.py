@@ -22,7 +22,7 @@ class Report(NamedTuple):
 
 def read_report(body: bytes) -> Report | None:
     """The report in a packet's body, if that is what it holds."""
-    if len(body) != codes.REPORT_LENGTH or body[0] != codes.REPORT:
+    if len(body) != codes.REPORT_LENGTH or body[0] not in (codes.REPORT, codes.TOGGLED_REPORT):
         return None
     _, status, hits, state = body
     index, flags = divmod(status, codes.NUMBER_UNIT)
