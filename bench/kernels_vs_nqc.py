@@ -1,7 +1,7 @@
 """Kernels of robot code, against the same written directly in NQC
 
 Both versions run on the virtual brick, read the same series from a sensor, and must log the same values.
-Ours also shows each printed value on the display, which the NQC versions do not.
+Ours also shows each printed value on the display and keeps the last one there, which the NQC versions do not.
 """
 
 import random

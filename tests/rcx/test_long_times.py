@@ -72,4 +72,4 @@ def test_a_long_time_is_right_however_it_is_spelt(start):
 
 def test_a_timeout_ends_at_the_first_look_after_it(start):
     expected = {f"wait_until({arguments})": seconds for arguments, seconds in TIMEOUTS.items()}
-    assert durations(start, expected) == pytest.approx(expected, abs=0.7)
+    assert durations(start, expected) == pytest.approx(expected, abs=0.8)

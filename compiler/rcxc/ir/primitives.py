@@ -14,8 +14,8 @@ class Reading(Enum):
     TICKS = auto()  # A free-running count of 10 ms, modulo 32768.
     RANDOM = auto()  # (n): 0..n, for n up to 32767. The back end seeds it, differently on each brick.
     MESSAGE = auto()  # The newest one-byte message, or 0.
-    # (i): data byte i, 0-4, of the newest `05` packet. Reading byte 0 looks for a new packet, and gives 0
-    # if none has come since CLEAR_HEARD. Only leJOS can do this.
+    # (i): data byte i, 0-4, of the newest `05` packet. Byte 0 is 0 if none has come since
+    # CLEAR_HEARD. Only leJOS can do this.
     HEARD = auto()
 
 

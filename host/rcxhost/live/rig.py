@@ -101,5 +101,6 @@ class Rig(Generic[GameT]):
             yield Problem("towers" if is_last else "tower", None, message, advice)
 
     def _answers(self, tower: Tower, proxy: Proxy) -> bool:
-        request, reply = self.game.link.request(proxy), {codes.REPORT: codes.REPORT_LENGTH}
+        request = self.game.link.request(proxy)
+        reply = dict.fromkeys((codes.REPORT, codes.TOGGLED_REPORT), codes.REPORT_LENGTH)
         return any(tower.ask(request, reply, ROLL_CALL_PATIENCE) for _ in range(ROLL_CALLS))

@@ -92,7 +92,7 @@ class Air:
         self.collisions = 0
         self.chance = timeline.random("air")
         self._watchers: list[Callable[[Transmission], object]] = []
-        self._under_way: list[Transmission] = []
+        self.under_way: list[Transmission] = []
 
     def watch(self, watcher: Callable[[Transmission], object]) -> None:
         """Call `watcher` as each transmission starts."""
@@ -138,13 +138,13 @@ class Air:
 
     def _occupy(self, transmission: Transmission) -> None:
         now = transmission.start
-        self._under_way = [other for other in self._under_way if other.end > now + _NO_TIME]
-        rivals = [other for other in self._under_way if other.sender is not transmission.sender]
+        self.under_way = [other for other in self.under_way if other.end > now + _NO_TIME]
+        rivals = [other for other in self.under_way if other.sender is not transmission.sender]
         if rivals:
             self.collisions += 1
             for spoilt in (transmission, *rivals):
                 spoilt.spoilt_from = min(spoilt.spoilt_from, now)
-        self._under_way.append(transmission)
+        self.under_way.append(transmission)
 
     def _spread(self, transmission: Transmission) -> None:
         sender = transmission.sender

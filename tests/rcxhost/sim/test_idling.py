@@ -115,7 +115,7 @@ def test_idle_stock_programs_cost_little(monkeypatch, name):
 
 
 JAVA_LOOPS = [
-    "if (Receiver.message(Receiver.poll()) != 0) { Receiver.clearMessage(0); Display.print(1); }",
+    "Receiver.keep(Receiver.fetch()); if (Receiver.message != 0) { Receiver.message = 0; Display.print(1); }",
     "n++; if (Sensors.raw(0) < 500 && n > 0) { Display.print(n); n = -20000; }",
     "if (Clock.now() - due >= 0) { Display.print(n); due += 2500; } n += 3; Clock.nap(3);",
     "n = Clock.ticks(); if (((n - due) & 32767) > 300) { Display.print(n); due = n; } Clock.sleep(4);",

@@ -113,7 +113,7 @@ def test_the_toggle_is_unreliable_while_a_program_runs():
 
 
 def test_the_display_follows_its_source():
-    desk = Desk(program=image_of("1400020500 e50000000000 43026400 1400020600"))
+    desk = Desk(program=image_of("1400020500 e50000000000 43026400 1400020600 43026400"))
     desk.run(0.5)
     assert desk.brick.display == 5
     desk.timeline.sleep(1)

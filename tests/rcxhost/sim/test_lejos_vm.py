@@ -112,8 +112,8 @@ OTHERS = {
     "show": ("", "Display.show(5); p(6); Display.clear(); p(7); Display.show(8); sleep(1000);"),
     "echo": (
         "",
-        "while (true) { int m = Receiver.message(Receiver.poll());"
-        "if (m != 0) { Receiver.clearMessage(0); Sender.message(m + 1); Sender.message(0); } }",
+        "while (true) { Receiver.keep(Receiver.fetch()); int m = Receiver.message;"
+        "if (m != 0) { Receiver.message = 0; Sender.message(m + 1); Sender.message(0); } }",
     ),
 }
 

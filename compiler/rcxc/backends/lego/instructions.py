@@ -144,6 +144,9 @@ ARITHMETIC = REPLACERS | UPDATERS
 WRITERS = ARITHMETIC | {Op.COUNT_DOWN}
 DEAD_ENDS = frozenset({Op.JUMP, Op.RETURN, Op.STOP_ALL})
 
+# The global that shows the line of a failure. All else has stopped by then, so its owner does not need it.
+FAILED_LINE = Input(Source.VARIABLE, 0)
+
 STRICT = frozenset({Relation.LESS, Relation.GREATER})
 
 

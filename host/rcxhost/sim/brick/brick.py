@@ -97,6 +97,15 @@ class Brick:
     def deaf_after_sending(self, seconds: float) -> None:
         self.infrared.deaf_after_sending = seconds
 
+    @property
+    def tears_clock(self) -> bool:
+        """Whether a fast model tears every reading of its clock that firmware now and then does."""
+        return self._hardware.tears_clock
+
+    @tears_clock.setter
+    def tears_clock(self, does: bool) -> None:
+        self._hardware.tears_clock = does
+
     def watch(self, watcher: Callable[[Happening], object]) -> None:
         self._hardware.watchers.append(watcher)
 

@@ -12,11 +12,13 @@ public final class Clock {
     private static int ticks;
     private static int lastTick;
 
+    /** The firmware reads the high half first. If the low half is 0, it may have carried in between. */
     public static int now() {
-        return (int) Firmware.currentTimeMillis();
+        int time = (int) Firmware.currentTimeMillis();
+        return (short) time != 0 ? time : (int) Firmware.currentTimeMillis();
     }
 
-    /** Sleeps, but wakes early if the clock is about to wrap. */
+    /** Sleeps, but wakes early if the clock is about to wrap, or the firmware reads it torn. */
     public static void nap(int milliseconds) {
         Firmware.sleep(milliseconds);
     }

@@ -7,27 +7,21 @@ public final class Heard {
 
     private static final byte[] data = new byte[LENGTH];
 
-    /** As Receiver.poll, for programs that listen for these packets. */
-    public static int poll() {
-        int opcode = Receiver.poll();
-        if ((opcode & WITHOUT_TOGGLE) == OPCODE) {
+    /** Takes what `Receiver.fetch` has just given, and passes it on. */
+    public static int keep(int end) {
+        if (end >= Receiver.DATA + LENGTH && (Receiver.packet[Receiver.OPCODE] & WITHOUT_TOGGLE) == OPCODE) {
             for (int i = 0; i < LENGTH; i++) {
                 data[i] = Receiver.packet[Receiver.DATA + i];
             }
         }
-        return opcode;
-    }
-
-    /** The first byte, after a poll. The argument only makes that come first. */
-    public static int first(int polled) {
-        return get(0);
+        return end;
     }
 
     public static int get(int index) {
         return data[index] & 0xff;
     }
 
-    public static void clear(int polled) {
+    public static void clear() {
         data[0] = 0;
     }
 }

@@ -19,7 +19,7 @@ def generate(programs: Sequence[Program]) -> list[Artifact]:
 
 def _write(plan: Plan) -> Output:
     for routine in plan.routines:
-        routine.code = improve_layout(routine.code, plan.for_speed)
+        routine.code = improve_layout(routine.code, routine.is_sub, plan.for_speed)
     assembled = [assemble(routine) for routine in plan.routines]
     if size_datalog(plan.routines[0], plan.prints, Image(tuple(chunk for chunk, _ in assembled)).size):
         assembled[0] = assemble(plan.routines[0])

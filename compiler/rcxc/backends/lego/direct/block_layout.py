@@ -16,12 +16,12 @@ TINY = frozenset({Op.START_TASK, Op.MOTOR_MODE, Op.CLEAR_MESSAGE, Op.CALL})  # N
 LONGEST_COPY = 16  # Bytes that are spent to save a jump in every round of a busy loop.
 
 
-def improve_layout(code: Code, for_speed: bool) -> Code:
+def improve_layout(code: Code, is_sub: bool, for_speed: bool) -> Code:
     for change in (_expand_strict_tests, _share_tails, _share_tails, _rotate, _count_down):
         code = simplify_jumps(change(code), is_structured=False)
     if for_speed:
         code = simplify_jumps(_copy_loop_ends(code), is_structured=False)
-    code = simplify_jumps(_copy_short_targets(code), is_structured=False)
+    code = simplify_jumps(_copy_short_targets(code, is_sub), is_structured=False)
     return [_shortest(instr) for instr in code]
 
 
@@ -174,16 +174,19 @@ def _with_labels_after(code: Code, labels: dict[Instr, Instr]) -> Code:
     return [each for instr in code for each in ((instr, labels[instr]) if instr in labels else (instr,))]
 
 
-def _copy_short_targets(code: Code) -> Code:
-    """A jump to the end of a task or of a loop can do what is there itself."""
+def _copy_short_targets(code: Code, is_sub: bool) -> Code:
+    """A jump to the end of a sub or of a loop can do what is there itself.
+
+    A task never returns: the firmware would go to any return address that an earlier run left behind.
+    """
     positions = label_positions(code)
     exits: dict[Instr, Instr] = {}
     result = []
     for instr in code:
         at = positions[instr.target] + 1 if instr.op is Op.JUMP and instr.target else None
         there = instr if at is None else code[at]
-        if at is not None and there.op in (Op.RETURN, Op.STOP_ALL) and not there.failure:
-            instr = Instr(there.op, instr.span)
+        if at is not None and there.op is Op.RETURN and is_sub:
+            instr = Instr(Op.RETURN, instr.span)
         elif at is not None and there.op is Op.COUNT_DOWN and there.target and positions[there.target] < at:
             result.append(replace(there))
             instr.target = exits.setdefault(there, Instr(None, there.span))

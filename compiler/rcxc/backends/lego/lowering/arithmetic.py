@@ -192,7 +192,7 @@ def _shift_in_a_loop(
     if right.low < 0:
         fine = out.label()
         out.branch(count, Relation.GREATER_EQUAL, 0, fine)
-        out.emit(Op.STOP_ALL).failure = Fault.NEGATIVE_SHIFT
+        out.fail(out.span.line, Fault.NEGATIVE_SHIFT)
         out.place(fine)
     if right.high > 2 * WORD_BITS:  # Nothing changes after 16 rounds, and each takes 10 ms.
         out.unless(count, Relation.LESS_EQUAL, WORD_BITS, (Op.SET, count, WORD_BITS))

@@ -22,7 +22,6 @@ PLAIN = {
 TURNS = {MotorMode.FORWARD: Turn.FORWARD, MotorMode.REVERSE: Turn.REVERSE}
 DRIVES = {MotorMode.BRAKE: Drive.BRAKE, MotorMode.COAST: Drive.FLOAT}
 CLOCK_VIEW = 0
-ERROR_SOUND = 4
 SEED = Input(Source.RANDOM, 0)
 
 
@@ -75,12 +74,6 @@ class Effects:
     def print_last(self, value: ir.Expr) -> None:
         """Nothing changes after this, so the display can watch the value where it is."""
         self._view(self._log(self._display_reg() if self._shown else self._scratch_global(), value))
-
-    def fail(self, stmt: ir.Fail) -> None:
-        first = self._out.emit(Op.USER_VIEW, 0, 0, min(stmt.span.line, INT_MAX))
-        first.failure, first.detail = stmt.fault, stmt.detail
-        self._out.emit(Op.SOUND, ERROR_SOUND)
-        self._out.emit(Op.STOP_ALL)
 
     def wait(self, time: ir.Expr) -> None:
         out, tick = self._out, limits.TICK_MS

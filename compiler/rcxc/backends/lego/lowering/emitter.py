@@ -19,7 +19,7 @@ from rcxc.formats import limits
 from rcxc.formats.lego_image import Kind
 from rcxc.formats.opcodes import Op, Source
 from rcxc.ir.arithmetic import MIRRORED
-from rcxc.ir.nodes import Relation
+from rcxc.ir.nodes import INT_MAX, Fault, Relation
 
 MAX_EMITTED = 12_000  # Instructions and inlined calls: several times what a brick holds.
 LARGEST_BYTE = 255
@@ -148,6 +148,12 @@ class Emitter:
             return write(parameters)
         self.emit(Op.CALL, sub.number).callee = sub
         return [self.copy(result) for result in sub.results]
+
+    def fail(self, line: int, fault: Fault, detail: str = "") -> None:
+        """`Failures` adds the rest, once the whole program is known."""
+        first = self.emit(Op.USER_VIEW, 0, 0, min(line, INT_MAX))
+        first.failure, first.detail = fault, detail
+        self.emit(Op.STOP_ALL)
 
     def begin(self, routine: Routine) -> None:
         self.routine, self.span = routine, routine.span

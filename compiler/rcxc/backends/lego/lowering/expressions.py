@@ -24,7 +24,6 @@ SOURCES = {
     Reading.SENSOR_BOOLEAN: Source.SENSOR_BOOLEAN,
     Reading.SENSOR_VALUE: Source.SENSOR_VALUE,
     Reading.BATTERY: Source.BATTERY,
-    Reading.TICKS: Source.FAST_TIMER,
     Reading.RANDOM: Source.RANDOM,
     Reading.MESSAGE: Source.MESSAGE,
 }
@@ -45,6 +44,8 @@ class Expressions:
                 return expr.value
             case ir.Load():
                 return self._storage.var(expr.var)
+            case ir.Read(Reading.TICKS):
+                return self._watches.ticks()
             case ir.Read():
                 return self._read(expr)
             case ir.Elapsed():

@@ -5,6 +5,8 @@ from rcxc.backends.lego.instructions import Code, Input, Instr, Reg, Routine
 from rcxc.backends.lego.liveness import reachable
 from rcxc.backends.lego.lowering.effects import SEED
 from rcxc.backends.lego.lowering.emitter import Emitter
+from rcxc.backends.lego.lowering.failures import Failures, linger
+from rcxc.backends.lego.lowering.send_pacing import pace_sends
 from rcxc.backends.lego.lowering.stopwatches import TICKS
 from rcxc.backends.lego.lowering.storage import Storage
 from rcxc.backends.lego.peepholes.display import select_view_once
@@ -28,12 +30,15 @@ class PrologueEpilogue:
         self._tasks = [routine for routine in routines if not routine.is_sub]
         self._all = [instr for routine in routines for instr in routine.code]
         self._motors = motors_in(self._all)
+        self._shows = any(instr.op is Op.USER_VIEW and not instr.failure for instr in self._all)
         self._may_outlast_power = facts.trip_counts.worst_case.milliseconds > SAFELY_AWAKE_MS
 
     def add(self) -> int:
         """Add both, and give the length of the prologue."""
         self._add_endings()
         view = select_view_once(self._routines, may_poll=self._may_outlast_power)
+        pace_sends(self._out, self._routines)
+        Failures(self._out, self._routines, self._motors).complete()
         body, self._main.code = self._main.code, []
         self._out.begin(self._main)
         self._start_up(body)
@@ -83,7 +88,10 @@ class PrologueEpilogue:
 
         code = self._main.code
         is_sure_to_go_on = not (_can_end(code) and reachable(code, starts_endless)[-1]) and 0 not in stopped
-        if is_sure_to_go_on or (len(self._tasks) > 1 and not self._motors):
+        if is_sure_to_go_on:
+            return
+        if len(self._tasks) > 1 and not self._motors and not (self._shows and self._is_last_task_unknown()):
+            self._let_each_task_linger()
             return
         running = Reg("running tasks", self._main.span, 0, is_volatile=True, is_atomic=True)
         for routine in self._routines:
@@ -94,10 +102,8 @@ class PrologueEpilogue:
                 self._out.emit(Op.OR if routine.number else Op.SET, running, routine.runners)
             for instr in old:
                 self._out.span = instr.span
-                if instr.op is Op.RETURN and not routine.is_sub:
-                    self._end(running, routine.runners, may_be_last=True)
-                elif instr.op is Op.STOP_TASK and type(task := instr.args[0]) is int:
-                    self._end(running, 1 << task, may_be_last=bool(routine.runners & 1 << task))
+                if task := _ended_task(routine, instr):
+                    self._end(running, task, may_be_last=bool(routine.runners & task))
                 routine.code.append(instr)
 
     def _end(self, running: Reg, task: int, may_be_last: bool) -> None:
@@ -112,7 +118,32 @@ class PrologueEpilogue:
                 out.emit(Op.MOTOR_MODE, self._motors | Drive.BRAKE)
             if self._may_outlast_power:
                 out.emit(Op.POWER_DOWN_TIME, limits.POWER_DOWN_MINUTES)
+            if self._shows:
+                linger(out)
         out.place(others_run)
+
+    def _is_last_task_unknown(self) -> bool:
+        """Whether a sub that several tasks run stops one of them, which may or may not be its caller."""
+        shared = (routine for routine in self._routines if routine.runners.bit_count() > 1)
+        return any(_ended_task(sub, instr) & sub.runners for sub in shared for instr in sub.code)
+
+    def _let_each_task_linger(self) -> None:
+        """With no motors to brake, nobody need know which is the last, and that saves a global."""
+        for routine in self._routines if self._shows else ():
+            old, routine.code = routine.code, []
+            self._out.begin(routine)
+            for instr in old:
+                if _ended_task(routine, instr) == routine.runners:
+                    self._out.span = instr.span
+                    linger(self._out)
+                routine.code.append(instr)
+
+
+def _ended_task(routine: Routine, instr: Instr) -> int:
+    """The bit of the task that an instruction ends, or 0."""
+    if instr.op is Op.STOP_TASK and type(task := instr.args[0]) is int:
+        return 1 << task
+    return routine.runners if instr.op is Op.RETURN and not routine.is_sub else 0
 
 
 def _can_end(code: Code) -> bool:

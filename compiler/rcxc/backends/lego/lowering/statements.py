@@ -57,7 +57,7 @@ class Lowering:
             self.out.finish()
         routines = [*self._tasks.values(), *self.out.subs.values()]
         for routine in routines:
-            self._watches.drop_needless_age_tests(routine)
+            self._watches.drop_needless_tests(routine)
         return routines
 
     def _routine(self, routine: ir.Routine, given: list[Reg]) -> list[Reg]:
@@ -129,7 +129,7 @@ class Lowering:
                 if stmt.task in self._tasks:
                     out.emit(Op.STOP_TASK, self._tasks[stmt.task].number)
             case ir.Fail():
-                self._effects.fail(stmt)
+                out.fail(stmt.span.line, stmt.fault, stmt.detail)
             case ir.Idle():
                 pass  # A bytecode takes as long as a sensor's sample, and the shortest wait is 10 ms.
 

@@ -9,6 +9,8 @@ from rcxc.formats.opcodes import ALL_MOTORS, SERIAL_LINE, SERIAL_PACKET, Drive, 
 OPERATORS = {Op.ADD: "+", Op.SUBTRACT: "-", Op.MULTIPLY: "*", Op.DIVIDE: "/", Op.AND: "&", Op.OR: "|"}
 BINDING = {Op.ADD: 1, Op.SUBTRACT: 1, Op.MULTIPLY: 2, Op.DIVIDE: 2}  # & and | always get brackets.
 INPUTS = {
+    Source.VARIABLE: "@{0}",
+    Source.TIMER: "Timer({0})",
     Source.RANDOM: "Random({0})",
     Source.SENSOR_VALUE: "SENSOR_{1}",
     Source.SENSOR_RAW: "SensorValueRaw(S{1})",
@@ -21,6 +23,7 @@ INPUTS = {
 CALLS = {
     Op.WAIT: "Wait({0})",
     Op.STOP_ALL: "StopAllTasks()",
+    Op.CLEAR_EVENTS: "ClearAllEvents()",
     Op.CLEAR_TIMER: "ClearTimer({0})",
     Op.SEND_MESSAGE: "SendMessage({0})",
     Op.CLEAR_MESSAGE: "ClearMessage()",
@@ -131,7 +134,7 @@ class Syntax:
 
     def _store(self, place: Tree, value: Tree) -> str:
         text = self.expression(value)
-        if type(place.leaf) is not Input:
+        if type(place.leaf) is not Input or place.leaf.source is Source.VARIABLE:
             return f"{self.expression(place)} = {text}"
         if place.leaf in SETTERS:
             return f"{SETTERS[place.leaf]}({text})"

@@ -1,7 +1,16 @@
 """Cheaper prints. The display tracks a variable, so a print can often skip selecting it, or copying to it."""
 
 from rcxc.backends.lego.allocation.coalescing import Group
-from rcxc.backends.lego.instructions import DEAD_ENDS, Code, Input, Instr, Reg, Routine, loop_depths
+from rcxc.backends.lego.instructions import (
+    DEAD_ENDS,
+    FAILED_LINE,
+    Code,
+    Input,
+    Instr,
+    Reg,
+    Routine,
+    loop_depths,
+)
 from rcxc.backends.lego.liveness import label_positions, named_registers, reachable
 from rcxc.formats.opcodes import Op
 
@@ -77,8 +86,10 @@ def _view_after_first_value(code: Code, zero: Instr, source: Reg, first_copy: In
 
 
 def _views(routines: list[Routine]) -> Code:
+    """The program's own, and not those that show the line of a failure."""
     code = (instr for routine in routines for instr in routine.code)
-    return [instr for instr in code if instr.op in (Op.USER_VIEW, Op.SELECT_VIEW) and not instr.failure]
+    views = (instr for instr in code if instr.op in (Op.USER_VIEW, Op.SELECT_VIEW))
+    return [view for view in views if not view.failure and view.args[-1] != FAILED_LINE]
 
 
 def _is_copied_soon(code: Code, positions: dict[Instr, int], write: int, copies: Code) -> bool:

@@ -68,7 +68,7 @@ class ExpressionWriter:
             case ir.Element():
                 return self.element(expr.sequence, expr.index, expr.span)
             case ir.Read():
-                return library.reading(expr, self._scope.outer.primitives)
+                return library.reading(expr)
             case ir.Elapsed():
                 method = "secondsSince" if expr.in_seconds else "millisecondsSince"
                 return call(f"Clock.{method}", self._scope.variable(expr.watch))

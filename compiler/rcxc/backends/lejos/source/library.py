@@ -3,7 +3,6 @@
 from collections.abc import Set
 
 from rcx._ports import MotorMode
-from rcxc.backends.lejos.source.polls import HELD_MESSAGE
 from rcxc.backends.lejos.source.text import Java, call
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect, Reading
@@ -12,18 +11,22 @@ MOTORS = "ABC"
 FULL_POWER = 7
 POWERED_SENSOR_TYPES = (3, 4)  # Light and rotation.
 SENDING = frozenset((Effect.SEND_MESSAGE, Effect.SEND_PACKET))
+SHOWING = frozenset((Effect.PRINT, Effect.SHOW))
+SOUNDING = frozenset((Effect.TONE, Effect.SOUND))
 # The firmware's own objects aside, the library allocates only its few buffers.
 HEAP_BYTES = 40
 
 Primitives = Set[Effect | Reading]  # All that a program uses.
 
 _SENSOR_READINGS = {Reading.SENSOR_RAW: "raw", Reading.SENSOR_BOOLEAN: "bool", Reading.SENSOR_VALUE: "value"}
+_KEEPERS = {Reading.HEARD: "Heard.keep", Reading.MESSAGE: "Receiver.keep"}
 _PLAIN_EFFECTS = {
     Effect.TONE: "Speaker.tone",
     Effect.SOUND: "Speaker.sound",
     Effect.PRINT: "Display.print",
     Effect.SHOW: "Display.show",
     Effect.CLEAR_DISPLAY: "Display.clear",
+    Effect.CLEAR_HEARD: "Heard.clear",
     Effect.SEED: "Dice.seed",
     Effect.SEND_MESSAGE: "Sender.message",
     Effect.LOAD_PACKET: "Sender.load",
@@ -31,7 +34,7 @@ _PLAIN_EFFECTS = {
 }
 
 
-def reading(read: ir.Read, used: Primitives) -> Java:
+def reading(read: ir.Read) -> Java:
     match read.reading:
         case Reading.BATTERY:
             return call("Battery.millivolts")
@@ -39,16 +42,14 @@ def reading(read: ir.Read, used: Primitives) -> Java:
             return call("Clock.ticks")
         case Reading.RANDOM:
             return call("Dice.roll", read.argument + 1)
-        case Reading.MESSAGE if read == HELD_MESSAGE:
-            return Java("Receiver.message")
         case Reading.MESSAGE:
-            return call("Receiver.message", _poll(used))
+            return Java("Receiver.message")
         case Reading.HEARD:
-            return call("Heard.get", read.argument) if read.argument else call("Heard.first", _poll(used))
+            return call("Heard.get", read.argument)
     return call(f"Sensors.{_SENSOR_READINGS[read.reading]}", _port(read.argument))
 
 
-def effect(kind: Effect, arguments: list[Java], used: Primitives) -> Java:
+def effect(kind: Effect, arguments: list[Java]) -> Java:
     """Not for `MOTOR`, which may take several calls."""
     if kind in _PLAIN_EFFECTS:
         return call(_PLAIN_EFFECTS[kind], *arguments)
@@ -60,11 +61,18 @@ def effect(kind: Effect, arguments: list[Java], used: Primitives) -> Java:
             return call("Sensors.setUp", _port(port), sensor_type, f"0x{mode:02x}", f"Sensors.{power}")
         case Effect.CLEAR_SENSOR:
             return call("Sensors.clear", _port(*constants))
-        case Effect.CLEAR_MESSAGE if arguments:
-            return Java("Receiver.message = 0")
         case Effect.IR_RANGE:
             return call("Sender.setRange", "Sender.LONG_RANGE" if constants[0] else "Sender.SHORT_RANGE")
-    return call("Receiver.clearMessage" if kind is Effect.CLEAR_MESSAGE else "Heard.clear", _poll(used))
+    return Java("Receiver.message = 0")
+
+
+def poll(used: Primitives) -> Java | None:
+    """What takes a packet from the ROM before it is overwritten; None for a program that reads none."""
+    keepers = [keeper for reading, keeper in _KEEPERS.items() if reading in used]
+    java = call("Receiver.fetch")
+    for keeper in keepers:
+        java = call(keeper, java)
+    return java if keepers else None
 
 
 def motors(mask: int) -> list[str]:
@@ -77,7 +85,3 @@ def set_motor(motor: str, mode: int, power: Java) -> Java:
 
 def _port(port: int) -> str:
     return f"Sensors.S{port + 1}"
-
-
-def _poll(used: Primitives) -> Java:
-    return call("Heard.poll" if Reading.HEARD in used else "Receiver.poll")

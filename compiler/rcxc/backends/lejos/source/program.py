@@ -12,7 +12,6 @@ import jinja2
 from rcxc.backends.lejos.source import library
 from rcxc.backends.lejos.source.expressions import fold
 from rcxc.backends.lejos.source.names import class_name, comment
-from rcxc.backends.lejos.source.polls import without_repeated_polls
 from rcxc.backends.lejos.source.scope import ClassScope, MethodScope
 from rcxc.backends.lejos.source.state_machine import MachineWriter
 from rcxc.backends.lejos.source.statements import FIRST_STATE, StatementWriter, where
@@ -40,8 +39,7 @@ class JavaProgram(NamedTuple):
 
 def write_program(program: ir.Program) -> JavaProgram:
     for routine in routines(program):
-        folded = map_statements(map_all_expressions(routine.body, fold), _without_constant_test)
-        routine.body = without_repeated_polls(folded)
+        routine.body = map_statements(map_all_expressions(routine.body, fold), _without_constant_test)
     _drop_first_zeros(program)
     plan = TaskPlan(program) if needs_state_machines(program) else None
     scope = ClassScope(program, plan)
@@ -81,6 +79,9 @@ def write_program(program: ir.Program) -> JavaProgram:
         uses_motors=Effect.MOTOR in scope.primitives,
         uses_random=Reading.RANDOM in scope.primitives,
         sends=not library.SENDING.isdisjoint(scope.primitives),
+        shows=not library.SHOWING.isdisjoint(scope.primitives),
+        sounds=not library.SOUNDING.isdisjoint(scope.primitives),
+        poll=library.poll(scope.primitives),
         tag=tag,
     )
     tags = (line.partition("\0")[2] for line in text.split("\n"))

@@ -33,7 +33,9 @@ class ClassScope:
             if item.is_global and not isinstance(item, ir.Array)
         }
         self.methods = {function: self.names.user(function.name) for function in program.functions}
-        self.own = {name: self.names.own(name) for name in ("run", "now", "busy", "alarm", "STOPPED")}
+        self.own = {
+            name: self.names.own(name) for name in ("run", "listen", "now", "busy", "alarm", "STOPPED")
+        }
         self.tasks = {task: self._name_task(task, plan) for task in program.tasks} if plan else {}
         self._results: list[str] = []
 

@@ -14,6 +14,7 @@ from rcxc.diagnostics import Span
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds
 from rcxc.ir.primitives import Effect
+from rcxc.ir.walk import statements
 
 DECLARATIONS_WIDTH = 90
 FIRST_STATE = 1
@@ -32,6 +33,11 @@ def where(span: Span) -> str:
     return comment(f"{PurePath(span.source.name).name}:{span.line}: {span.text.strip()}")
 
 
+def _always_waits(loop: ir.Loop) -> bool:
+    has_wait = any(isinstance(stmt, ir.Wait | ir.Idle) for stmt in loop.body)
+    return has_wait and not any(isinstance(stmt, ir.Continue) for stmt in statements(loop.body))
+
+
 class StatementWriter:
     """It follows Java's rules for what can be reached, because javac refuses any statement that cannot."""
 
@@ -45,6 +51,7 @@ class StatementWriter:
         self.loops: list[ir.Label] = []  # The Java loops around this place.
         self._targets: dict[ir.Label, _Target] = {}
         self._labels = Names()
+        self._poll = library.poll(scope.outer.primitives)
 
     def declarations(self, parameter_count: int = 0) -> list[Line]:
         """javac cannot always see that a variable is assigned in time. The linker drops these zeros."""
@@ -104,9 +111,11 @@ class StatementWriter:
             case ir.Restart():
                 self.line(f"{self.scope.variable(stmt.watch)} = Clock.now();")
             case ir.Wait():
-                self.line(f"Clock.sleep({self.duration(stmt)});")
+                sleep = self.scope.outer.own["listen"] if self._poll else "Clock.sleep"
+                self.line(f"{sleep}({self.duration(stmt)});")
             case ir.Idle():
                 self.line("Clock.nap(Clock.POLL);")
+                self._listen()
             case ir.Start() | ir.Stop():
                 self.manage(stmt)
             case ir.Fail():
@@ -151,6 +160,10 @@ class StatementWriter:
             target.header.text = f"{target.name}: {target.header.text}"
         self.leave(f"{word} {target.name};")
 
+    def _listen(self) -> None:
+        if self._poll:
+            self.line(f"{self._poll};")
+
     def _if(self, stmt: ir.If) -> None:
         opening, goes_on = "if", False
         while True:
@@ -175,6 +188,10 @@ class StatementWriter:
         header = f"for (; {condition}; {', '.join(steps)}) {{" if steps else f"while ({condition}) {{"
         target = self._targets[stmt.label] = _Target(self.line(header))
         self.loops.append(stmt.label)
+        if not _always_waits(stmt):
+            self.depth += 1
+            self._listen()
+            self.depth -= 1
         self.indented(stmt.body)
         self.loops.pop()
         self.line("}")
@@ -198,7 +215,7 @@ class StatementWriter:
             return
         if stmt.effect is not Effect.MOTOR:
             arguments = [self.expressions.value(argument) for argument in stmt.arguments]
-            self.line(f"{library.effect(stmt.effect, arguments, self.scope.outer.primitives)};")
+            self.line(f"{library.effect(stmt.effect, arguments)};")
             return
         mask, mode, power = stmt.arguments
         if bounds(power).high > library.FULL_POWER:

@@ -54,6 +54,7 @@ class Hardware:
         self.watchers: list[Callable[[Happening], object]] = []
         self.switched_on_at = self.timeline.now()
         self.shown: int | None = None
+        self.tears_clock = False
         # These three are as the world sees them.
         self.motors = [COASTING] * PORTS
         self.fault: UserError | None = None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from rcxhost.link.packets import Line, frame, reply_opcode
+from rcxhost.link.packets import HEADER, Line, command_length, frame, reply_opcode
 from rcxhost.sim.air import Air, Position, Station, Transmission
 from rcxhost.sim.brick.devices.receiver import RESET_AFTER, scan
 
@@ -44,6 +44,15 @@ class Infrared(Station):
         packets, self._unfinished = scan(data, self.line.complements)
         for body, _ in packets:
             self._take(body)
+
+    def arriving(self, moment: float) -> bytes:
+        """As much of a packet's body as has come by then, while the packet is not yet whole."""
+        for transmission in self.air.under_way:
+            if self in (transmission.audience or ()) and transmission.start < moment < transmission.end:
+                arrived = transmission.data[: int((moment - transmission.start) / transmission.byte_time)]
+                body = arrived.lstrip(HEADER)[:: 1 + self.line.complements]
+                return body and body[: command_length(body)]
+        return b""
 
     def reset(self) -> None:
         """Forget what is half heard, and what has not begun to leave."""

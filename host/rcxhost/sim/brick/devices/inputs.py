@@ -55,8 +55,23 @@ def next_boolean(boolean: int, previous: int, raw: int, slope: int) -> int:
     return 1 if raw < TRUE_BELOW else 0 if raw > FALSE_ABOVE else boolean
 
 
+# From which raw value each line holds, its slope and its offset, in thousandths of a degree.
+TEMPERATURE_LINES = (
+    (290, 261, 145_200),
+    (340, 194, 123_000),
+    (390, 144, 103_500),
+    (478, 123, 93_600),
+    (520, 107, 85_200),
+    (790, 134, 106_600),
+    (886, 175, 142_600),
+)
+COLDEST_RAW = 927
+
+
 def _tenths_celsius(raw: int) -> int:
-    return (785 - raw) * 10 // 8
+    raw = min(max(raw, TEMPERATURE_LINES[0][0]), COLDEST_RAW)
+    _, slope, offset = max(line for line in TEMPERATURE_LINES if line[0] <= raw)
+    return int((offset - slope * raw) / 100)
 
 
 CONVERSIONS: dict[int, Callable[[int], int]] = {

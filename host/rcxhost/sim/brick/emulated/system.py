@@ -102,6 +102,8 @@ class EmulatedSystem(System):
         """Packets reach it byte by byte, through its serial port."""
 
     def press_run(self) -> None:
+        if self.monitor.is_lingering and self.monitor.run_stops:
+            self.press(Button.RUN)
         release = self.press(Button.RUN)
         if not self.monitor.is_running:
             self._starts_by = release + START_SECONDS

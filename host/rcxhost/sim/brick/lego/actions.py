@@ -146,7 +146,9 @@ def log(machine: Machine, source: int, argument: int, is_output: bool) -> Status
     if is_output:
         machine.hardware.tell(Printed(machine.hardware.now, value))
     is_kept = machine.memory.datalog.add(LOG_TYPES[Source(source)] + argument, value)
-    return Status.OK if is_kept else Status.NO_MEMORY
+    status = Status.OK if is_kept else Status.NO_MEMORY
+    machine.sender.note_status(status)
+    return status
 
 
 def _show(machine: Machine, view: Reader | None) -> None:

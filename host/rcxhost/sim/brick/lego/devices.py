@@ -142,6 +142,11 @@ class Sender:
     def cancel(self) -> None:
         self._waiting = None
 
+    def note_status(self, status: int) -> None:
+        """The waiting packet lies where a bytecode's reply goes, and logging makes one in a program too."""
+        if self._waiting is not None:
+            self._waiting = bytes([self._waiting[0], status])
+
     def _must_wait(self, body: bytes) -> bool:
         hardware = self._hardware
         if self._waiting is None:

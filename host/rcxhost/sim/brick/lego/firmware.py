@@ -45,7 +45,7 @@ class LegoFirmware(System):
 
     @property
     def is_running(self) -> bool:
-        return bool(self.machine.live)
+        return self.machine.is_running
 
     @property
     def display(self) -> int | None:
@@ -63,7 +63,7 @@ class LegoFirmware(System):
         program, machine = read_image(image, name), self.machine
         machine.select(slot)
         for kind in (Kind.TASK, Kind.SUB):
-            machine.memory.delete(slot, kind)
+            machine.delete(kind)
         size = sum(len(chunk.code) for chunk in program.chunks)
         if size > machine.memory.free:
             raise UserError(
@@ -97,27 +97,32 @@ class LegoFirmware(System):
         if self.is_running:
             self.machine.stop_all()
         else:
+            self._end_lingering()
             self.machine.start(0)
 
     def press_prgm(self) -> None:
         self.machine.power_down.postpone()
         if not self.is_running:
+            self._end_lingering()
             self.machine.select((self.machine.program + 1) % limits.PROGRAMS)
 
     def receive(self, body: bytes) -> None:
         machine, opcode = self.machine, body[0] & ~TOGGLE
         machine.power_down.postpone()
+        is_repeat, self._last_opcode = body[0] == self._last_opcode and opcode != Op.PING, body[0]
         if opcode == Op.MESSAGE:
             machine.interrupt()
             machine.take_message(body[1])
         elif opcode == Op.REMOTE:
             machine.interrupt()
             self._obey_remote(int.from_bytes(body[1:], "big"))
-        elif body[0] == self._last_opcode and opcode != Op.PING and not self._forgets():
+        elif is_repeat and not self._forgets():
             if self._last_reply is not None:
                 self.hardware.infrared.reply(self._last_reply)
+            elif machine.live:  # A program shares the reply's flag, so even an unknown opcode gets one.
+                self.hardware.infrared.answer(body[0])
         else:
-            self._last_opcode, self._last_reply = body[0], None
+            self._last_reply = None
             if opcode in COMMANDS and (
                 opcode != Op.STORE or machine.version >= Firmware.LEGO.platform.oldest_version
             ):
@@ -126,8 +131,12 @@ class LegoFirmware(System):
                 if data is not None:
                     self._last_reply = self.hardware.infrared.answer(body[0], data)
 
+    def _end_lingering(self) -> None:
+        """On a brick that takes a press of Run."""
+        self.machine.stop_all(brake=False)
+
     def _forgets(self) -> bool:
-        return self.is_running and self.hardware.chance.random() < FORGETFULNESS
+        return bool(self.machine.live) and self.hardware.chance.random() < FORGETFULNESS
 
     def _obey(self, opcode: int, operands: bytes) -> bytes | None:
         """Carry out a command, and return what follows the opcode in the reply; None for no reply."""
@@ -185,7 +194,7 @@ class LegoFirmware(System):
         machine.forget_code()
         if is_begin:
             return bytes([machine.memory.begin(machine.program, kind, operands[1], word(operands, 3))])
-        machine.memory.delete(machine.program, kind, number)
+        machine.delete(kind, number)
         return b""
 
     def _store(self, block: Block) -> bytes:

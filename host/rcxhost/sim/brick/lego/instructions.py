@@ -7,6 +7,7 @@ from functools import partial
 from rcxc.artifact import Mark
 from rcxc.formats import limits
 from rcxc.formats.lego_image import Kind
+from rcxc.formats.linger import LINGER_CODE, LINGER_TICKS
 from rcxc.formats.opcodes import ROM_ONLY, TOGGLE, Op, Source, Test, operand_count
 from rcxc.ir.nodes import INT_MAX, INT_MIN, Fault
 from rcxhost.link.packets import reply_opcode
@@ -88,6 +89,8 @@ def decode(machine: Machine, task: int, pc: int) -> tuple[Step, int]:
         raise fault(mark.failure, mark.detail)
     if offset >= len(code):
         return partial(_run_off_the_end, machine, task), 0
+    if code.startswith(LINGER_CODE, offset):
+        return partial(_linger, machine, task, pc + len(LINGER_CODE)), 0
     opcode = code[offset] & ~TOGGLE
     operands = code[offset + 1 : offset + 1 + operand_count(opcode)]
     if len(operands) < operand_count(opcode):
@@ -99,6 +102,13 @@ def _run_off_the_end(machine: Machine, task: int) -> int:
     machine.bytecodes -= 1  # The scheduler counts this step, which is no bytecode.
     machine.stop(task)
     return 0
+
+
+def _linger(machine: Machine, task: int, then: int) -> int:
+    machine.bytecodes -= 1  # The program has ended, so this is none of its work.
+    machine.linger(task)
+    machine.wakes[task] = machine.tick_after(LINGER_TICKS, timing.TICK)
+    return then
 
 
 class Instruction:
@@ -213,7 +223,8 @@ class Instruction:
     def _call(self) -> int:
         if self.operands[0] >= limits.SUBS:
             return self.then
-        self.machine.tasks[self.task].return_to = self.then
+        state = self.machine.tasks[self.task]
+        state.return_to, state.calling_program = self.then, self.machine.program
         return (self.operands[0] + 1) * UNIT
 
     def _return(self) -> int:
@@ -221,6 +232,11 @@ class Instruction:
         target, state.return_to = state.return_to, None
         if target is None:
             self.machine.stop(self.task)
+        elif state.calling_program != self.machine.program:
+            raise ProgramError(
+                f"the task returns into program {state.calling_program + 1}, which was stopped inside a sub",
+                "a brick would run on in that program; end a task at its last byte, not with a return",
+            )
         return target or 0
 
     def _acquire(self, handler: int) -> int:

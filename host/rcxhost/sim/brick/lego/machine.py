@@ -40,6 +40,7 @@ class Handler(NamedTuple):
 @dataclass(slots=True)
 class Task:
     return_to: int | None = None
+    calling_program: int = 0  # The slots share each task's return address.
     loops: list[int] = field(default_factory=list)
     monitor: Handler | None = None
     claim: Handler | None = None
@@ -83,10 +84,15 @@ class Machine(Processor):
         self.pcs = [0] * limits.TASKS
         self.wakes = [NEVER] * limits.TASKS
         self.live: list[int] = []  # The tasks that run or sleep. It is replaced, never changed.
+        self.lingering: set[int] = set()  # Those of them that have ended, and only keep the display.
         self._round: list[int] = []
         self._sensor_set_at = -NEVER
         self._code = [Code(partial(decode, self, task)) for task in range(limits.TASKS)]
         self._finders: dict[str, Callable[[int], Mark | None]] = {}
+
+    @property
+    def is_running(self) -> bool:
+        return len(self.live) > len(self.lingering)
 
     def chunk(self, task: int, pc: int) -> Chunk:
         kind, number = (Kind.SUB, pc // UNIT - 1) if pc >= UNIT else (Kind.TASK, task)
@@ -104,28 +110,46 @@ class Machine(Processor):
             code.clear()
 
     def start(self, task: int, started_by: int | None = None) -> None:
-        """A running task starts again. A later one still gets its turn in this round."""
+        """A running task starts again, and keeps its return address. A later one runs in this round."""
         if (self.program, Kind.TASK, task) not in self.memory.chunks:
             return
-        if not self.live:
+        if not self.is_running:
             self.hardware.fault = None
             self.hardware.tell(Started(self.hardware.now))
+        self.lingering.discard(task)
         if task not in self.live:
             self.live = sorted([*self.live, task])
         if started_by is not None and task > started_by and task not in self._round:
             insort(self._round, task)
-        self.tasks[task] = Task(priority=self.tasks[task].priority)
+        old = self.tasks[task]
+        self.tasks[task] = Task(old.return_to, old.calling_program, priority=old.priority)
         self.pcs[task] = self.wakes[task] = 0
         self.idler.disturb()
 
     def stop(self, task: int) -> None:
         if task in self.live:
+            self.linger(task)
+            self.lingering.remove(task)
             self.live = [other for other in self.live if other != task]
             self.tasks[task].monitor = self.tasks[task].claim = None
             self.wakes[task] = NEVER
-            self.idler.disturb()
-            if not self.live:
+            if not self.live:  # The display goes back to the clock.
+                self.view = None
+                self.hardware.show(None)
+
+    def linger(self, task: int) -> None:
+        self.idler.disturb()
+        if task not in self.lingering:
+            self.lingering.add(task)
+            if not self.is_running:
                 self.hardware.tell(Ended(self.hardware.now))
+
+    def delete(self, kind: Kind, number: int | None = None) -> None:
+        """One task or sub, or all. Only this, and a return, clear a task's return address."""
+        self.memory.delete(self.program, kind, number)
+        for each, task in enumerate(self.tasks):
+            if kind is Kind.TASK and number in (None, each):
+                task.return_to = None
 
     def stop_all(self, brake: bool = True) -> None:
         if brake:

@@ -96,9 +96,7 @@ class Sources:
             case Source.TIMER if argument < limits.TIMERS:
                 return lambda: (machine.clock(timing.TIMER_TICK) - machine.timers[argument]) & TIMER_MASK
             case Source.FAST_TIMER if argument < limits.TIMERS:
-                return lambda: (
-                    (machine.clock(timing.TICK) - FAST_TICKS * machine.timers[argument]) & TIMER_MASK
-                )
+                return partial(self._fast_timer, argument)
             case Source.WATCH:
                 return lambda: (machine.clock(timing.MINUTE) + machine.watch_offset) % MINUTES_A_DAY
             case Source.MOTOR_STATUS if argument < PORTS:
@@ -171,6 +169,11 @@ class Sources:
     def _store_through(self, pointer: int, value: int) -> None:
         if (index := self._follow(pointer)) is not None:
             self._machine.slots[index] = value
+
+    def _fast_timer(self, timer: int) -> int:
+        machine = self._machine
+        is_torn = machine.hardware.tears_clock and machine.is_torn(timing.TIMER_TICK, timing.ROUND)
+        return (machine.clock(timing.TICK) - FAST_TICKS * (machine.timers[timer] + is_torn)) & TIMER_MASK
 
     def _set_timer(self, timer: int, value: int) -> None:
         self._machine.timers[timer] = self._machine.clock(timing.TIMER_TICK) - value

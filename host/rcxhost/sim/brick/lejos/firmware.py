@@ -31,7 +31,7 @@ class LejosFirmware(System):
 
     @property
     def is_running(self) -> bool:
-        return self.machine.is_running
+        return self.machine.is_running and not self.machine.is_lingering
 
     @property
     def free_memory(self) -> int:
@@ -66,6 +66,7 @@ class LejosFirmware(System):
         if self.is_running:
             self._hold(RUN_BUTTON)
         elif self._program is not None and not self.machine.has_crashed:
+            self.machine.stop()  # A program that lingers gives way to Run.
             self.machine.start(self._program, self._entry)
 
     def press_prgm(self) -> None:
@@ -77,7 +78,7 @@ class LejosFirmware(System):
     def receive(self, body: bytes) -> None:
         opcode, answer = body[0] & ~TOGGLE, self.hardware.infrared.answer
         self.machine.interrupt()
-        if self.is_running:
+        if self.machine.is_running:
             self.machine.rom.receive(body)
         elif self.machine.has_crashed:
             return

@@ -46,6 +46,7 @@ class Machine(Processor):
         super().__init__(hardware.timeline)
         self.hardware = hardware
         self.is_running = False
+        self.is_lingering = False  # The program has ended, and only keeps its number or sound.
         self.has_crashed = False  # The firmware shows an uncaught exception, and waits for On-Off.
         self.key = NOWHERE
         self.at = 0  # The last instruction that could fail.
@@ -76,6 +77,13 @@ class Machine(Processor):
             if not self.has_crashed:
                 self.hardware.drive_all(BRAKING)
                 self.hardware.show(None)
+                self._cut_sound()
+            self.linger()
+            self.is_lingering = False
+
+    def linger(self) -> None:
+        if not self.is_lingering:
+            self.is_lingering = True
             self.hardware.tell(Ended(self.hardware.now))
 
     def stop_polling(self) -> None:
@@ -192,11 +200,17 @@ class Machine(Processor):
         thread.push(method, [int(reference)], NOWHERE, 0)
         thread.key = key_of(method.code)
 
+    def _cut_sound(self) -> None:
+        """The firmware's closing beep is not queued. It is left out, as it is no sound of the program's."""
+        if self.hardware.speaker.is_playing:
+            self.hardware.speaker.clear()
+            self.hardware.say("the firmware's closing beep has cut off a sound")
+
     def _set_up(self, image: Image, entry: int) -> None:
         self.image = image
         self.heap = Heap(image, self._load_address)
         self.threads = Threads(self.heap)
-        self.rom = RomCalls(self.hardware, self, self.heap)
+        self.rom = RomCalls(self.hardware, self, self.heap, self.linger)
         self._statics = [0] * len(image.static_types)
         self._exceptions = {
             kind: self.heap.new_object(kind) for kind in range(Fixed.Error, Fixed.ThreadDeath)

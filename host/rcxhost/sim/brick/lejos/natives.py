@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 SENDER_STATE, SENDER_READY, SENDER_BUSY = 0xEF93, 0x4F, 0x13
 FIRST_BUTTON_BIT, PACKET_BIT = 3, 6  # In what a poller is told, after one bit for each sensor.
+LOW_HALF = 1 << 16
 LOW_LEVEL_SERIAL = range(44, 49)
 
 
@@ -28,6 +29,10 @@ class Native(NamedTuple):
 
 def natives(vm: "Machine") -> dict[int, Native]:
     heap, threads, memory = vm.heap, vm.threads, vm.heap.memory
+
+    def read_clock() -> int:
+        is_torn = vm.hardware.tears_clock and vm.is_torn(LOW_HALF * MILLISECOND, MILLISECOND)
+        return wrap32(vm.clock(MILLISECOND) - LOW_HALF * is_torn)
 
     def sleep(_: int, milliseconds: int) -> None:
         vm.thread.wake = vm.time_in(int(milliseconds))
@@ -84,7 +89,7 @@ def natives(vm: "Machine") -> dict[int, Native]:
         17: Native(lambda thread, flag: memory.__setitem__(thread + DAEMON, bool(flag))),
         18: Native(lambda thread: memory[thread + DAEMON], 1),
         **dict.fromkeys((19, 20), Native(lambda *_: None)),  # join does nothing.
-        21: Native(lambda: wrap32(vm.clock(MILLISECOND)), 2),
+        21: Native(read_clock, 2),
         22: Native(lambda *_: threads.all.clear(), switches=True),  # exit
         23: Native(lambda *_: heap.free, 2),
         24: Native(lambda *_: heap.size, 2),
@@ -93,7 +98,7 @@ def natives(vm: "Machine") -> dict[int, Native]:
         32: Native(write_byte),
         33: Native(set_bit),
         34: Native(lambda array: array + HEADER, 1),
-        35: Native(lambda: setattr(vm.rom, "packet", b"")),
+        35: Native(lambda: setattr(vm.rom, "has_packet", False)),
         36: Native(lambda port, what: _read_sensor(vm, int(port), int(what)), 1),
         37: Native(lambda port, value, what: _set_sensor(vm, int(port), int(value), int(what))),
         38: Native(lambda poller: _start_poller(vm, int(poller))),
@@ -141,7 +146,7 @@ def _start_poller(vm: "Machine", poller: int) -> None:
             return
         before, seen[:] = seen.copy(), look()
         changed = sum((before[port] != seen[port]) << port for port in range(PORTS))
-        changed |= (before[-1] ^ seen[-1]) << FIRST_BUTTON_BIT | bool(vm.rom.packet) << PACKET_BIT
+        changed |= (before[-1] ^ seen[-1]) << FIRST_BUTTON_BIT | vm.rom.has_packet << PACKET_BIT
         if changed:
             vm.interrupt()
             vm.heap.memory[poller + HEADER + 1] |= changed

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from rcx._ports import MotorMode
+from rcxc.formats.linger import LINGER_ROUTINE
 from rcxc.formats.opcodes import TOGGLE, Op
 from rcxhost.link.formats import Block
 from rcxhost.link.packets import frame
@@ -30,11 +31,14 @@ STATES: dict[tuple[int, int], MotorState] = {
 
 
 class RomCalls:
-    def __init__(self, hardware: Hardware, processor: Processor, heap: Heap) -> None:
+    def __init__(
+        self, hardware: Hardware, processor: Processor, heap: Heap, linger: Callable[[], None]
+    ) -> None:
         self._hardware = hardware
         self._processor = processor
         self._heap = heap
-        self.packet = b""  # The ROM holds one, and the newest wins.
+        self.has_packet = False
+        self._packet = b""  # The one buffer, which can be overwritten while the flag stays set.
         self.buttons = 0
         self._data_buffer = 0
         self._number: int | None = None  # What the next refresh will show.
@@ -43,6 +47,7 @@ class RomCalls:
             0x1946: lambda port, *_: self._power_sensor(port, True),
             0x19C4: lambda port, *_: self._power_sensor(port, False),
             0x1A4E: self._control_motor,
+            LINGER_ROUTINE: lambda *_: linger(),
             0x1B62: lambda *_: None,  # The display's segments.
             0x1E4A: lambda *_: None,
             0x1FB6: lambda _, address, *__: heap.write(address, 2, self.buttons),
@@ -55,13 +60,15 @@ class RomCalls:
             0x3266: lambda *_: setattr(hardware.infrared, "long_range", False),
             0x327C: self._tone_or_buffer,
             0x33B0: self._fetch_packet,
-            0x3426: lambda flag, *_: heap.memory.__setitem__(flag, bool(self.packet)),
+            0x3426: lambda flag, *_: heap.memory.__setitem__(flag, self.has_packet),
             0x343E: self._send_packet,
+            0x3CCC: self._read_sound,
         }
 
     def state(self) -> object:
         return (
-            self.packet,
+            self.has_packet,
+            self._packet,
             self._data_buffer,
             self._number,
             self._previous,
@@ -85,7 +92,7 @@ class RomCalls:
             if self._data_buffer:
                 self._heap.write_bytes(self._data_buffer, data[: len(self._heap.memory) - self._data_buffer])
             body = body[:3] + bytes([body[-1], sum(data) & 0xFF])
-        self.packet = body
+        self.has_packet, self._packet = True, body
 
     def is_sending(self) -> bool:
         is_busy = self._hardware.now < self._hardware.infrared.busy_until
@@ -115,6 +122,10 @@ class RomCalls:
             self._hardware.speaker.clear()
         self._hardware.speaker.sound(number)
 
+    def _read_sound(self, _code: int, address: int, *_: int) -> None:
+        self._processor.idler.disturb()
+        self._heap.write(address, 1, self._hardware.speaker.is_playing)
+
     def _read_power(self, code: int, address: int, *_: int) -> None:
         self._processor.consult(self._hardware.battery)
         self._heap.write(address, 2, self._hardware.battery.raw if code == BATTERY else KEY_UP)
@@ -126,7 +137,8 @@ class RomCalls:
             self._data_buffer = value
 
     def _fetch_packet(self, buffer: int, room: int, count: int, _: int) -> None:
-        data, self.packet = self.packet[:room], b""
+        data = (self._hardware.infrared.arriving(self._hardware.now) or self._packet)[:room]
+        self.has_packet, self._packet = False, b""
         self._heap.write_bytes(buffer, data)
         self._heap.write(count, 1, self._heap.memory[count] + len(data))
 
@@ -139,3 +151,4 @@ class RomCalls:
         if body and not self.is_sending():
             hardware.tell(Sent(hardware.now, body))
             hardware.infrared.send(frame(body), hardware.now)
+            self._packet = b""  # Its own echo empties the buffer.

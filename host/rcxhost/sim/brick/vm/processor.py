@@ -24,6 +24,7 @@ class Processor(ABC):
         self.wakes: list[int] = []
         self.source_map = SourceMap()
         self.idler = Idler(self)
+        self._last_torn = 0
 
     @abstractmethod
     def execute(self) -> None:
@@ -59,6 +60,18 @@ class Processor(ABC):
         if not 0 < idler.finest_tick <= tick:
             idler.finest_tick = tick
         return (idler.time() - self.origin) // tick
+
+    def is_torn(self, period: int, window: int) -> bool:
+        """Whether this reading of a clock misses the carry that comes once in each period.
+
+        On a brick that takes rare bad luck. Here it is the first reading within `window` of the carry.
+        """
+        self.idler.disturb()
+        carries, since = divmod(self.now - self.origin, period)
+        is_torn = since < window and carries not in (0, self._last_torn)
+        if is_torn:
+            self._last_torn = carries
+        return is_torn
 
     def tick_after(self, count: int, tick: int) -> int:
         """When the clock will have ticked `count` more times."""

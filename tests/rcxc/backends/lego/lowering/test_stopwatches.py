@@ -113,7 +113,8 @@ def test_polling_a_watch_is_one_test():
             print(1)
     """
     artifact = compiled(source)
-    assert sum(op in (Op.TEST, Op.TEST_FAR) for op in opcodes(artifact)) == 2
+    # One for the bumper, one in the watch's start, and the poll.
+    assert sum(op in (Op.TEST, Op.TEST_FAR) for op in opcodes(artifact)) == 3
     robot = started(artifact)
     robot.press(Port.S1, at=400, seconds=0.1)
     robot.advance(400.45)

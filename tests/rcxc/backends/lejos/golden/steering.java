@@ -10,6 +10,9 @@ final class Steering {
     public static void main(String[] args) {
         Motors.setAll(Motors.COAST);
         run();
+        Motors.setAll(Motors.BRAKE);
+        Ending.begin();
+        Ending.keepNumber();
     }
 
     static void run() {

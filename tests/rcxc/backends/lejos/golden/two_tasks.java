@@ -22,6 +22,9 @@ final class TwoTasks {
 
     public static void main(String[] args) {
         run();
+        Ending.begin();
+        Ending.keepNumber();
+        Ending.finishSound();
     }
 
     // Gives each task its turn, and sleeps while all of them wait.

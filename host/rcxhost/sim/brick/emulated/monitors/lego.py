@@ -5,6 +5,7 @@ from typing import NamedTuple
 from rcxc.artifact import Mark, SourceMap
 from rcxc.formats import limits
 from rcxc.formats.lego_image import Chunk, Image, Kind
+from rcxc.formats.linger import LINGER_CODE
 from rcxc.formats.opcodes import Op, Source
 from rcxhost.link.formats import MAP_ORDER, MEMORY_MAP
 from rcxhost.sim.brick.devices.inputs import wrap16
@@ -19,11 +20,12 @@ from rcxhost.sim.brick.vm.faults import fault
 
 class Addresses(NamedTuple):
     execute: int  # Carries out one instruction.
+    task: int
     program: int
     variables: int
 
 
-VERSIONS = {328: Addresses(0x9B4C, 0xC924, 0xC998), 332: Addresses(0x9E3C, 0xC922, 0xC996)}
+VERSIONS = {328: Addresses(0x9B4C, 0xC920, 0xC924, 0xC998), 332: Addresses(0x9E3C, 0xC91E, 0xC922, 0xC996)}
 MAP = 0xD516
 TASK_STATES = range(0xD5FA, 0xD5FA + limits.PROGRAMS * limits.TASKS)
 LIVE_STATES = (2, 3)  # Running and waiting.
@@ -34,12 +36,15 @@ LOGGED_SOURCES: dict[int, int] = {Source.TIMER: 0x08, Source.WATCH: 0x10, Source
 
 
 class LegoMonitor(Monitor):
+    run_stops = True
+
     boot_seconds = 1.5
 
     def __init__(self, board: Board, version: int) -> None:
         super().__init__(board)
         self._addresses = VERSIONS[version]
-        self._live: set[int] = set()
+        self._live: set[int] = set()  # Tasks, by the addresses of their states.
+        self._lingering: set[int] = set()
         self._failures: dict[tuple[str, int], Mark] = {}
         self._failure_addresses: dict[int, Mark] | None = None
         self._has_sent = False
@@ -74,9 +79,17 @@ class LegoMonitor(Monitor):
             if program == slot and (length := end - start - (kind is Kind.SUB)) > 0
         ]
 
+    def _state_of(self, task: int) -> int:
+        return TASK_STATES.start + limits.TASKS * self.memory.byte(self._addresses.program) + task
+
     def _on_task_state(self, address: int) -> None:
         (self._live.add if self.memory.byte(address) in LIVE_STATES else self._live.discard)(address)
-        if self._live:
+        self._lingering &= self._live
+        self._follow_tasks()
+
+    def _follow_tasks(self) -> None:
+        self.is_lingering = bool(self._live) and self._live == self._lingering
+        if self._live - self._lingering:
             self._ending.cancel()
             self.set_running(True)
         elif self.is_running:
@@ -85,10 +98,17 @@ class LegoMonitor(Monitor):
     def _on_instruction(self) -> None:
         memory = self.memory
         block, origin, code = arguments(self.cpu, 3)
+        opcode = memory.byte(code)
+        if opcode == Op.START_TASK:
+            self._lingering.discard(self._state_of(memory.byte(code + 1)))
         if origin & 0xFF != FROM_PROGRAM:
             return
+        if opcode == LINGER_CODE[0] and memory.read(code, len(LINGER_CODE)) == LINGER_CODE:
+            self._lingering.add(self._state_of(memory.byte(self._addresses.task)))
+            self._follow_tasks()
+        if self._lingering and self._state_of(memory.byte(self._addresses.task)) in self._lingering:
+            return
         self.bytecodes += 1
-        opcode = memory.byte(code)
         if opcode == Op.LOG:
             self._print(block, memory.byte(code + 1), memory.byte(code + 2))
         elif opcode in (Op.SEND_MESSAGE, Op.SEND_SERIAL):

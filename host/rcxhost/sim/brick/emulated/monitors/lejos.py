@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from rcxc.artifact import SourceMap
+from rcxc.formats.linger import LINGER_ROUTINE
 from rcxhost.sim.brick.devices.inputs import wrap16
 from rcxhost.sim.brick.emulated.board import Board
 from rcxhost.sim.brick.emulated.monitors.monitor import Monitor
@@ -42,6 +43,7 @@ class LejosMonitor(Monitor):
         self.observe(tick.PLAY_SOUND, lambda: setattr(self, "_sound_at", self.bytecodes))
         for address in (link.START, tick.STOP):  # It waits for a download again, or it switches off.
             self.observe(address, self._on_idle)
+        self.observe(LINGER_ROUTINE, self._on_linger)
         self.watch_packets(self._on_packet)
 
     @property
@@ -53,6 +55,8 @@ class LejosMonitor(Monitor):
         self._failures = {self._image + mark.start: mark for mark in source_map.marks if mark.failure}
 
     def _on_fetch(self) -> None:
+        if self.is_lingering:
+            return
         self.bytecodes += 1
         if not self.is_running:
             self._engine_stack = self.cpu.registers[STACK_POINTER]
@@ -71,8 +75,13 @@ class LejosMonitor(Monitor):
         self._is_cleared = True
         self._has_left_engine = self.cpu.registers[STACK_POINTER] > self._engine_stack
 
+    def _on_linger(self) -> None:
+        self.is_lingering = True
+        self.set_running(False)
+
     def _on_idle(self) -> None:
         if self._has_left_engine:
+            self.is_lingering = False
             self.set_running(False)
 
     def _on_number(self) -> None:

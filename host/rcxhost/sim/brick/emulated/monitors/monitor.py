@@ -24,11 +24,16 @@ def body_of(packet: bytes) -> bytes:
 class Monitor:
     """It lives from the entry of its firmware to the return. This one is for firmware that nobody knows."""
 
+    run_stops = (
+        False  # Whether Run stops a program that lingers, so that it takes a second press to start it.
+    )
+
     boot_seconds = 0.0  # From its entry until the firmware answers.
 
     def __init__(self, board: Board) -> None:
         self.board, self.cpu, self.memory, self.hardware = board, board.cpu, board.memory, board.hardware
         self.is_running = False
+        self.is_lingering = False  # The program has ended, but the firmware still runs its image.
         self.bytecodes = 0
         self._undo = ExitStack()
 

@@ -26,24 +26,6 @@ QUADRANTS, UNKNOWN = 0xEF32, 0xFF
 QUADRANT_ORDER = (0, 1, 3, 2)  # Going forward.
 LEVEL_BOUNDS, LEVEL_QUADRANTS = (448, 704, 960), (3, 2, 1, 0)
 
-# From which raw value each line holds, its slope and its offset, in thousandths of a degree.
-TEMPERATURE_LINES = (
-    (290, 261, 145_200),
-    (340, 194, 123_000),
-    (390, 144, 103_500),
-    (478, 123, 93_600),
-    (520, 107, 85_200),
-    (790, 134, 106_600),
-    (886, 175, 142_600),
-)
-COLDEST_RAW = 927
-
-
-def tenths_celsius(raw: int) -> int:
-    raw = min(max(raw, TEMPERATURE_LINES[0][0]), COLDEST_RAW)
-    _, slope, offset = max(line for line in TEMPERATURE_LINES if line[0] <= raw)
-    return int((offset - slope * raw) / 100)
-
 
 class Sensors(Driver):
     def __init__(self, board: Board, tick: Tick) -> None:
@@ -85,10 +67,6 @@ class Sensors(Driver):
                 value += is_true != was_true
             case SensorMode.PULSES:
                 value += is_true < was_true
-            case SensorMode.CELSIUS:
-                value = tenths_celsius(raw)
-            case SensorMode.FAHRENHEIT:
-                value = tenths_celsius(raw) * 9 // 5 + 320
             case SensorMode.ANGLE:
                 value += self._turn(port, raw)
             case other:
