@@ -146,6 +146,9 @@ class CompactLink(Link):
             return self._send(min(repeats, key=lambda item: item.sent_at), now)
         if acknowledgement := self._take_acknowledgement(now):
             proxy, code = acknowledgement
+            # Until it is known to have arrived, a restart that draws the same life would pass unseen.
+            if self.orders.phase is Phase.HOLD and proxy not in self._retries:
+                self._retries.append(proxy)
             return self._packet(code, now, proxy)
         if may_ask and self._retries and now - self._asked_at >= RETRY_GAP:
             return self._request(self._retries.pop(0), now)

@@ -28,12 +28,13 @@ class Tally:
         self._is_reset_due = False
         self._may_hold_old_hits = False
         self._unconfirmed_starts = 0  # Since its last report.
+        self._reset_lives = 0  # Heard for this match. A second one in play is a twin's.
 
     def enter(self, stage: Stage, before: Stage) -> None:
         if stage is Stage.GET_READY:
             self._counter.forget_earlier_lives()
             self._is_trusted &= not self.is_in_doubt
-            self.is_in_doubt, self._is_reset_due = False, True
+            self.is_in_doubt, self._is_reset_due, self._reset_lives = False, True, 0
         elif stage is Stage.PLAY:
             if before is Stage.GET_READY:
                 self._may_hold_old_hits = not self._is_settled
@@ -47,12 +48,17 @@ class Tally:
         # Robots flashed by release 1 never set `by_reset`, so a reset that is due is the likelier cause.
         may_be_reset = self._is_reset_due and report.phase is not Phase.ALONE
         has_restarted = is_new_life and not is_reset and not may_be_reset
+        self._reset_lives += is_new_life and is_reset
         if not stage.counts_hits:
             hits = 0
+            self.is_in_doubt |= is_twin and stage is Stage.GET_READY
         elif is_unplaced:
             self.is_in_doubt |= report.hits != codes.FIRST_HIT_COUNT
         else:
-            self.is_in_doubt |= is_twin or (is_new_life and not is_reset and not self._is_settled)
+            self.is_in_doubt |= is_twin or (is_new_life and is_reset and self._reset_lives > 1)
+            # A restart in the silence after a forced start may have drawn the same life again.
+            may_be_new = is_new_life or (report.restarted and self._unconfirmed_starts > 0)
+            self.is_in_doubt |= may_be_new and not is_reset and not self._is_settled
             if hits and self._may_be_old(is_new_life, has_restarted):
                 hits, self.is_in_doubt = 0, True
             # A life that is first heard in play most likely began with the reset, but may be older.

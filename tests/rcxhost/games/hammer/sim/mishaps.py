@@ -123,7 +123,7 @@ class Mishaps:
 
 
 def stun_before_the_first_report(mishaps):
-    mishaps.wait(6)
+    mishaps.wait(9)
     return _match_without_a_reset(mishaps, is_hit=True)
 
 
@@ -144,7 +144,7 @@ def _match_without_a_reset(mishaps, is_hit):
     mishaps.press("force_start")
     mishaps.wait(1)
     mishaps.fault("deaf", "bug1", on=False)
-    mishaps.wait(4)
+    mishaps.wait(8)  # Replies that the PC cannot see collide with some of its repeats.
     if is_hit:
         mishaps.hit("bug1")
     mishaps.wait(1)

@@ -115,7 +115,7 @@ def test_the_report_shows_a_bug_that_is_slow_to_turn_and_does_not_count(tmp_path
     program.write_text(source, encoding="utf-8")
     game = Game(replace(roster, robots=(replace(bug, program=program),)), seed=1)
     game.start()
-    game.run(20)
+    assert game.wait_until(lambda: len(game.meters.dark_to_turn) >= 2, 200)
     game.stun("bug1")
     game.finish()
     report = game.report()
