@@ -79,6 +79,7 @@ class GameLink:
 
         @task
         def watchdog() -> None:
+            self._is_timing_out = False  # It may have been started again just as it set this.
             wait(codes.SILENCE)
             self._is_timing_out = True
             self._order = codes.FREE
