@@ -13,8 +13,8 @@ from rcxc.formats import limits
 from rcxc.formats.lego_image import Image, Kind
 from rcxc.formats.opcodes import Op
 
-# They are few, because the firmware clears each log that fits, and takes 47 ms for a thousand entries.
-FALLBACK_SIZES = (0, 16, 64, 256, 1024)
+# They are no closer, because the firmware clears each log that fits, at 47 ms for a thousand entries.
+FALLBACK_SIZES = (0, 16, 32, 64, 128, 256, 512, 1024)
 CREATE_INSTRUCTION = struct.Struct("<BH")
 # Only the power-down time is set before the log is made.
 _START_UP = re.compile(b"(?:%c\0)?((?:%c..)+)" % (Op.POWER_DOWN_TIME, Op.CREATE_DATALOG), re.DOTALL)

@@ -69,7 +69,7 @@ def test_a_log_gives_way_to_a_later_program_and_is_new_on_each_run(logger, other
         run(desk, seconds)
         values = logged(desk)
         assert values == list(range(1, len(values) + 1))
-        assert max(room - 256, 16) <= len(values) if seconds > 1 else 0 < len(values) < 16
+        assert max(room // 2, 16) <= len(values) if seconds > 1 else 0 < len(values) < 16
 
 
 def test_a_log_in_the_way_is_saved_and_costs_no_program(logger, copies):
