@@ -37,7 +37,7 @@ class Platform(NamedTuple):
     version_decimals: int
     oldest_version: int  # The oldest that runs our programs.
     published_at: str  # Where a user gets the firmware.
-    magic: bytes  # The first bytes of a program's image.
+    magic: tuple[bytes, ...]  # The first bytes of a program's image.
     image_check: str  # (image, name): raises `UserError` unless the image is well formed.
     download: str  # A subclass of `rcxhost.flash.programs.Program`.
     virtual_machine: str  # A subclass of the simulator's `System`.
@@ -67,7 +67,7 @@ _DIRECT = Platform(
     oldest_version=328,
     published_at="firm0332.lgo or firm0328.lgo, from the Robotics Invention System 2.0 CD or the firmware "
     "folder of github.com/jverne/nqc",
-    magic=b"RCXI",
+    magic=(b"RCXI",),
     image_check="rcxc.formats.lego_image:read_image",
     download="rcxhost.flash.lego:LegoProgram",
     virtual_machine="rcxhost.sim.brick.lego.firmware:LegoFirmware",
@@ -88,7 +88,7 @@ _LEJOS = Platform(
     version_decimals=1,
     oldest_version=210,
     published_at="lejos.srec, from the bin folder of github.com/BrickBot/leJOS-RCX at the tag v3.0-RC2",
-    magic=b"\xca\xf6",
+    magic=(b"\xca\xf6", b"\xf6\xca"),  # Its check explains the second, which is made for a PC.
     image_check="rcxc.formats.lejos_image:check_image",
     download="rcxhost.flash.lejos:LejosProgram",
     virtual_machine="rcxhost.sim.brick.lejos.firmware:LejosFirmware",

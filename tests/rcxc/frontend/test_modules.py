@@ -2,7 +2,7 @@
 
 import pytest
 
-from rcxc.build import Request, translate
+from rcxc.build import Request, build, translate
 from rcxc.errors import UserError
 from tests.rcxc.ir.interpreter import interpret
 
@@ -66,8 +66,8 @@ def test_what_is_unused_costs_nothing(tmp_path):
         "import random\ndef roll():\n    return random.randint(1, 6)\n", encoding="utf-8"
     )
     (tmp_path / "main.py").write_text("import big, rcx\nprint(1)\n", encoding="utf-8")
-    program = translate(Request(tmp_path / "main.py"))
-    assert (len(program.tasks[0].body), program.functions) == (1, [])
+    (tmp_path / "lone.py").write_text("print(1)\n", encoding="utf-8")
+    assert build(tmp_path / "main.py").image == build(tmp_path / "lone.py").image
 
 
 def test_the_file_is_never_executed(printed, tmp_path):

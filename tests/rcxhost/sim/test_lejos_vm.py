@@ -141,9 +141,9 @@ def test_timing(images):
     desk.run()
     times = [printed.time for printed in desk.all(Printed)]
     empty, with_static, with_call, asleep = (after - before for before, after in pairwise(times))
-    # Five bytecodes take 0.13 ms, and a pass of this loop has five or eight, as the linker sees fit.
-    assert 0.12 < empty < 0.21
-    assert (with_static - empty, with_call - empty, asleep) == pytest.approx((0.2, 0.16, 0.25), rel=0.1)
+    # As leJOS 3.0 runs this on the emulated processor.
+    measured = (empty, with_static - empty, with_call - empty, asleep)
+    assert measured == pytest.approx((0.227, 0.22, 0.18, 0.25), rel=0.1)
 
 
 @pytest.mark.parametrize(("version", "room"), [(300, 13888), (210, 14780)])

@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 
 from rcxc.artifact import SourceMap
+from rcxhost.sim.brick.devices.inputs import Input
 from rcxhost.sim.brick.vm.idling import Idler
 from rcxhost.sim.timeline import Timeline, Worker
 
@@ -77,7 +78,7 @@ class Processor(ABC):
         """When the clock will have ticked `count` more times."""
         return self.now - (self.now - self.origin) % tick + count * tick
 
-    def consult(self, source: object) -> None:
+    def consult(self, source: Input) -> None:
         """The program is about to read an input."""
         self.idler.inputs.add(source)
         if source.refresh(self.now):

@@ -24,9 +24,8 @@ def body_of(packet: bytes) -> bytes:
 class Monitor:
     """It lives from the entry of its firmware to the return. This one is for firmware that nobody knows."""
 
-    run_stops = (
-        False  # Whether Run stops a program that lingers, so that it takes a second press to start it.
-    )
+    # Whether Run stops a program that lingers, so that it takes a second press to start it.
+    run_stops = False
 
     boot_seconds = 0.0  # From its entry until the firmware answers.
 
