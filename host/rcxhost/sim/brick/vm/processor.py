@@ -2,15 +2,19 @@
 
 import math
 from abc import ABC, abstractmethod
+from typing import Protocol
 
 from rcxc.artifact import SourceMap
-from rcxhost.sim.brick.devices.inputs import Input
 from rcxhost.sim.brick.vm.idling import Idler
 from rcxhost.sim.timeline import Timeline, Worker
 
 SECOND = 1_000_000
 MILLISECOND = 1_000
 NEVER = 1 << 61
+
+
+class Input(Protocol):
+    def refresh(self, microseconds: int) -> bool: ...
 
 
 class Processor(ABC):
