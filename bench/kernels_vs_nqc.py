@@ -1,7 +1,8 @@
 """Kernels of robot code, against the same written directly in NQC
 
 Both versions run on the virtual brick, read the same series from a sensor, and must log the same values.
-Ours also shows each printed value on the display and keeps the last one there, which the NQC versions do not.
+Ours also shows each printed value on the display and keeps the last one there. The NQC versions do not, and
+they check nothing.
 """
 
 import random
@@ -15,11 +16,16 @@ from rcxc.artifact import Artifact, SourceMap
 from rcxc.backends.lego.nqc.tool import run_nqc
 from rcxc.build import build
 from rcxc.formats.lego_image import read_image, write_image
+from rcxc.options import Options
 from rcxc.targets import Target, require_tool
 from rcxhost.testing import Robot
 
 KERNELS = sorted(path.with_suffix(".py") for path in (Path(__file__).parent / "kernels").glob("*.nqc"))
-TARGETS = (Target.DIRECT, Target.NQC)
+BUILDS = {
+    "`direct`": (Target.DIRECT, Options()),
+    "`direct --unchecked`": (Target.DIRECT, Options(checked=False)),
+    "`nqc`": (Target.NQC, Options()),
+}
 
 
 class Measure(NamedTuple):
@@ -44,14 +50,14 @@ def measure(artifact: Artifact) -> Measure:
 
 
 def compare(kernel: Path) -> tuple[Measure, list[float]]:
-    """The NQC version's figures, and for each target the ratios of bytecodes and of bytes to those."""
+    """The NQC version's figures, and for each build the ratios of bytecodes and of bytes to those."""
     image = run_nqc(require_tool("nqc"), kernel.with_suffix(".nqc").read_text(encoding="utf-8"))
     base = measure(Artifact(kernel.stem, Target.NQC, write_image(image), {}, SourceMap(), ()))
     ratios = []
-    for target in TARGETS:
-        ours = measure(build(kernel, target))
+    for name, (target, options) in BUILDS.items():
+        ours = measure(build(kernel, target, options=options))
         if ours.printed != base.printed or not base.printed:
-            raise AssertionError(f"{kernel.name} on {target} printed {ours.printed}, not {base.printed}")
+            raise AssertionError(f"{kernel.name} on {name} printed {ours.printed}, not {base.printed}")
         ratios += [ours.bytecodes / base.bytecodes, ours.size / base.size]
     return base, ratios
 
@@ -70,5 +76,5 @@ def main() -> None:
         for kernel, (base, ratios) in zip(KERNELS, results, strict=True)
     ]
     rows.append(["**Geometric mean**", "", "", *(f"**{mean:.2f}**" for mean in means(results))])
-    columns = [f"`{target}` {what}" for target in TARGETS for what in ("bytecodes", "bytes")]
+    columns = [f"{name} {what}" for name in BUILDS for what in ("bytecodes", "bytes")]
     print_table(["Kernel", "NQC bytecodes", "NQC bytes", *columns], rows)

@@ -5,8 +5,16 @@ from typing import NamedTuple
 
 from rcxc.checks.listing import Check
 from rcxc.diagnostics import Diagnostic, Span
-from rcxc.ir.nodes import Fault
+from rcxc.ir.nodes import Bounds, Fault
 from rcxc.targets import Target
+
+
+class Limit(NamedTuple):
+    """The values that an operand may have, and what any other means."""
+
+    allowed: Bounds
+    fault: Fault
+    detail: str  # With `{}` for the value.
 
 
 class Mark(NamedTuple):
@@ -26,6 +34,8 @@ class Mark(NamedTuple):
     slots: range | None = None
     failure: Fault | None = None  # Reaching `start` means that the program has failed in this way.
     detail: str = ""
+    limit: Limit | None = None  # On the operand here that is not a constant.
+    is_tested: bool = False  # The image tests for itself, so a guard only notes the values for the message.
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ from pathlib import Path
 from rcxc import kodu
 from rcxc.artifact import Artifact
 from rcxc.capabilities import Capabilities
+from rcxc.checks.insertion import insert_checks
 from rcxc.checks.sure_faults import refuse_sure_faults
 from rcxc.diagnostics import CompileError, Diagnostic
 from rcxc.ir.nodes import Program
 from rcxc.options import DEFAULT_OPTIONS, Options
-from rcxc.targets import Target
+from rcxc.targets import Target, capabilities_of, roomiest
 from rcxc.translation import Defines, Translation
 
 
@@ -27,6 +28,10 @@ class Request:
     @property
     def capabilities(self) -> Capabilities:
         return self.target.capabilities
+
+
+class ChecksDoNotFitError(CompileError):
+    """The program would fit its brick under `--unchecked`."""
 
 
 def build(
@@ -52,15 +57,20 @@ def build_all(requests: Sequence[Request]) -> list[Artifact]:
     return [artifacts[index] for index in range(len(requests))]
 
 
-def check(path: Path | str, target: Target | None = None, defines: Defines | None = None) -> list[Diagnostic]:
+def check(
+    path: Path | str,
+    target: Target | None = None,
+    defines: Defines | None = None,
+    options: Options = DEFAULT_OPTIONS,
+) -> list[Diagnostic]:
     """A program's warnings; errors are raised. With a target, the program must also fit that brick."""
     if target is not None:
-        return list(build(path, target, defines).warnings)
-    return translate(Request(Path(path), defines=defines or {})).warnings
+        return list(build(path, target, defines, options).warnings)
+    return translate(Request(Path(path), roomiest(), defines or {})).warnings
 
 
 def translate(request: Request) -> Program:
-    """Run the front end, which knows no target."""
+    """Run the front end, which is told what the target can do, and insert the checks."""
     return _translate(request).program
 
 
@@ -71,8 +81,10 @@ def _translate(request: Request) -> Translation:
     translation = language(
         request.path, request.name or request.path.stem, request.defines, request.capabilities
     )
-    refuse_sure_faults(translation.program)
-    translation.program.options = request.options
+    program = translation.program
+    program.options, program.capabilities = request.options, request.capabilities
+    insert_checks(program)
+    refuse_sure_faults(program)
     return translation
 
 
@@ -80,16 +92,38 @@ def _generate(target: Target, requests: list[Request], translations: list[Transl
     try:
         artifacts = import_module(target.backend).generate([each.program for each in translations])
     except CompileError as error:
-        if not all(request.options.runs_every_pass for request in requests):
-            hint = "try it without -O0 and --disable-pass"
-            raise CompileError(
-                *(replace(each, hint=f"{hint}, or {each.hint}") for each in error.diagnostics)
-            ) from None
-        for request, translation in zip(requests, translations, strict=True):
-            if translation.reword:
-                if len(requests) == 1:
-                    raise translation.reword(error) from None
-                build_all([request])  # Alone, since an error in a library does not say whose it is.
+        if len(requests) == 1:
+            raise _explained(error, requests[0], translations[0]) from None
+        for request in requests:
+            build_all([request])  # Alone, since an error in a library does not say whose it is.
         raise
     pairs = zip(artifacts, translations, strict=True)
     return [replace(artifact, texts=translation.texts | artifact.texts) for artifact, translation in pairs]
+
+
+def _explained(error: CompileError, request: Request, translation: Translation) -> CompileError:
+    """A back end's refusal, with the ways out that the back end does not know."""
+    if not request.options.runs_every_pass:
+        return CompileError(*_with_hint(error, "try it without -O0 and --disable-pass"))
+    if translation.reword:
+        error = translation.reword(error)
+    if not request.options.checked or not _builds(
+        replace(request, options=replace(request.options, checked=False))
+    ):
+        return error
+    hint = "it fits without its checks: use --unchecked"
+    if roomier := request.capabilities.roomier:
+        hint += f", or --target {' or '.join(roomier)}, with more room"
+    return ChecksDoNotFitError(*_with_hint(error, hint))
+
+
+def _with_hint(error: CompileError, first: str) -> list[Diagnostic]:
+    return [replace(each, hint=f"{first}, or {each.hint}") for each in error.diagnostics]
+
+
+def _builds(request: Request) -> bool:
+    try:
+        import_module(request.target.backend).generate([translate(request)])
+    except CompileError:
+        return False
+    return True

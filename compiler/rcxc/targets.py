@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
 from typing import Self
@@ -44,6 +45,22 @@ class Target(StrEnum):
     @property
     def is_at_hand(self) -> bool:
         return self.tool is None or find_tool(self.tool) is not None
+
+
+def roomiest() -> Target:
+    """The target that takes the most programs."""
+    return max(Target, key=lambda target: _room(target.capabilities))
+
+
+def capabilities_of(target: Target) -> Capabilities:
+    """Its row's, with the names of the targets that can do more."""
+    own, most = _room(target.capabilities), _room(roomiest().capabilities)
+    roomier = (other.value for other in Target if _room(other.capabilities) == most != own)
+    return replace(target.capabilities, roomier=tuple(roomier))
+
+
+def _room(capabilities: Capabilities) -> tuple[int, bool, bool]:
+    return capabilities.int_type.bits, capabilities.has_floats, capabilities.has_recursion
 
 
 def find_tool(name: str) -> str | None:

@@ -138,7 +138,7 @@ class GameLink:
                 self.phase = code - codes.PHASE
                 if self.phase == Phase.RESET:
                     self._start_afresh()
-                    self._status += codes.BY_RESET
+                    self._status |= codes.BY_RESET
                 self._load_status()
                 return True
         elif code < codes.POWER:

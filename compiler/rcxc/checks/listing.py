@@ -12,6 +12,10 @@ class Check(NamedTuple):
     span: Span
     fault: ir.Fault
 
+    def __str__(self) -> str:
+        code = self.span.text[self.span.column : self.span.end_column] or self.span.text.strip()
+        return f"{self.span}: {self.fault.name.lower().replace('_', ' ')}: {code}"
+
 
 def remaining_checks(program: ir.Program) -> tuple[Check, ...]:
     """In the order of the source. Copies of one operation count once."""

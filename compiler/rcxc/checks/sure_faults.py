@@ -14,18 +14,18 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import (
     FALSE,
     TRUE,
-    binary_bounds,
     bounds,
-    clamp,
     compare_bounds,
+    exact_bounds,
     join,
     length,
     meet,
-    unary_bounds,
+    result_bounds,
 )
 from rcxc.ir.call_graph import reachable
 from rcxc.ir.control_flow import has_jump, is_endless
-from rcxc.ir.nodes import ANY_INT, BinaryOp, Bounds, Fault, Relation
+from rcxc.ir.faults import checks_of, describe
+from rcxc.ir.nodes import BinaryOp, Bounds, Fault, Relation
 from rcxc.ir.walk import expressions, statements, written_by
 
 MAX_ITERATIONS = 16  # Of one loop.
@@ -49,11 +49,12 @@ class _UnsureError(Exception):
 
 def refuse_sure_faults(program: ir.Program) -> None:
     with suppress(_UnsureError):
-        _Interpreter().run(program.tasks[0].body, {}, None)
+        _Interpreter(program.capabilities.int_type).run(program.tasks[0].body, {}, None)
 
 
 class _Interpreter:
-    def __init__(self) -> None:
+    def __init__(self, int_type: ir.Type) -> None:
+        self._any = int_type.bounds
         self._steps = 0
         self._other_paths = 0  # Those that have branched or jumped away, and not yet joined this one.
         self._jumps: defaultdict[object, list[_State]] = defaultdict(list)  # By destination.
@@ -66,7 +67,7 @@ class _Interpreter:
             if state is None:
                 break
             self._steps += 1
-            if self._steps > MAX_STEPS or isinstance(stmt, ir.Fail):
+            if self._steps > MAX_STEPS or isinstance(stmt, ir.Fail) or Fault.TOO_DEEP in checks_of(stmt):
                 raise _UnsureError
             state = self._statement(stmt, state, call)
         return state
@@ -141,16 +142,18 @@ class _Interpreter:
     def _value(self, expr: ir.Expr, state: _State) -> _Value:
         match expr:
             case ir.Load(var) if var not in self._volatile:
-                return state.setdefault(var, _Value(ANY_INT))
+                return state.setdefault(var, _Value(self._any))
             case ir.Element(sequence, index):
                 place = self._place(sequence, self._value(index, state).range, expr.span)
+                if sequence.type is ir.Type.FLOAT:
+                    return _Value(self._any)
                 if isinstance(sequence, ir.LookupTable):
                     choices = sequence.values if place is None else (sequence.values[place],)
-                    return _Value(Bounds(min(choices), max(choices)) if choices else ANY_INT)
+                    return _Value(Bounds(min(choices), max(choices)) if choices else self._any)
                 if place is not None and sequence not in self._volatile:
-                    return state.setdefault((sequence, place), _Value(ANY_INT))
-            case ir.Unary(op, operand):
-                return self._result(unary_bounds(op, self._value(operand, state).range), expr.span)
+                    return state.setdefault((sequence, place), _Value(self._any))
+            case ir.Unary(operand=operand) | ir.Scale(value=operand):
+                return self._result(expr, self._value(operand, state))
             case ir.Binary():
                 return self._binary(expr, self._value(expr.left, state), self._value(expr.right, state))
             case ir.Compare(relation):
@@ -182,13 +185,15 @@ class _Interpreter:
             self._fault(expr.span, Fault.NEGATIVE_SHIFT.value, "shift the other way by a positive count")
         if left is right and expr.op in (BinaryOp.SUBTRACT, BinaryOp.XOR, BinaryOp.MODULO):
             return _Value(FALSE)
-        return self._result(binary_bounds(expr.op, left.range, right.range), expr.span)
+        return self._result(expr, left, right)
 
-    def _result(self, exact: Bounds, span: Span) -> _Value:
-        if meet(exact, ANY_INT) is None:
-            hint = "the brick has 16-bit integers: use smaller units, or divide before you multiply"
-            self._fault(span, f"overflow: {Fault.OVERFLOW.value}", hint)
-        return _Value(clamp(exact, ir.Type.INT16))
+    def _result(self, expr: ir.Arithmetic, *operands: _Value) -> _Value:
+        ranges = [operand.range for operand in operands]
+        if expr.overflow is ir.Overflow.CHECKED and not meet(exact_bounds(expr, *ranges), self._any):
+            bits = expr.type.bits
+            hint = f"the brick has {bits}-bit integers: use smaller units, or divide before you multiply"
+            self._fault(expr.span, f"overflow: {describe(Fault.OVERFLOW, expr.type)}", hint)
+        return _Value(result_bounds(expr, *ranges))
 
     def _place(self, sequence: ir.Array | ir.LookupTable, index: Bounds, span: Span) -> int | None:
         """The element that an index picks, if there is just one."""

@@ -11,7 +11,6 @@ from pathlib import Path
 from rcxc import syntax
 from rcxc.capabilities import Capabilities
 from rcxc.checks.races import find_races
-from rcxc.checks.sure_overflow import refuse_sure_overflow
 from rcxc.diagnostics import CompileError, Diagnostic, Source
 from rcxc.frontend import limits
 from rcxc.frontend.analysis import subset
@@ -60,7 +59,6 @@ def translate_module(
     refuse_remade_by_restart(cx, program)
     for routine in routines(program):
         split_scaled_waits(routine)
-    refuse_sure_overflow(program)
     program.warnings = _in_order(found + find_races(program, cx.inputs.library_sources, cx.cache.tuple_parts))
     lower_locks(program, set(cx.cache.locks.values()))
     return program

@@ -7,7 +7,7 @@ from rcxc.ir.arithmetic import BINARY, LONGEST_SHIFT
 from rcxc.ir.nodes import BinaryOp, Bounds, Overflow, Relation, Type, UnaryOp
 from rcxc.ir.primitives import Reading
 from rcxc.ir.types import narrowest
-from rcxc.ir.walk import operands, statements, subexpressions
+from rcxc.ir.walk import operands, statements
 
 FALSE = Bounds(0, 0)
 TRUE = Bounds(1, 1)
@@ -16,7 +16,6 @@ BYTE = Type.UINT8.bounds
 NOT_NEGATIVE = Bounds(0, Type.INT16.bounds.high)
 UNKNOWN = Type.INT32.bounds
 _NO_RESULT = Type.INT16.bounds  # Of an operation that always fails. Any range would do.
-WORD_BITS = 16
 
 # Keyed by id, since hashing a node would walk its tree. Each entry holds its node, so the id is not reused.
 _cache: dict[int, tuple[ir.Expr, Bounds]] = {}
@@ -124,26 +123,6 @@ def may_overflow(expr: ir.Expr) -> bool:
     return not contains(expr.type.bounds, exact_bounds(expr, *map(bounds, operands(expr))))
 
 
-def may_fault(expr: ir.Expr) -> bool:
-    """Whether this operation itself might meet a zero divisor, a bad index or a negative shift count."""
-    if isinstance(expr, ir.Element):
-        return not is_valid_index(expr.sequence, expr.index)
-    if isinstance(expr, ir.Binary):
-        if expr.op is BinaryOp.FLOOR_DIVIDE or expr.op is BinaryOp.MODULO:
-            return contains(bounds(expr.right), FALSE)
-        if expr.op is BinaryOp.SHIFT_LEFT or expr.op is BinaryOp.SHIFT_RIGHT:
-            return bounds(expr.right).low < 0
-    return False
-
-
-def can_drop(expr: ir.Expr) -> bool:
-    """Whether an expression whose value is not needed may go unevaluated."""
-    return not any(may_fault(part) or part == _POLL_FOR_PACKET for part in subexpressions(expr))
-
-
-_POLL_FOR_PACKET = ir.Read(Reading.HEARD, 0)
-
-
 def length(sequence: ir.Array | ir.LookupTable) -> int:
     return sequence.length if isinstance(sequence, ir.Array) else len(sequence.values)
 
@@ -231,6 +210,22 @@ def compare_bounds(relation: Relation, left: Bounds, right: Bounds) -> Bounds:
             if relation is Relation.NOT_EQUAL:
                 always, never = never, always
     return TRUE if always else FALSE if never else TRUTH
+
+
+def satisfying(values: Bounds, relation: Relation, other: Bounds) -> Bounds:
+    """The values that stand in this relation to some value of the other range."""
+    match relation:
+        case Relation.EQUAL:
+            allowed = other
+        case Relation.NOT_EQUAL:
+            if other.low != other.high:
+                return values
+            allowed = Bounds(values.low + (values.low == other.low), values.high - (values.high == other.low))
+        case Relation.LESS | Relation.LESS_EQUAL:
+            allowed = Bounds(values.low, other.high - (relation is Relation.LESS))
+        case Relation.GREATER | Relation.GREATER_EQUAL:
+            allowed = Bounds(other.low + (relation is Relation.GREATER), values.high)
+    return meet(values, allowed) or values
 
 
 def _corners(op: BinaryOp, left: Bounds, rights: tuple[int, ...]) -> Bounds:

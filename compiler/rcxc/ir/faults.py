@@ -3,6 +3,10 @@
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import FALSE, bounds, contains, is_valid_index, may_overflow
 from rcxc.ir.nodes import BinaryOp, Fault, FloatOp, Overflow
+from rcxc.ir.primitives import Reading
+from rcxc.ir.walk import operands
+
+_POLL_FOR_PACKET = ir.Read(Reading.HEARD, 0)
 
 
 def checks_of(node: ir.Expr | ir.Stmt) -> tuple[Fault, ...]:
@@ -23,6 +27,19 @@ def checks_of(node: ir.Expr | ir.Stmt) -> tuple[Fault, ...]:
         case ir.Call(function) if function.is_recursive:
             return (Fault.TOO_DEEP,)
     return ()
+
+
+def describe(fault: Fault, int_type: ir.Type) -> str:
+    """What the user is told."""
+    low, high = int_type.bounds
+    return f"the result does not fit {low}..{high}" if fault is Fault.OVERFLOW else fault.value
+
+
+def can_drop(expr: ir.Expr) -> bool:
+    """Whether an expression may go unevaluated. A check may not, since the ranges after it rely on it."""
+    if isinstance(expr, ir.Read):
+        return expr != _POLL_FOR_PACKET
+    return not checks_of(expr) and all(map(can_drop, operands(expr)))
 
 
 def _of_operand(expr: ir.Binary) -> tuple[Fault, ...]:

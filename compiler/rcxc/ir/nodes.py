@@ -188,7 +188,10 @@ class Binary:
 
 @dataclass(frozen=True, slots=True)
 class Scale:
-    """`value * factor // divisor`, or `%` of it, however large the product. Only where `int` has 16 bits."""
+    """`value * factor // divisor`, or the same with `%` or `>>`, however large the product.
+
+    It occurs only where `int` has 16 bits.
+    """
 
     op: BinaryOp
     value: Expr

@@ -63,7 +63,10 @@ class PassManager:
         """`infos` has the tasks first, and then callers before callees."""
         self.sharing = Sharing(self.program)
         in_order: list[ir.Routine] = [*self.program.tasks, *reversed(self.program.functions)]
-        self.infos = {routine: RoutineInfo(routine, self.sharing, self.costs) for routine in in_order}
+        int_type = self.program.capabilities.int_type
+        self.infos = {
+            routine: RoutineInfo(routine, self.sharing, self.costs, int_type) for routine in in_order
+        }
 
     def program_size(self) -> int:
         return sum(size(routine.body, self.costs) for routine in routines(self.program))

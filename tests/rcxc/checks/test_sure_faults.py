@@ -2,7 +2,7 @@
 
 import pytest
 
-from rcxc.build import check
+from rcxc.build import Request, translate
 from rcxc.checks.sure_faults import refuse_sure_faults
 from rcxc.diagnostics import CompileError
 from tests.rcxc.ir.interpreter import interpret
@@ -17,7 +17,7 @@ def checked(tmp_path):
     def run(text):
         path = tmp_path / "robot.py"
         path.write_text(HEADER + text, encoding="utf-8")
-        return check(path)
+        return translate(Request(path)).warnings
 
     return run
 

@@ -6,7 +6,8 @@ import pytest
 from rcxc.diagnostics import Source, Span
 from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
-from rcxc.ir.bounds import bounds, can_drop, compare_bounds, may_fault, may_overflow
+from rcxc.ir.bounds import bounds, compare_bounds, may_overflow
+from rcxc.ir.faults import can_drop, checks_of
 from rcxc.ir.primitives import Reading
 
 SPAN = Span(Source("test.py", ""), 1)
@@ -35,10 +36,8 @@ def test_every_result_of_a_binary_operator_is_foreseen(op):
         expr = ir.Binary(op, left, right, SPAN)
         low, high = bounds(expr)
         for result in (arithmetic.binary(op, a, b) for a, b in product(lefts, rights)):
-            if result is ir.Fault.OVERFLOW:
-                assert may_overflow(expr) and low < high
-            elif isinstance(result, ir.Fault):
-                assert may_fault(expr) and not can_drop(expr)
+            if result is ir.Fault.OVERFLOW or isinstance(result, ir.Fault):
+                assert result in checks_of(expr) and not can_drop(expr)
             else:
                 assert low <= result <= high
 

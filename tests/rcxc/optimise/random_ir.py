@@ -3,6 +3,7 @@
 from itertools import count
 from random import Random
 
+from rcxc.checks.insertion import insert_checks
 from rcxc.diagnostics import Source, Span
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect, Reading
@@ -10,12 +11,20 @@ from rcxc.ir.primitives import Effect, Reading
 SOURCE = Source("random.py", "")
 
 
+SMALL = (0, 0, 1, 1, -1, 2, 3, 4, -5, 7, 16)
+LARGE = (100, -255, 1023, 16384, 30011, 32767, -32768)
+
+
 def random_program(seed):
-    return _Maker(seed).program()
+    """One in four has large constants, and is likely to overflow."""
+    program = _Maker(seed, SMALL * 3 + LARGE if seed % 8 in (3, 6) else SMALL).program()
+    insert_checks(program)
+    return program
 
 
 class _Maker:
-    def __init__(self, seed):
+    def __init__(self, seed, constants):
+        self.constants = constants
         self.random = Random(seed)
         self.lines = count(1)
         self.globals = [ir.Var(f"g{number}", self.span(), True) for number in range(3)]
@@ -115,7 +124,7 @@ class _Maker:
         return ir.Read(Reading.SENSOR_RAW, self.random.randrange(3)) if share > 0.85 else self.constant()
 
     def constant(self):
-        return ir.Const(self.random.choice((0, 0, 1, 1, -1, 2, 3, 4, -5, 7, 16)))
+        return ir.Const(self.random.choice(self.constants))
 
     def index(self, depth):
         if self.random.random() < 0.6:

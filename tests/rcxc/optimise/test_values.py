@@ -3,7 +3,8 @@
 import pytest
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.bounds import bounds, may_fault
+from rcxc.ir.bounds import bounds
+from rcxc.ir.faults import checks_of
 from rcxc.ir.walk import expressions, routines, statements, subexpressions
 from rcxc.optimise.costs import FOR_SPEED
 
@@ -88,7 +89,7 @@ def test_an_index_that_wraps_needs_no_check(optimised):
             if place == 5:
                 place = 0
     """)
-    assert [(bounds(part.index), may_fault(part)) for part in nodes(program, ir.Element)] == [((0, 4), False)]
+    assert [(bounds(part.index), checks_of(part)) for part in nodes(program, ir.Element)] == [((0, 4), ())]
     assert dividends(program) == [(0, 1023)]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from rcxc.artifact import Limit
 from rcxc.diagnostics import Span
 from rcxc.formats.lego_image import Kind
 from rcxc.formats.opcodes import Op, Source
@@ -87,6 +88,7 @@ class Instr:
     may_overflow: bool = False  # If it does, that is the user's error.
     failure: Fault | None = None
     detail: str = ""
+    limit: Limit | None = None  # For the simulator's message.
 
     @property
     def guard(self) -> Item | Probe | None:
@@ -100,7 +102,7 @@ class Instr:
     def may_fault(self) -> bool:
         if self.op is Op.DIVIDE and not (type(self.args[1]) is int and self.args[1]):
             return True
-        return self.may_overflow or self.failure is not None or self.guard is not None
+        return bool(self.may_overflow or self.failure or self.guard or self.limit)
 
     @property
     def result(self) -> Reg | None:

@@ -21,6 +21,7 @@ from rcxc.backends.lego.peepholes.copy_propagation import drop_dead_fixed_stores
 from rcxc.backends.lego.peepholes.display import watch_printed_variable
 from rcxc.backends.lego.peepholes.jump_threading import simplify_jumps
 from rcxc.backends.lego.peepholes.motors import motor_owners, optimise_motors
+from rcxc.checks.listing import remaining_checks
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
 from rcxc.formats import limits
 from rcxc.formats.lego_image import Image, write_image
@@ -73,11 +74,12 @@ def build(program: Program, target: Target, write: Callable[[Plan], Output]) -> 
         except CompileError as error:
             refusal = error
         else:
-            source_map = SourceMap(tuple(_marks(output.placed)))
+            source_map = SourceMap(tuple(_marks(output.placed, style.is_checked)))
             usage = _usage(output.image, routines)
             image = write_image(output.image)
             warnings = (*program.warnings, *datalog_warnings(routines, facts.trip_counts.worst_case.prints))
-            return Artifact(program.name, target, image, output.texts | dump, source_map, usage, warnings)
+            texts, checks = output.texts | dump, remaining_checks(facts.program)
+            return Artifact(program.name, target, image, texts, source_map, usage, warnings, checks)
     assert refusal is not None
     raise refusal
 
@@ -88,16 +90,17 @@ class _HopelessError(CompileError):
 
 def _attempts(original: Program, is_structured: bool) -> Iterator[tuple[ProgramFacts, Style, dict[str, str]]]:
     """The ways to build a program, from the quickest code to the smallest, each with the optimiser's dump."""
+    is_checked = original.options.checked
     for costs in (FOR_SPEED, FOR_SIZE):
         program = copy_program(original)
         dump = optimise(program, costs)
         _check_tasks(program)
         facts = ProgramFacts(program)
         if costs is FOR_SPEED:
-            yield facts, Style(is_structured), dump
+            yield facts, Style(is_structured, is_checked), dump
         elif any(len(runners) > 1 for runners in facts.sharing.runners.values()):
-            yield facts, Style(is_structured, for_speed=False, shares_subs=False), dump
-        yield facts, Style(is_structured, for_speed=False), dump
+            yield facts, Style(is_structured, is_checked, for_speed=False, shares_subs=False), dump
+        yield facts, Style(is_structured, is_checked, for_speed=False), dump
 
 
 def _fit(plan: Plan, style: Style, write: Callable[[Plan], Output]) -> Output:
@@ -172,7 +175,7 @@ def _too_large(total: str, sizes: list[tuple[Instr, int]]) -> Diagnostic:
     )
 
 
-def _marks(placed: list[Placed]) -> Iterator[Mark]:
+def _marks(placed: list[Placed], is_checked: bool) -> Iterator[Mark]:
     for unit, start, end, instr in placed:
         guard = instr.guard
         slots = (
@@ -182,7 +185,18 @@ def _marks(placed: list[Placed]) -> Iterator[Mark]:
             if type(guard) is Probe
             else None
         )
-        yield Mark(unit, start, end, instr.span, instr.may_overflow, slots, instr.failure, instr.detail)
+        yield Mark(
+            unit,
+            start,
+            end,
+            instr.span,
+            instr.may_overflow,
+            slots,
+            instr.failure,
+            instr.detail,
+            instr.limit,
+            is_checked,
+        )
 
 
 def _usage(image: Image, routines: list[Routine]) -> tuple[Usage, ...]:

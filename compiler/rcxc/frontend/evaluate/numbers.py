@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from math import log10
 
-from rcxc.checks.sure_overflow import LARGE_VALUES
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
 from rcxc.frontend.state.context import Context
@@ -26,6 +25,8 @@ from rcxc.frontend.state.values import (
     with_parts,
 )
 from rcxc.ir import nodes as ir
+
+LARGE_VALUES = "scale it down, or count in larger units"
 
 
 def numeric(value: Value) -> int | float | None:

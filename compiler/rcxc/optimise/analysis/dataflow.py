@@ -44,6 +44,10 @@ class ForwardDataflow(ABC, Generic[Fact]):
     def enter_loop(self, loop: ir.Loop) -> None:
         """Weaken the facts until they hold at the top of every iteration."""
 
+    def enter_body(self, loop: ir.Loop) -> None:
+        """Called once the loop's test has passed."""
+        return
+
     def repeat_loop(self, loop: ir.Loop) -> None:
         """Called with the facts at the end of an iteration."""
         return
@@ -157,6 +161,7 @@ class ForwardDataflow(ABC, Generic[Fact]):
             exits.append(if_false or {})
         self._breaks[loop.label], self._continues[loop.label] = (mark, exits), (mark, repeats)
         self.apply(if_true or {})
+        self.enter_body(loop)
         body = self.body(loop.body)
         if repeats:
             self._arrive(mark, repeats)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.bounds import is_valid_index, may_fault, may_overflow
+from rcxc.ir.faults import checks_of
 from rcxc.ir.rewrite import forget_bounds, map_all_expressions
 from rcxc.ir.walk import expressions, parts_of
 
@@ -13,7 +13,7 @@ def same_code(first: ir.Body, second: ir.Body) -> bool:
 
 
 def same_statement(first: ir.Stmt, second: ir.Stmt) -> bool:
-    """Statements that can fault are equal only on the same line, since the simulator names it."""
+    """Statements that can fault are equal only on the same line, since a stop names it."""
     if type(first) is not type(second) or expressions(first) != expressions(second):
         return False
     if isinstance(first, ir.If):
@@ -32,12 +32,8 @@ def without_ranges(body: ir.Body) -> ir.Body:
 
 def _risky_lines(stmt: ir.Stmt) -> list[tuple[str, int]]:
     spans = [
-        part.span
-        for part in parts_of(stmt)
-        if isinstance(part, ir.Binary | ir.Unary | ir.Element) and (may_fault(part) or may_overflow(part))
+        node.span for node in (*parts_of(stmt), stmt) if isinstance(node, ir.Fallible) and checks_of(node)
     ]
-    if isinstance(stmt, ir.Fail) or (
-        isinstance(stmt, ir.Store) and not is_valid_index(stmt.array, stmt.index)
-    ):
+    if isinstance(stmt, ir.Fail):
         spans.append(stmt.span)
     return [(span.source.name, span.line) for span in spans]

@@ -5,16 +5,16 @@ from collections.abc import Hashable, Iterable
 
 from rcxc.ir import nodes as ir
 from rcxc.optimise.analysis.routine_info import RoutineInfo
-from rcxc.optimise.analysis.value_ranges import RangeAnalysis
+from rcxc.optimise.analysis.value_ranges import LoopInfo, RangeAnalysis
 from rcxc.optimise.analysis.widening import Summaries
 
 MAX_WALKS = 24  # Of one routine or loop. After that, all that it writes gets the full range.
 
 
 class RangeSolver:
-    def __init__(self, infos: dict[ir.Routine, RoutineInfo]) -> None:
-        self.summaries = Summaries()
-        self.carried: dict[ir.Label, list[ir.Var]] = {}
+    def __init__(self, infos: dict[ir.Routine, RoutineInfo], int_type: ir.Type) -> None:
+        self.summaries = Summaries(int_type)
+        self.loops: dict[ir.Label, LoopInfo] = {}
         self.contributions: dict[ir.Routine, dict[Hashable, ir.Bounds]] = {}
         self._infos = infos
         self._walks: Counter[ir.Routine | ir.Label] = Counter()
@@ -43,7 +43,7 @@ class RangeSolver:
 
 class _Walker(RangeAnalysis):
     def __init__(self, info: RoutineInfo, solver: RangeSolver) -> None:
-        super().__init__(info, solver.summaries, solver.carried)
+        super().__init__(info, solver.summaries, solver.loops)
         self._solver = solver
         self._has_grown: set[ir.Label] = set()
 
@@ -64,7 +64,7 @@ class _Walker(RangeAnalysis):
 
     def repeat_loop(self, loop: ir.Loop) -> None:
         values: dict[Hashable, ir.Bounds] = {
-            (loop.label, var): self.variable(var) for var in self.carried[loop.label]
+            (loop.label, var): self.variable(var) for var in self.loops[loop.label].carried
         }
         self.contributions.update(values)
         if self._solver.summaries.grow(values):

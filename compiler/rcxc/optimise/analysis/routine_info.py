@@ -7,9 +7,10 @@ from rcxc.optimise.costs import Costs
 
 
 class RoutineInfo:
-    def __init__(self, routine: ir.Routine, sharing: Sharing, costs: Costs) -> None:
+    def __init__(self, routine: ir.Routine, sharing: Sharing, costs: Costs, int_type: ir.Type) -> None:
         self.routine = routine
         self.costs = costs
+        self.int_type = int_type
         self.volatile = sharing.volatile(routine)
         self.is_main = routine is sharing.main
         self._access = sharing.access

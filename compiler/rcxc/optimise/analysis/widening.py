@@ -4,9 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.arithmetic import fits
 from rcxc.ir.bounds import contains, join
-from rcxc.ir.nodes import ANY_INT, INT_MAX, INT_MIN, Bounds
+from rcxc.ir.nodes import Bounds
 
 # A range first grows exactly, then to thresholds (constants that it is compared with), then to the limits.
 EXACT_STEPS = 1
@@ -18,7 +17,8 @@ class Summaries:
     variable at the end of a loop's iteration.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, int_type: ir.Type) -> None:
+        self._type = int_type
         self.stale: set[ir.Routine] = set()  # These read a summary that has since changed.
         self._values: dict[Hashable, Bounds] = {}
         self._readers: defaultdict[Hashable, set[ir.Routine]] = defaultdict(set)
@@ -52,7 +52,7 @@ class Summaries:
 
     def widen_fully(self, keys: Iterable[Hashable]) -> None:
         for key in keys:
-            self._set(key, ANY_INT)
+            self._set(key, self._type.bounds)
 
     def narrow(self, by_routine: Iterable[dict[Hashable, Bounds]]) -> None:
         """At the fixed point, undo the widening: a summary is the join of its contributions."""
@@ -73,10 +73,11 @@ class Summaries:
         is_in_loop = isinstance(key, tuple) and isinstance(key[0], ir.Label)
         if self._steps[key] <= EXACT_STEPS and not is_in_loop:
             return new
-        stops = {INT_MIN, 0, INT_MAX}
+        stops = {0, *self._type.bounds}
         if self._steps[key] <= THRESHOLD_STEPS:
             constants = self._thresholds.get(key[1] if isinstance(key, tuple) else key, ())
-            stops.update(filter(fits, (constant + offset for constant in constants for offset in (-1, 0, 1))))
+            near = (constant + offset for constant in constants for offset in (-1, 0, 1))
+            stops.update(filter(self._type.holds, near))
         low = old.low if new.low == old.low else max(stop for stop in stops if stop <= new.low)
         high = old.high if new.high == old.high else min(stop for stop in stops if stop >= new.high)
         return Bounds(low, high)

@@ -18,7 +18,7 @@ class _Value:
     home: ir.Var
 
 
-_Fact = _Value | ir.Const
+_Fact = _Value | ir.Const | ir.FloatConst
 
 
 def propagate_copies(body: ir.Body, info: RoutineInfo, is_fragment: bool = False) -> ir.Body:
@@ -52,7 +52,7 @@ class _CopyPropagation(ForwardDataflow[_Fact]):
         return None if var in self.volatile else self.facts.get(var)
 
     def _copied(self, stmt: ir.Assign) -> _Fact | None:
-        if isinstance(stmt.value, ir.Const):
+        if isinstance(stmt.value, ir.Const | ir.FloatConst):
             return stmt.value
         if not isinstance(stmt.value, ir.Load) or (source := stmt.value.var) in self.volatile:
             return None
@@ -69,7 +69,7 @@ class _CopyPropagation(ForwardDataflow[_Fact]):
             changed = map_operands(expr, self._expression)
             return expr if changed is expr else simplify(changed)
         fact = self._known(expr.var)
-        if isinstance(fact, ir.Const):
+        if isinstance(fact, ir.Const | ir.FloatConst):
             return fact
         if fact is None or fact.home is expr.var:
             return expr

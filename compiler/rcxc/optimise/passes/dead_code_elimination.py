@@ -5,7 +5,8 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.bounds import can_drop, is_valid_index
+from rcxc.ir.bounds import is_valid_index
+from rcxc.ir.faults import can_drop
 from rcxc.ir.rewrite import map_statements
 from rcxc.ir.walk import expressions, routines, statements, written_by
 from rcxc.optimise.analysis.sharing import Access

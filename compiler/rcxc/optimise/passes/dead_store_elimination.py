@@ -1,7 +1,7 @@
 """Dead store elimination for globals that the top-level code sets twice before it starts any task."""
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.bounds import can_drop
+from rcxc.ir.faults import can_drop
 from rcxc.ir.rewrite import same_or_new
 from rcxc.optimise.manager import PassManager
 

@@ -6,7 +6,7 @@ The two share a walk, since each makes work for the other.
 from collections.abc import Iterable, Iterator
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.bounds import can_drop
+from rcxc.ir.faults import can_drop, checks_of
 from rcxc.ir.rewrite import map_expressions
 from rcxc.ir.walk import expressions, operands
 from rcxc.optimise.analysis.liveness import Later, Liveness
@@ -86,9 +86,10 @@ class _Substituter(Liveness):
                 return False
             if is_volatile and (stmt.var.is_global or self._info.is_volatile(stmt.value)):
                 return False
-        if must_run and not leaves[places[0]][1]:
+        earlier, is_sure = [node for node, _ in leaves[: places[0]]], leaves[places[0]][1]
+        if must_run and (not is_sure or any(map(checks_of, earlier))):
             return False
-        return not (is_volatile and any(self._is_reading(node) for node, _ in leaves[: places[0]]))
+        return not (is_volatile and any(map(self._is_reading, earlier)))
 
     def _is_reading(self, node: ir.Expr) -> bool:
         return (not operands(node) or isinstance(node, ir.Element)) and self._info.is_volatile(node)

@@ -51,7 +51,7 @@ def _first_values(sharing: Sharing) -> dict[ir.Var, ir.Assign]:
     """The globals whose last write in the top-level code is an unconditional one of a constant."""
     values: dict[ir.Var, ir.Assign] = {}
     for stmt in sharing.main.body:
-        if isinstance(stmt, ir.Assign) and isinstance(stmt.value, ir.Const):
+        if isinstance(stmt, ir.Assign) and isinstance(stmt.value, ir.Const | ir.FloatConst):
             values[stmt.var] = stmt
         elif values:
             for storage in direct_access((stmt,)).writes:
@@ -61,5 +61,5 @@ def _first_values(sharing: Sharing) -> dict[ir.Var, ir.Assign]:
 
 
 def _as_locals(body: ir.Body, variables: set[ir.Var]) -> ir.Body:
-    fresh = {var: ir.Var(var.name, var.span) for var in variables}
+    fresh = {var: ir.Var(var.name, var.span, type=var.type) for var in variables}
     return rename(body, lambda var: fresh.get(var, var))

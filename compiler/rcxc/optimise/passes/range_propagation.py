@@ -1,9 +1,11 @@
-"""Value range propagation: record the range of every load on the load, and simplify with it."""
+"""Value range propagation: record the range of every load, remove the checks that it proves, and simplify."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.bounds import bounds, can_drop, meet
+from rcxc.ir.bounds import bounds, may_overflow, meet
+from rcxc.ir.faults import can_drop
 from rcxc.ir.rewrite import map_expressions, map_operands
 from rcxc.optimise.analysis.dataflow import TestResult
 from rcxc.optimise.analysis.range_solver import RangeSolver
@@ -15,13 +17,15 @@ from rcxc.optimise.simplify.algebra import plain_index, simplify
 from rcxc.optimise.simplify.comparisons import ONE, ZERO
 from rcxc.optimise.simplify.conditions import as_condition
 
+PROVED = ir.Overflow.PROVED
+
 
 def propagate_ranges(manager: PassManager) -> None:
-    solver = RangeSolver(manager.infos)
+    solver = RangeSolver(manager.infos, manager.program.capabilities.int_type)
     solver.solve()
     for routine, info in manager.infos.items():
         if routine in solver.contributions:
-            routine.body = _Rewriter(info, solver.summaries, solver.carried).body(routine.body)
+            routine.body = _Rewriter(info, solver.summaries, solver.loops).body(routine.body)
 
 
 def fold_fragment(fragment: ir.Body, info: RoutineInfo) -> ir.Body:
@@ -84,7 +88,10 @@ class _Rewriter(RangeAnalysis):
                     expr = ir.Select(condition, then, otherwise)
             case _:
                 expr = map_operands(expr, self._expression)
-        return simplify(expr)
+        expr = simplify(expr)
+        if isinstance(expr, ir.Arithmetic) and expr.overflow is not PROVED and not may_overflow(expr):
+            return replace(expr, overflow=PROVED)
+        return expr
 
     def _assuming(self, changes: Outcome, expr: ir.Expr) -> ir.Expr:
         mark = self.mark()
@@ -96,7 +103,7 @@ class _Rewriter(RangeAnalysis):
 
 class _FragmentRewriter(_Rewriter):
     def __init__(self, info: RoutineInfo) -> None:
-        super().__init__(info, Summaries(), {})
+        super().__init__(info, Summaries(info.int_type), {})
         self.volatile = info.volatile
 
     def enter_loop(self, loop: ir.Loop) -> None:

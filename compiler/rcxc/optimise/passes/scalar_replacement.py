@@ -4,7 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.bounds import can_drop, is_valid_index
+from rcxc.ir.bounds import is_valid_index
+from rcxc.ir.faults import can_drop
 from rcxc.ir.rewrite import map_all_expressions, map_statements
 from rcxc.ir.walk import parts_of, routines, statements
 from rcxc.optimise.analysis.temporaries import TEMPORARY
@@ -27,12 +28,12 @@ def replace_arrays(manager: PassManager) -> None:
     scalars: dict[ir.Array, dict[int, ir.Var]] = {}
     for array, uses in _find_uses(program).items():
         if (values := _constant_values(array, uses.writes, program.tasks[0].body)) is not None:
-            tables[array] = ir.LookupTable(array.name, values)
+            tables[array] = ir.LookupTable(array.name, values, array.type)
         elif not uses.has_variable_index and (
             len(uses.read) <= MAX_FILLED or not any(isinstance(write, ir.Fill) for write in uses.writes)
         ):
             scalars[array] = {
-                place: ir.Var(f"{array.name}[{place}]", array.span, array.is_global)
+                place: ir.Var(f"{array.name}[{place}]", array.span, array.is_global, array.type)
                 for place in sorted(uses.read)
             }
     if not tables and not scalars:
@@ -56,7 +57,7 @@ def replace_arrays(manager: PassManager) -> None:
             variables = {place: variables[place]} if place is not None and place in variables else {}
         if len(variables) == 1 or (not variables and can_drop(stmt.value)):
             return tuple(ir.Assign(var, stmt.value, stmt.span) for var in variables.values())
-        value = ir.Var(TEMPORARY, stmt.span)
+        value = ir.Var(TEMPORARY, stmt.span, type=stmt.array.type)
         copies = (ir.Assign(var, ir.Load(value), stmt.span) for var in variables.values())
         return ir.Assign(value, stmt.value, stmt.span), *copies
 
@@ -90,20 +91,20 @@ def _find_uses(program: ir.Program) -> dict[ir.Array, _Uses]:
 
 def _constant_values(
     array: ir.Array, writes: list[ir.Store | ir.Fill], main: ir.Body
-) -> tuple[int, ...] | None:
+) -> tuple[float, ...] | None:
     """The elements, if each only ever gets one constant, or the top-level code sets them all at once."""
-    values: dict[int, int] = {}
+    values: dict[int, ir.Const | ir.FloatConst] = {}
     is_overwritten = False
     for write in writes:
         place = _place(array, write.index) if isinstance(write, ir.Store) else 0
-        if place is None or not isinstance(write.value, ir.Const):
+        if place is None or not isinstance(write.value, ir.Const | ir.FloatConst):
             return None
         for each in (place,) if isinstance(write, ir.Store) else range(array.length):
-            is_overwritten |= values.get(each, write.value.value) != write.value.value
-            values[each] = write.value.value
+            is_overwritten |= values.get(each, write.value) != write.value
+            values[each] = write.value
     if len(values) < array.length or (is_overwritten and not _are_consecutive(writes, main)):
         return None
-    return tuple(values[place] for place in range(array.length))
+    return tuple(values[place].value for place in range(array.length))
 
 
 def _are_consecutive(writes: list[ir.Store | ir.Fill], body: ir.Body) -> bool:

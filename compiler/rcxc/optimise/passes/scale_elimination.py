@@ -41,7 +41,7 @@ def eliminate_scaling(body: ir.Body, info: RoutineInfo) -> ir.Body:
         sources = (_innermost(value) for value in values[var])
         # Stripping such a value would leave a bare load of a variable that may itself be replaced.
         if not any(isinstance(source, ir.Load) and source.var in are_candidates for source in sources):
-            new = ir.Var(f"{var.name}.unscaled", var.span)
+            new = ir.Var(f"{var.name}.unscaled", var.span, type=var.type)
             scale = _common_scale(values[var], new)
             if scale and all(expression_size(substitute(use, var, scale)) <= 3 for use in uses[var]):
                 unscaled[var], scales[var] = new, scale

@@ -1,13 +1,16 @@
-"""Constant folding and algebraic simplification. No rule adds an operation that could overflow."""
+"""Constant folding and algebraic simplification.
 
-from rcxc.diagnostics import Span
+No rule drops a check, or adds an operation that could overflow. An operation that replaces another has the
+same exact result, and so takes over its type and its check.
+"""
+
 from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
-from rcxc.ir.arithmetic import fits
-from rcxc.ir.bounds import WORD_BITS, bounds, can_drop, contains, is_valid_index, length
-from rcxc.ir.nodes import BinaryOp, Bounds, UnaryOp
+from rcxc.ir.bounds import bounds, contains, is_valid_index, length, may_overflow
+from rcxc.ir.faults import can_drop
+from rcxc.ir.nodes import BinaryOp, Bounds, Type, UnaryOp
 from rcxc.ir.rewrite import map_operands
-from rcxc.optimise.simplify.comparisons import ZERO, may_fuse, same_value
+from rcxc.optimise.simplify.comparisons import ZERO, same_value
 from rcxc.optimise.simplify.conditions import (
     as_condition,
     is_constant_choice,
@@ -16,6 +19,7 @@ from rcxc.optimise.simplify.conditions import (
     simplify_select,
     simplify_test,
 )
+from rcxc.optimise.simplify.floats import fold_float
 
 _ASSOCIATIVE = {BinaryOp.MULTIPLY, BinaryOp.AND, BinaryOp.OR, BinaryOp.XOR, BinaryOp.MIN, BinaryOp.MAX}
 _COMMUTATIVE = {BinaryOp.ADD, *_ASSOCIATIVE}
@@ -48,6 +52,10 @@ def simplify(expr: ir.Expr) -> ir.Expr:
             expr = _unary(expr)
         case ir.Element():
             expr = _element(expr)
+        case ir.Scale():
+            expr = _scale(expr)
+        case _:
+            expr = fold_float(expr)
     if isinstance(expr, ir.Const):
         return expr
     low, high = bounds(expr)
@@ -73,32 +81,58 @@ def _element(expr: ir.Element) -> ir.Expr:
     sequence, index = expr.sequence, plain_index(expr.sequence, expr.index)
     if isinstance(sequence, ir.LookupTable) and is_valid_index(sequence, index):
         if isinstance(index, ir.Const):
-            return ir.Const(sequence.values[index.value])
-        if (line := _as_linear_function(sequence, index, expr.span)) is not None:
+            return (ir.FloatConst if sequence.type is Type.FLOAT else ir.Const)(sequence.values[index.value])
+        if sequence.type is not Type.FLOAT and (line := _as_linear_function(sequence, expr)) is not None:
             return line
     return expr if index is expr.index else ir.Element(sequence, index, expr.span, expr.bounds)
 
 
-def _as_linear_function(table: ir.LookupTable, index: ir.Expr, span: Span) -> ir.Expr | None:
+def _as_linear_function(table: ir.LookupTable, expr: ir.Element) -> ir.Expr | None:
     """Evenly spaced values need no table."""
-    low, high = bounds(index)
+    low, high = bounds(expr.index)
     if low < 0 or low == high:
         return None
     values = table.values
     slope = values[low + 1] - values[low]
     start = values[low] - slope * low
-    if not (fits(slope) and fits(start) and fits(slope * high)):
+    if not all(map(table.type.holds, (slope, start, slope * high))):
         return None
     if any(values[place] != start + slope * place for place in range(low, high + 1)):
         return None
-    return _make(BinaryOp.ADD, _make(BinaryOp.MULTIPLY, index, ir.Const(slope), span), ir.Const(start), span)
+    product = simplify(ir.Binary(BinaryOp.MULTIPLY, expr.index, ir.Const(slope), expr.span, table.type))
+    return simplify(ir.Binary(BinaryOp.ADD, product, ir.Const(start), expr.span, table.type))
+
+
+def _folded(expr: ir.Arithmetic, *operands: int) -> ir.Expr:
+    """An operation that fails stays, to stop the program."""
+    value = arithmetic.evaluate(expr, *operands)
+    return ir.Const(value) if isinstance(value, int) else expr
+
+
+def _in_place_of(old: ir.Arithmetic, op: BinaryOp, left: ir.Expr, right: ir.Expr) -> ir.Binary:
+    return ir.Binary(op, left, right, old.span, old.type, old.overflow)
+
+
+def _unary_in_place_of(old: ir.Arithmetic, op: UnaryOp, operand: ir.Expr) -> ir.Unary:
+    return ir.Unary(op, operand, old.span, old.type, old.overflow)
+
+
+def _make(old: ir.Arithmetic, op: BinaryOp, left: ir.Expr, constant: int) -> ir.Expr:
+    return simplify(_in_place_of(old, op, left, ir.Const(constant)))
+
+
+def _scale(expr: ir.Scale) -> ir.Expr:
+    """Where the product fits, it is two ordinary operations."""
+    if isinstance(expr.value, ir.Const):
+        return _folded(expr, expr.value.value)
+    product = ir.Binary(BinaryOp.MULTIPLY, expr.value, ir.Const(expr.factor), expr.span, expr.type)
+    return expr if may_overflow(product) else _make(expr, expr.op, simplify(product), expr.divisor)
 
 
 def _unary(expr: ir.Unary) -> ir.Expr:
-    op, operand = expr.op, expr.operand
+    op, operand, fits = expr.op, expr.operand, expr.type.holds
     if isinstance(operand, ir.Const):
-        value = arithmetic.unary(op, operand.value)
-        return ir.Const(value) if isinstance(value, int) else expr
+        return _folded(expr, operand.value)
     if op is UnaryOp.NOT:
         return negation(as_condition(operand))
     if op is UnaryOp.ABS:
@@ -106,34 +140,30 @@ def _unary(expr: ir.Unary) -> ir.Expr:
         if low >= 0:
             return operand
         if high <= 0:
-            return _unary(ir.Unary(UnaryOp.NEGATE, operand, expr.span))
-        if isinstance(operand, ir.Unary) and operand.op is UnaryOp.NEGATE:
-            return ir.Unary(op, operand.operand, expr.span)
-    elif isinstance(operand, ir.Unary) and operand.op is op:
-        return operand.operand
-    elif op is UnaryOp.NEGATE:
-        sign, base, offset = _linear(operand)
-        if base is not operand and fits(-offset):
-            return _from_linear(-sign, base, -offset, expr.span)
-        if isinstance(operand, ir.Binary) and operand.op is BinaryOp.MULTIPLY and may_fuse(operand):
-            factor = operand.right
-            if isinstance(factor, ir.Const) and fits(-factor.value):
-                return _make(operand.op, operand.left, ir.Const(-factor.value), expr.span)
+            return _unary(_unary_in_place_of(expr, UnaryOp.NEGATE, operand))
+    if may_overflow(operand):
+        return expr
+    match op, operand:
+        case UnaryOp.ABS, ir.Unary(UnaryOp.NEGATE, inner):
+            return _unary_in_place_of(expr, op, inner)
+        case UnaryOp.NEGATE | UnaryOp.INVERT, ir.Unary(same, inner) if same is op:
+            return inner
+        case UnaryOp.NEGATE, ir.Binary(BinaryOp.MULTIPLY, inner, ir.Const(factor)) if fits(-factor):
+            return _make(expr, BinaryOp.MULTIPLY, inner, -factor)
+        case UnaryOp.NEGATE, _:
+            sign, base, offset = _linear(operand)
+            if base is not operand and fits(-offset):
+                return _from_linear(expr, -sign, base, -offset)
     return expr
-
-
-def _make(op: BinaryOp, left: ir.Expr, right: ir.Expr, span: Span) -> ir.Expr:
-    return simplify(ir.Binary(op, left, right, span))
 
 
 def _binary(expr: ir.Binary) -> ir.Expr:
     op, left, right = expr.op, expr.left, expr.right
     if isinstance(left, ir.Const):
         if isinstance(right, ir.Const):
-            value = arithmetic.binary(op, left.value, right.value)
-            return ir.Const(value) if isinstance(value, int) else expr
+            return _folded(expr, left.value, right.value)
         if op in _COMMUTATIVE:
-            return _binary(ir.Binary(op, right, left, expr.span))
+            return _binary(_in_place_of(expr, op, right, left))
     if op is BinaryOp.ADD or op is BinaryOp.SUBTRACT:
         return _sum(expr)
     if op is BinaryOp.MIN or op is BinaryOp.MAX:
@@ -152,30 +182,32 @@ def _binary(expr: ir.Binary) -> ir.Expr:
 
 
 def _with_constant(expr: ir.Binary, constant: int) -> ir.Expr:
-    op, left, span = expr.op, expr.left, expr.span
+    op, left, fits = expr.op, expr.left, expr.type.holds
     if _NEUTRAL.get(op) == constant:
         return left
     if constant == -1 and op in (BinaryOp.MULTIPLY, BinaryOp.FLOOR_DIVIDE, BinaryOp.XOR):
-        return _unary(ir.Unary(UnaryOp.INVERT if op is BinaryOp.XOR else UnaryOp.NEGATE, left, span))
+        return _unary(
+            _unary_in_place_of(expr, UnaryOp.INVERT if op is BinaryOp.XOR else UnaryOp.NEGATE, left)
+        )
     if op is BinaryOp.MODULO and constant > 0 and constant.bit_count() == 1:
-        return _make(BinaryOp.AND, left, ir.Const(constant - 1), span)
+        return _make(expr, BinaryOp.AND, left, constant - 1)
     if op is BinaryOp.MODULO and constant > 0:
         first, last = (end - end % constant for end in bounds(left))
         if first == last and fits(first):
-            return _make(BinaryOp.SUBTRACT, left, ir.Const(first), span)
-    if op is BinaryOp.SHIFT_RIGHT and constant >= WORD_BITS:
-        return _make(op, left, ir.Const(WORD_BITS - 1), span)
+            return _make(expr, BinaryOp.SUBTRACT, left, first)
+    if op is BinaryOp.SHIFT_RIGHT and constant >= expr.type.bits:
+        return _make(expr, op, left, expr.type.bits - 1)
     if op is BinaryOp.AND:
         low, high = bounds(left)
         if low >= 0 and ((1 << high.bit_length()) - 1) & ~constant == 0:
             return left
     match left:
-        case ir.Binary(right=ir.Const(value=inner)) if may_fuse(left):
+        case ir.Binary(right=ir.Const(value=inner)) if not may_overflow(left):
             combined = _combine(left.op, inner, op, constant)
             if combined is not None and fits(combined[1]):
-                return _make(combined[0], left.left, ir.Const(combined[1]), span)
-        case ir.Unary(op=UnaryOp.NEGATE) if op in _ODD and fits(-constant):
-            return _make(op, left.operand, ir.Const(-constant), span)
+                return _make(expr, combined[0], left.left, combined[1])
+        case ir.Unary(op=UnaryOp.NEGATE) if op in _ODD and fits(-constant) and not may_overflow(left):
+            return _make(expr, op, left.operand, -constant)
     return _into_choice(expr)
 
 
@@ -197,44 +229,41 @@ def _combine(first: BinaryOp, inner: int, second: BinaryOp, outer: int) -> tuple
 
 def _into_choice(expr: ir.Binary) -> ir.Expr:
     """`(2 if c else 3) * 10` is `20 if c else 30`."""
-    if (
-        isinstance(expr.right, ir.Const)
-        and isinstance(expr.left, ir.Select)
-        and is_constant_choice(expr.left)
-    ):
-        choice = expr.left
-        sides = [_make(expr.op, side, expr.right, expr.span) for side in (choice.then, choice.otherwise)]
-        if all(map(is_constant_choice, sides)):
-            return simplify_select(ir.Select(choice.condition, *sides))
+    match expr:
+        case ir.Binary(op, ir.Select() as choice, ir.Const(constant)) if is_constant_choice(choice):
+            sides = [_make(expr, op, side, constant) for side in (choice.then, choice.otherwise)]
+            if all(map(is_constant_choice, sides)):
+                return simplify_select(ir.Select(choice.condition, *sides))
     return expr
 
 
 def _sum(expr: ir.Binary) -> ir.Expr:
-    left, right = expr.left, expr.right
+    left, right, fits = expr.left, expr.right, expr.type.holds
     direction = 1 if expr.op is BinaryOp.ADD else -1
     if isinstance(right, ir.Const):
         sign, base, offset = _linear(left)
         offset += direction * right.value
         if fits(offset) and (base is not left or (right.value <= 0 and fits(-right.value))):
-            return _from_linear(sign, base, offset, expr.span)
+            return _from_linear(expr, sign, base, offset)
         return _into_choice(expr)
     if isinstance(left, ir.Const):
         sign, base, offset = _linear(right)
         if (base is not right or left.value == 0) and fits(left.value - offset):
-            return _from_linear(-sign, base, left.value - offset, expr.span)
-    elif isinstance(right, ir.Unary) and right.op is UnaryOp.NEGATE:
-        return _make(BinaryOp.SUBTRACT if direction > 0 else BinaryOp.ADD, left, right.operand, expr.span)
+            return _from_linear(expr, -sign, base, left.value - offset)
+    elif isinstance(right, ir.Unary) and right.op is UnaryOp.NEGATE and not may_overflow(right):
+        opposite = BinaryOp.SUBTRACT if direction > 0 else BinaryOp.ADD
+        return simplify(_in_place_of(expr, opposite, left, right.operand))
     elif direction < 0 and same_value(left, right) and can_drop(left):
         return ZERO
     return expr
 
 
 def _linear(expr: ir.Expr) -> tuple[int, ir.Expr, int]:
-    """The expression as `sign * base + offset`."""
+    """The expression as `sign * base + offset`. An operation that may overflow stays whole."""
     match expr:
         case ir.Binary(left=ir.Const(), right=ir.Const()) | ir.Unary(operand=ir.Const()):
             pass  # It was not folded, because it overflows.
-        case ir.Binary(op=BinaryOp.ADD | BinaryOp.SUBTRACT) if not may_fuse(expr):
+        case _ if may_overflow(expr):
             pass
         case ir.Binary(op=BinaryOp.ADD, right=ir.Const(value=offset)):
             return 1, expr.left, offset
@@ -247,11 +276,11 @@ def _linear(expr: ir.Expr) -> tuple[int, ir.Expr, int]:
     return 1, expr, 0
 
 
-def _from_linear(sign: int, base: ir.Expr, offset: int, span: Span) -> ir.Expr:
+def _from_linear(old: ir.Arithmetic, sign: int, base: ir.Expr, offset: int) -> ir.Expr:
     if offset == 0:
-        return base if sign > 0 else ir.Unary(UnaryOp.NEGATE, base, span)
+        return base if sign > 0 else _unary_in_place_of(old, UnaryOp.NEGATE, base)
     if sign < 0:
-        return ir.Binary(BinaryOp.SUBTRACT, ir.Const(offset), base, span)
-    if offset < 0 and fits(-offset):
-        return ir.Binary(BinaryOp.SUBTRACT, base, ir.Const(-offset), span)
-    return ir.Binary(BinaryOp.ADD, base, ir.Const(offset), span)
+        return _in_place_of(old, BinaryOp.SUBTRACT, ir.Const(offset), base)
+    if offset < 0 and old.type.holds(-offset):
+        return _in_place_of(old, BinaryOp.SUBTRACT, base, ir.Const(-offset))
+    return _in_place_of(old, BinaryOp.ADD, base, ir.Const(offset))

@@ -1,8 +1,8 @@
 """Simplification of one `If` whose arms are already simple: merging of nested tests and equal tails."""
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.bounds import can_drop
 from rcxc.ir.control_flow import falls_through
+from rcxc.ir.faults import can_drop
 from rcxc.ir.rewrite import with_branches
 from rcxc.ir.walk import subexpressions
 from rcxc.optimise.analysis.equivalence import same_code, same_statement, without_ranges

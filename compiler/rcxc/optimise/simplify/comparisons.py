@@ -4,15 +4,15 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.arithmetic import BINARY, MIRRORED, RELATIONS, UNARY
-from rcxc.ir.bounds import TRUTH, WORD_BITS, bounds, can_drop, compare_bounds, contains, may_overflow
+from rcxc.ir.arithmetic import BINARY, LONGEST_SHIFT, MIRRORED, RELATIONS, UNARY
+from rcxc.ir.bounds import TRUTH, bounds, compare_bounds, contains, may_overflow
+from rcxc.ir.faults import can_drop
 from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
 from rcxc.ir.walk import subexpressions
 
 ZERO = ir.Const(0)
 ONE = ir.Const(1)
 MAX_CHAIN = 10
-SMALL_OFFSET = 1024
 
 Step = Callable[[int], int]
 
@@ -28,19 +28,6 @@ def is_truth_value(expr: ir.Expr) -> bool:
     return contains(TRUTH, bounds(expr))
 
 
-def may_fuse(expr: ir.Expr) -> bool:
-    """Whether an operation may be fused with its parent, which leaves its own overflow unreported.
-
-    The result is still Python's. Adding a small constant qualifies, since it overflows only near the limits.
-    """
-    match expr:
-        case ir.Binary(op=BinaryOp.ADD | BinaryOp.SUBTRACT) if any(
-            isinstance(side, ir.Const) and abs(side.value) <= SMALL_OFFSET for side in (expr.left, expr.right)
-        ):
-            return True
-    return not isinstance(expr, ir.Binary) or not may_overflow(expr)
-
-
 def simplify_comparison(test: ir.Compare) -> ir.Expr:
     relation, left, right = test.relation, test.left, test.right
     if isinstance(left, ir.Const) and not isinstance(right, ir.Const):
@@ -52,14 +39,19 @@ def simplify_comparison(test: ir.Compare) -> ir.Expr:
         return ir.Const(outcome.low)
     if same_value(left, right) and can_drop(left):
         return ir.Const(int(RELATIONS[relation](0, 0)))
-    if right == ZERO and isinstance(left, ir.Binary) and left.op is BinaryOp.SUBTRACT:
+    if (
+        right == ZERO
+        and isinstance(left, ir.Binary)
+        and left.op is BinaryOp.SUBTRACT
+        and not may_overflow(left)
+    ):
         return simplify_comparison(ir.Compare(relation, left.left, left.right))
     return test
 
 
 def monotonic_step(expr: ir.Expr) -> tuple[ir.Expr, Step] | None:
     """If the expression is a monotonic function of one operand: that operand and the function."""
-    if not may_fuse(expr):
+    if may_overflow(expr):
         return None
     match expr:
         case ir.Unary(op=UnaryOp.NEGATE | UnaryOp.INVERT):
@@ -67,6 +59,8 @@ def monotonic_step(expr: ir.Expr) -> tuple[ir.Expr, Step] | None:
         case ir.Binary(right=ir.Const(value=constant)) if _is_monotonic(expr.op, constant):
             compute = BINARY[expr.op]
             return expr.left, lambda value: compute(value, constant)
+        case ir.Scale(op, value, factor, constant) if _is_monotonic(op, constant):
+            return value, lambda argument: BINARY[op](argument * factor, constant)
         case ir.Binary(left=ir.Const(value=constant)) if expr.op is BinaryOp.SUBTRACT or (
             expr.op is BinaryOp.FLOOR_DIVIDE and bounds(expr.right).low > 0
         ):
@@ -79,7 +73,7 @@ def _is_monotonic(op: BinaryOp, constant: int) -> bool:
     if op is BinaryOp.FLOOR_DIVIDE:
         return constant != 0
     if op is BinaryOp.SHIFT_LEFT or op is BinaryOp.SHIFT_RIGHT:
-        return 0 <= constant <= WORD_BITS
+        return 0 <= constant <= LONGEST_SHIFT
     return op in (BinaryOp.ADD, BinaryOp.SUBTRACT, BinaryOp.MULTIPLY, BinaryOp.MIN, BinaryOp.MAX)
 
 

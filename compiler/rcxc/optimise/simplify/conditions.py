@@ -5,7 +5,8 @@ A condition matters only as zero or non-zero. A truth value is exactly 0 or 1.
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import OPPOSITE
-from rcxc.ir.bounds import FALSE, bounds, can_drop, contains, join
+from rcxc.ir.bounds import FALSE, bounds, contains, join, may_overflow
+from rcxc.ir.faults import can_drop
 from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
 from rcxc.ir.rewrite import forget_bounds, map_tree
 from rcxc.optimise.simplify.comparisons import ONE, ZERO, is_truth_value, same_value, simplify_comparison
@@ -21,11 +22,11 @@ def as_condition(expr: ir.Expr) -> ir.Expr:
             return as_condition(expr.left) if is_plain else expr
         case ir.Logical():
             return expr
-        case ir.Unary(op=UnaryOp.NEGATE | UnaryOp.ABS):
+        case ir.Unary(op=UnaryOp.NEGATE | UnaryOp.ABS) if not may_overflow(expr):
             return as_condition(expr.operand)
         case ir.Select():
             return _select_as_condition(expr)
-        case ir.Binary() | ir.Unary():
+        case ir.Binary() | ir.Unary() | ir.Scale():
             test = ir.Compare(Relation.NOT_EQUAL, expr, ZERO)
             simpler = simplify_comparison(test)
             return expr if simpler is test else as_condition(simpler)
@@ -41,8 +42,8 @@ def as_truth_value(condition: ir.Expr) -> ir.Expr:
 def negation(condition: ir.Expr) -> ir.Expr:
     """`not condition`, as a truth value."""
     match condition:
-        case ir.Compare():
-            return ir.Compare(OPPOSITE[condition.relation], condition.left, condition.right)
+        case ir.Compare() | ir.FloatCompare():
+            return type(condition)(OPPOSITE[condition.relation], condition.left, condition.right)
         case ir.Logical():
             return ir.Logical(not condition.is_and, opposite(condition.left), opposite(condition.right))
     return simplify_comparison(ir.Compare(Relation.EQUAL, condition, ZERO))
@@ -219,5 +220,5 @@ def _as_magnitude(test: ir.Compare, then: ir.Expr, otherwise: ir.Expr) -> ir.Exp
         case ir.Unary(op=UnaryOp.NEGATE) | ir.Binary(op=BinaryOp.SUBTRACT, left=ir.Const(value=0)):
             operand = negative.operand if isinstance(negative, ir.Unary) else negative.right
             if same_value(test.left, operand) and same_value(test.left, positive):
-                return ir.Unary(UnaryOp.ABS, test.left, negative.span)
+                return ir.Unary(UnaryOp.ABS, test.left, negative.span, negative.type, negative.overflow)
     return None

@@ -10,6 +10,7 @@ from rcx import Port
 from rcxc.build import build
 from rcxc.formats.lego_image import read_image
 from rcxc.formats.opcodes import Op, operand_count
+from rcxc.options import Options
 from rcxhost.testing import Robot
 
 both_targets = pytest.mark.parametrize(
@@ -23,11 +24,11 @@ PRELUDE = (
 )
 
 
-def compiled(source, target="direct"):
+def compiled(source, target="direct", **options):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "robot.py")
         path.write_text(PRELUDE + "\n" + dedent(source).removeprefix("\n"), encoding="utf-8")
-        return build(path, target)
+        return build(path, target, options=Options(**options))
 
 
 def started(artifact, *raws):

@@ -10,7 +10,6 @@ from rcxc.backends.lego.nqc import tool
 from rcxc.diagnostics import CompileError, Span
 from rcxc.errors import UserError
 from rcxc.ir import nodes as ir
-from rcxc.ir.nodes import Fault
 from rcxc.ir.primitives import Effect
 from rcxc.targets import Target
 from tests.rcxc.backends.lego.running import both_targets, started
@@ -22,7 +21,7 @@ def agrees(seed, target):
     """False if the program is of no use as a test."""
     sensors = ((seed % 7, 3, 0), (0, 1, 20), (1023, 2, seed % 1000))[seed % 3]
     expected = interpret(random_program(seed), sensors)
-    if expected.fault is Fault.OVERFLOW or not (expected.fault or expected.has_ended):
+    if not (expected.fault or expected.has_ended):
         return False
     try:
         (artifact,) = import_module(Target(target).backend).generate([random_program(seed)])

@@ -2,17 +2,18 @@
 
 import math
 from collections import Counter, defaultdict
-from dataclasses import replace
 from typing import NamedTuple
 
 from rcxc.ir import nodes as ir
-from rcxc.ir.control_flow import has_jump
+from rcxc.ir.faults import checks_of
 from rcxc.ir.nodes import BinaryOp, Relation
 from rcxc.ir.primitives import Effect
 from rcxc.ir.walk import bodies, loads_in, parts_of, routines, statements, written_by
+from rcxc.optimise.analysis.counted_loops import max_trip_count, only_change
 from rcxc.optimise.analysis.sharing import Sharing
 
 MS_PER_NODE = 12  # Generous: most parts of an expression take one bytecode or none.
+SCALING_NODES = 60
 LOOK_BACK = 12  # Statements before a loop in which its counter's start is sought.
 
 
@@ -63,7 +64,7 @@ class TripCounts:
     def _worst_case(self, body: ir.Body) -> WorstCase:
         total = WorstCase()
         for stmt in body:
-            own = WorstCase(MS_PER_NODE * (1 + sum(1 for _ in parts_of(stmt))))
+            own = WorstCase(MS_PER_NODE * (1 + sum(map(_weight, parts_of(stmt)))))
             parts = [self._worst_case(inner) for inner in bodies(stmt)]
             for part in [WorstCase(*map(max, *parts))] if isinstance(stmt, ir.If) else parts:
                 own = own.then(part)
@@ -82,6 +83,11 @@ class TripCounts:
                     own = own.then(WorstCase(prints=1))
             total = total.then(own, times)
         return total
+
+
+def _weight(expr: ir.Expr) -> int:
+    """In nodes. A scaling may need a loop."""
+    return SCALING_NODES if isinstance(expr, ir.Scale) else 1 + len(checks_of(expr))
 
 
 def _find_counted_loops(body: ir.Body) -> dict[int, CountedLoop]:
@@ -109,33 +115,6 @@ def _find_counted_loops(body: ir.Body) -> dict[int, CountedLoop]:
     }
 
 
-def max_trip_count(loop: ir.Loop) -> float:
-    """A bound for a loop that is not counted. It is finite if each round moves the tested local one way."""
-    match loop.condition:
-        case ir.Logical(True, left, right):
-            return min(max_trip_count(replace(loop, condition=side)) for side in (left, right))
-        case ir.Load(var) | ir.Compare(_, ir.Load(var)) if not var.is_global:
-            match _only_change(loop, var):
-                case ir.Assign(value=ir.Binary(op, ir.Load(same, (low, high)), ir.Const(amount))) if (
-                    same is var
-                ):
-                    if op in (BinaryOp.ADD, BinaryOp.SUBTRACT) and amount:
-                        return (high - low) // abs(amount) + 1
-                    halves = amount > {BinaryOp.FLOOR_DIVIDE: 1, BinaryOp.SHIFT_RIGHT: 0}.get(op, math.inf)
-                    if halves and low > 0:
-                        return high.bit_length()
-    return math.inf
-
-
-def _only_change(loop: ir.Loop, var: ir.Var) -> ir.Stmt | None:
-    """The one statement in the loop that assigns the variable, if every round runs it."""
-    if sum(var in written_by(stmt) for stmt in statements(loop.body + loop.step)) != 1:
-        return None
-    continues = has_jump(loop.body, ir.Continue, loop.label)
-    always_run = loop.step if continues else loop.body + loop.step
-    return next((stmt for stmt in always_run if var in written_by(stmt)), None)
-
-
 def _count(loop: ir.Loop, before: ir.Body) -> CountedLoop | None:
     match loop.condition:
         case ir.Compare(relation, ir.Load(var), ir.Const() | ir.Load() as stop):
@@ -148,7 +127,7 @@ def _count(loop: ir.Loop, before: ir.Body) -> CountedLoop | None:
         isinstance(stop, ir.Load) and (stop.var.is_global or _is_assigned_in(stop.var, loop))
     ):
         return None
-    increment, start = _only_change(loop, var), _last_value(var, before)
+    increment, start = only_change(loop, var), _last_value(var, before)
     match increment:
         case ir.Assign(
             value=ir.Binary(BinaryOp.ADD | BinaryOp.SUBTRACT as op, ir.Load(same), ir.Const(amount))

@@ -1,14 +1,16 @@
 """Python's operators from the brick's, which round toward zero and lack %, ^ and shifts.
 
 Each sequence is right for every pair of operands within the given ranges. Only the instructions whose
-overflow is the user's are flagged: the others may wrap on purpose.
+overflow is the user's are flagged: the others may wrap on purpose. `operations` adds the checks.
 """
 
+from rcxc.artifact import Limit
 from rcxc.backends.lego.instructions import Operand, Reg, wrap
+from rcxc.backends.lego.lowering import checks
 from rcxc.backends.lego.lowering.emitter import Emitter, Ranged
 from rcxc.formats.opcodes import Op
-from rcxc.ir.bounds import WORD_BITS, binary_bounds, contains
-from rcxc.ir.nodes import ANY_INT, INT_MIN, BinaryOp, Bounds, Fault, Relation, UnaryOp
+from rcxc.ir.bounds import contains
+from rcxc.ir.nodes import ANY_INT, INT_MIN, BinaryOp, Bounds, Fault, Relation, Type, UnaryOp
 
 NATIVE = {
     BinaryOp.ADD: Op.ADD,
@@ -17,20 +19,20 @@ NATIVE = {
     BinaryOp.AND: Op.AND,
     BinaryOp.OR: Op.OR,
 }
+WORD_BITS = Type.INT16.bits
 LONGEST_STEP = WORD_BITS - 2  # The largest power of two that is a positive constant.
+CAN_DOUBLE = Limit(Bounds(INT_MIN // 2, -INT_MIN // 2 - 1), Fault.OVERFLOW, "{} << 1")
 
 
-def unary(out: Emitter, op: UnaryOp, value: Ranged) -> Operand:
+def unary(out: Emitter, op: UnaryOp, value: Ranged, may_overflow: bool) -> Operand:
     if op is UnaryOp.ABS:
-        return out.apply(Op.ABS, value.operand, may_overflow=value.low == INT_MIN)
+        return out.apply(Op.ABS, value.operand, may_overflow=may_overflow)
     if op is UnaryOp.INVERT:
         return out.compute(-1, (Op.SUBTRACT, value.operand))
-    return _update(out, Op.MULTIPLY, value.operand, -1, may_overflow=value.low == INT_MIN)
+    return _update(out, Op.MULTIPLY, value.operand, -1, may_overflow)
 
 
-def binary(out: Emitter, op: BinaryOp, left: Ranged, right: Ranged) -> Operand:
-    exact = binary_bounds(op, Bounds(left.low, left.high), Bounds(right.low, right.high))
-    may_overflow = not contains(ANY_INT, exact)
+def binary(out: Emitter, op: BinaryOp, left: Ranged, right: Ranged, may_overflow: bool = False) -> Operand:
     match op:
         case BinaryOp.FLOOR_DIVIDE:
             return _floor_divide(out, left, right, may_overflow)
@@ -189,11 +191,6 @@ def _shift_in_a_loop(
     out: Emitter, left: Ranged, right: Ranged, steps: list[tuple[Op, int]], may_overflow: bool
 ) -> Reg:
     result, count = out.copy(left.operand), out.copy(right.operand)
-    if right.low < 0:
-        fine = out.label()
-        out.branch(count, Relation.GREATER_EQUAL, 0, fine)
-        out.fail(out.span.line, Fault.NEGATIVE_SHIFT)
-        out.place(fine)
     if right.high > 2 * WORD_BITS:  # Nothing changes after 16 rounds, and each takes 10 ms.
         out.unless(count, Relation.LESS_EQUAL, WORD_BITS, (Op.SET, count, WORD_BITS))
     test, done = out.label(), out.label()
@@ -205,6 +202,10 @@ def _shift_in_a_loop(
         rounds = out.compute(count, (Op.ADD, INT_MIN))
         out.jump(test)
     top = out.place()
+    if may_overflow and out.style.is_checked:
+        checks.require(
+            out, Ranged(result, *ANY_INT._replace(low=0 if left.low >= 0 else INT_MIN)), CAN_DOUBLE
+        )
     for op, operand in steps:
         out.emit(op, result, operand, may_overflow=may_overflow)
     if out.style.is_structured:

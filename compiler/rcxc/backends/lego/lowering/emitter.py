@@ -19,7 +19,7 @@ from rcxc.formats import limits
 from rcxc.formats.lego_image import Kind
 from rcxc.formats.opcodes import Op, Source
 from rcxc.ir.arithmetic import MIRRORED
-from rcxc.ir.nodes import INT_MAX, Fault, Relation
+from rcxc.ir.nodes import INT_MAX, Bounds, Fault, Relation
 
 MAX_EMITTED = 12_000  # Instructions and inlined calls: several times what a brick holds.
 LARGEST_BYTE = 255
@@ -29,6 +29,7 @@ SHRINK_HINT = "use loops in place of repeated code, shorter tables, and fewer ca
 @dataclass(frozen=True)
 class Style:
     is_structured: bool  # The code must be expressible as NQC.
+    is_checked: bool  # The image tests for faults.
     for_speed: bool = True  # Spend slots and bytes on speed.
     shares_subs: bool = True  # Several tasks may run one sub, whose values must then all be task-local.
 
@@ -37,6 +38,14 @@ class Ranged(NamedTuple):
     operand: Operand
     low: int
     high: int
+
+    @classmethod
+    def of(cls, constant: int) -> "Ranged":
+        return cls(constant, constant, constant)
+
+    @property
+    def bounds(self) -> Bounds:
+        return Bounds(self.low, self.high)
 
 
 class Emitter:
@@ -47,6 +56,7 @@ class Emitter:
         self.subs: dict[Hashable, Routine] = {}
         self.pointers: dict[tuple[SlotArray, Reg], Reg] = {}  # By array and index; this block's only.
         self._as_subs = as_subs
+        self._stops: dict[Routine, dict[Hashable, tuple[Instr, Fault]]] = {}
         self._next_bit = 1
         self._emitted = 0
 
@@ -159,8 +169,21 @@ class Emitter:
         self.routine, self.span = routine, routine.span
         self.pointers.clear()
 
+    def stop(self, fault: Fault) -> Instr:
+        """Where a check of this line jumps if it fails. All of a line's checks share it."""
+        stops = self._stops.setdefault(self.routine, {})
+        return stops.setdefault((self.span[:2], fault), (self.label(), fault))[0]
+
     def finish(self) -> None:
-        self.place()
+        """The stops come last, out of the way of the code that runs."""
+        end = self.label()
+        if stops := self._stops.pop(self.routine, {}):
+            self.jump(end)
+        for label, fault in stops.values():
+            self.span = self.place(label).span
+            self.fail(label.span.line, fault)
+        self.span = end.span
+        self.place(end)
         self.emit(Op.RETURN)
 
     def _write_sub(

@@ -4,18 +4,21 @@ from collections.abc import Callable
 
 from rcxc.backends.lego.analysis.program_facts import watch_test
 from rcxc.backends.lego.instructions import STRICT, Input, Instr, Item, Operand, Reg, is_non_volatile
-from rcxc.backends.lego.lowering import arithmetic, sequences
+from rcxc.backends.lego.lowering import arithmetic, checks, sequences
+from rcxc.backends.lego.lowering.chains import chain_ending_in
 from rcxc.backends.lego.lowering.emitter import Emitter, Ranged
+from rcxc.backends.lego.lowering.operations import along_chain, operation
 from rcxc.backends.lego.lowering.stopwatches import Stopwatches
 from rcxc.backends.lego.lowering.storage import Storage
 from rcxc.diagnostics import error_at
 from rcxc.formats.opcodes import Op, Source
 from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import OPPOSITE
-from rcxc.ir.bounds import TRUTH, bounds, contains, length, may_overflow
+from rcxc.ir.bounds import TRUTH, bounds, contains, length
+from rcxc.ir.faults import checks_of
 from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
 from rcxc.ir.primitives import Reading
-from rcxc.ir.walk import subexpressions
+from rcxc.ir.walk import operands, subexpressions
 from rcxc.optimise.simplify.comparisons import ONE, ZERO
 from rcxc.optimise.simplify.conditions import is_constant_choice
 
@@ -54,7 +57,7 @@ class Expressions:
                 return self._select(expr)
             case ir.Compare() | ir.Logical() | ir.Unary(op=UnaryOp.NOT):
                 return self._truth(expr)
-        assert isinstance(expr, ir.Element | ir.Unary | ir.Binary), "the firmware has no floats"
+        assert isinstance(expr, ir.Element | ir.Arithmetic), "the firmware has no floats"
         outer, self._out.span = self._out.span, expr.span
         result = self._operation(expr)
         self._out.span = outer
@@ -74,13 +77,13 @@ class Expressions:
 
     def in_order(self, exprs: tuple[ir.Expr, ...]) -> list[Operand]:
         """Several operands. What another task can change is read before any later one is computed."""
-        operands: list[Operand] = []
+        values: list[Operand] = []
         for expr in exprs:
             if not isinstance(expr, ir.Const | ir.Load | ir.Read):
-                earlier = zip(exprs, operands, strict=False)
-                operands = [self._out.copy(o) if self._races(e, o, expr) else o for e, o in earlier]
-            operands.append(self.value(expr))
-        return operands
+                earlier = zip(exprs, values, strict=False)
+                values = [self._out.copy(o) if self._races(e, o, expr) else o for e, o in earlier]
+            values.append(self.value(expr))
+        return values
 
     def branch(self, expr: ir.Expr, when: bool, target: Instr) -> None:
         """Jump if the expression's truth is `when`."""
@@ -124,6 +127,7 @@ class Expressions:
         out = self._out
         dividend, divisor = map(out.non_volatile, self.in_order((rest.left, rest.right)))
         outer, out.span = out.span, rest.span
+        checks.divisor(out, Ranged(divisor, *bounds(rest.right)))
         out.branch(arithmetic.multiple(out, dividend, divisor), relation, dividend, target)
         out.span = outer
 
@@ -136,21 +140,21 @@ class Expressions:
             )
         return Input(SOURCES[expr.reading], expr.argument)
 
-    def _operation(self, expr: ir.Element | ir.Unary | ir.Binary) -> Operand:
+    def _operation(self, expr: ir.Element | ir.Arithmetic) -> Operand:
         out = self._out
-        match expr:
-            case ir.Element():
-                return self._element(expr)
-            case ir.Unary():
-                return arithmetic.unary(out, expr.op, self.ranged(expr.operand))
-            case ir.Binary(op) if op in arithmetic.NATIVE and (choice := _as_choice(op, expr.right)):
+        if isinstance(expr, ir.Element):
+            return self._element(expr)
+        # Without tests, a mark on each operation does the same for nothing. A scaling has no such operation.
+        if (out.style.is_checked or isinstance(expr, ir.Scale)) and (chain := chain_ending_in(expr)):
+            return along_chain(out, chain, self.ranged(chain.links[0].operand))
+        if isinstance(expr, ir.Binary) and expr.op in arithmetic.NATIVE:
+            may_overflow = bool(checks_of(expr))
+            if (choice := _as_choice(expr.op, expr.right)) and not (may_overflow and out.style.is_checked):
                 result = out.copy(self.value(expr.left))
-                self._update_by_choice(arithmetic.NATIVE[op], result, choice, may_overflow(expr))
+                self._update_by_choice(arithmetic.NATIVE[expr.op], result, choice, may_overflow)
                 return result
-        left, right = self.in_order((expr.left, expr.right))
-        return arithmetic.binary(
-            out, expr.op, Ranged(left, *bounds(expr.left)), Ranged(right, *bounds(expr.right))
-        )
+        values = zip(self.in_order(operands(expr)), operands(expr), strict=True)
+        return operation(out, expr, [Ranged(value, *bounds(operand)) for value, operand in values])
 
     def _update_by_choice(self, op: Op, result: Reg, choice: ir.Expr, may_overflow: bool) -> None:
         out = self._out
@@ -175,7 +179,7 @@ class Expressions:
         out.place(done)
 
     def _element(self, expr: ir.Element) -> Operand:
-        index = self.ranged(expr.index)
+        index = checks.index(self._out, self.ranged(expr.index), length(expr.sequence))
         if isinstance(expr.sequence, ir.Array):
             array = self._storage.array(expr.sequence)
         elif expr.sequence in self._storage.tables:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from rcxc.backends.lego.analysis.program_facts import ProgramFacts
 from rcxc.backends.lego.analysis.trip_counts import CountedLoop
 from rcxc.backends.lego.instructions import Instr, Reg, Routine, wrap
-from rcxc.backends.lego.lowering import sequences
+from rcxc.backends.lego.lowering import checks, sequences
 from rcxc.backends.lego.lowering.effects import Effects
 from rcxc.backends.lego.lowering.emitter import Emitter, Ranged, Style
 from rcxc.backends.lego.lowering.expressions import Expressions, is_strict, jumps_best_when_true
@@ -16,6 +16,7 @@ from rcxc.formats.lego_image import Kind
 from rcxc.formats.opcodes import Op
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds
+from rcxc.ir.faults import checks_of
 from rcxc.ir.nodes import INT_MAX, INT_MIN, Relation
 from rcxc.ir.primitives import Effect
 
@@ -107,7 +108,7 @@ class Lowering:
                 out.jump(frame.continues[stmt.label])
             case ir.Store():
                 value, index = expressions.in_order((stmt.value, stmt.index))
-                ranged = Ranged(index, *bounds(stmt.index))
+                ranged = checks.index(out, Ranged(index, *bounds(stmt.index)), stmt.array.length)
                 place = sequences.element(out, self.storage.array(stmt.array), stmt.array.length, ranged)
                 out.emit(Op.SET if type(place) is Reg else Op.STORE, place, value)
             case ir.Fill():
@@ -210,7 +211,7 @@ class Lowering:
         """
         out = self.out
         bias = 0 if out.style.is_structured else INT_MAX
-        if count.is_read:
+        if count.is_read or checks_of(count.increment.value):
             return None
         if count.rounds is not None:
             return out.copy(wrap(count.rounds + bias)) if 0 < count.rounds <= INT_MAX else None

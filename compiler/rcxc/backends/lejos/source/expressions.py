@@ -8,7 +8,8 @@ from rcxc.diagnostics import Span
 from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import OPPOSITE
-from rcxc.ir.bounds import bounds, is_valid_index, length, may_fault, may_overflow
+from rcxc.ir.bounds import bounds, is_valid_index, length
+from rcxc.ir.faults import checks_of
 from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
 
 LONGEST_SHIFT = 31  # Java takes a count modulo 32.
@@ -18,10 +19,10 @@ def fold(expr: ir.Expr) -> ir.Expr:
     """Fold one node. javac refuses code behind a constant condition, so we must find every constant."""
     value: int | ir.Fault | None = None
     match expr:
-        case ir.Binary(op, ir.Const(left), ir.Const(right)):
-            value = arithmetic.binary(op, left, right)
-        case ir.Unary(unary_op, ir.Const(operand)):
-            value = arithmetic.unary(unary_op, operand)
+        case ir.Binary(_, ir.Const(left), ir.Const(right)):
+            value = arithmetic.evaluate(expr, left, right)
+        case ir.Unary(_, ir.Const(operand)):
+            value = arithmetic.evaluate(expr, operand)
         case ir.Compare(relation, ir.Const(left), ir.Const(right)):
             value = int(arithmetic.RELATIONS[relation](left, right))
         case ir.Logical(is_and, ir.Const(left), other):
@@ -31,6 +32,9 @@ def fold(expr: ir.Expr) -> ir.Expr:
                 if is_decided
                 else fold(ir.Compare(Relation.NOT_EQUAL, other, ir.Const(0)))
             )
+        case ir.Scale(op, scaled, factor, divisor, span):
+            product = fold(ir.Binary(BinaryOp.MULTIPLY, scaled, ir.Const(factor), span, ir.Type.INT32))
+            return fold(ir.Binary(op, product, ir.Const(divisor), span, expr.type, expr.overflow))
         case ir.Select(ir.Const(condition), then, otherwise):
             return then if condition else otherwise
     return ir.Const(value) if isinstance(value, int) else expr
@@ -178,10 +182,10 @@ class ExpressionWriter:
         return self._through_temporary(self.value(expr))[0] if is_constant_fault else self.value(expr)
 
     def _guard(self, expr: ir.Binary | ir.Unary) -> Site | None:
-        is_shift = expr.op in (BinaryOp.SHIFT_LEFT, BinaryOp.SHIFT_RIGHT)
-        if may_overflow(expr) or (is_shift and may_fault(expr)):
+        checks = checks_of(expr)
+        if ir.Fault.OVERFLOW in checks or ir.Fault.NEGATIVE_SHIFT in checks:
             return Site(expr.span, no_overflow=True)
-        return Site(expr.span) if may_fault(expr) else None
+        return Site(expr.span) if checks else None
 
     def _unary(self, expr: ir.Unary) -> Java:
         if expr.op is UnaryOp.ABS:
@@ -208,7 +212,7 @@ class ExpressionWriter:
             operator, operand = ("&", power - 1) if is_modulo else (">>", power.bit_length() - 1)
             return self.operation(left, operator, number(operand))
         site = self._guard(expr)
-        self._scope.outer.can_throw |= may_fault(expr)
+        self._scope.outer.can_throw |= ir.Fault.ZERO_DIVISOR in checks_of(expr)
         dividend, divisor = bounds(expr.left), bounds(expr.right)
         if min(dividend.low, divisor.low) >= 0 or max(dividend.high, divisor.high) <= 0:
             return self.operation(left, "%" if is_modulo else "/", self.value(expr.right), site)

@@ -44,7 +44,9 @@ def _storage(machine: Machine, sources: Sources, opcode: int, operands: bytes) -
             return store(Source.COUNTER, operands[0], lambda: 0)
         case Op.INCREMENT_COUNTER | Op.DECREMENT_COUNTER:
             count, step = sources.reader(Source.COUNTER, operands[0]), COUNTER_STEPS[opcode]
-            return store(Source.COUNTER, operands[0], lambda: sources.fit(count() + step))
+            return store(
+                Source.COUNTER, operands[0], lambda: sources.fit(count() + step, "{} + {}", count(), step)
+            )
         case Op.CLEAR_MESSAGE:
             return store(Source.MESSAGE, 0, lambda: 0)
         case Op.MESSAGE:

@@ -48,6 +48,13 @@ ARITHMETIC: dict[int, Callable[[int, int], int]] = {
     Op.AND: operator.and_,
     Op.OR: operator.or_,
 }
+SPELLINGS: dict[int, str] = {
+    Op.ADD: "{} + {}",
+    Op.SUBTRACT: "{} - {}",
+    Op.MULTIPLY: "{} * {}",
+    Op.DIVIDE: "{} // {}",
+    Op.ABS: "abs({1})",
+}
 TESTS: dict[int, Callable[[int, int], bool]] = {
     Test.LESS_EQUAL: operator.le,
     Test.GREATER_EQUAL: operator.ge,
@@ -60,7 +67,7 @@ def arithmetic(
     machine: Machine, sources: Sources, body: bytes, mark: Mark | None = None, then: int = 0
 ) -> Step:
     opcode, slot, source = body[:3]
-    read = sources.reader(source, word(body, 3))
+    read = sources.within_limit(sources.reader(source, word(body, 3)))
     index = sources.index(slot)
     slots, index = ([0], 0) if index is None else (machine.slots, index)
     compute = _checked_divide if mark and opcode == Op.DIVIDE else ARITHMETIC[opcode]
@@ -70,9 +77,10 @@ def arithmetic(
         return then
 
     def update() -> int:
-        result = compute(slots[index], read())
+        old, value = slots[index], read()
+        result = compute(old, value)
         if not INT_MIN <= result <= INT_MAX:
-            result = sources.fit(result)
+            result = sources.fit(result, SPELLINGS[opcode], old, value)
             if opcode == Op.ABS:
                 result = INT_MAX
         slots[index] = result
@@ -86,7 +94,7 @@ def decode(machine: Machine, task: int, pc: int) -> tuple[Step, int]:
     code = chunk.code + bytes([Op.RETURN]) * (chunk.kind is Kind.SUB)
     mark = machine.mark(task, pc)
     if mark and mark.failure and mark.start == offset:
-        raise fault(mark.failure, mark.detail)
+        raise machine.explained(mark, fault(mark.failure, mark.detail))
     if offset >= len(code):
         return partial(_run_off_the_end, machine, task), 0
     if code.startswith(LINGER_CODE, offset):
@@ -182,6 +190,12 @@ class Instruction:
         left = self.sources.reader(operands[0] & SOURCE_BITS, word(operands, 2))
         right = self.sources.reader(operands[1], operands[4])
         target = self._target(5, wrap16(word(operands, 5)))
+        if self.mark and self.mark.limit:
+            if operands[0] & SOURCE_BITS == Source.CONSTANT:
+                right = self.sources.within_limit(right)
+            else:
+                left = self.sources.within_limit(left)
+            return lambda: target if holds(left(), right()) else then
         index = self.sources.index(operands[4]) if operands[1] == Source.VARIABLE else None
         if operands[0] & SOURCE_BITS == Source.CONSTANT and index is not None:  # By far the commonest.
             constant, slots = left(), self.machine.slots

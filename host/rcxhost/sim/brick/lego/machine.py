@@ -88,6 +88,7 @@ class Machine(Processor):
         self._round: list[int] = []
         self._sensor_set_at = -NEVER
         self._code = [Code(partial(decode, self, task)) for task in range(limits.TASKS)]
+        self._noted: dict[object, ProgramError] = {}  # By line.
         self._finders: dict[str, Callable[[int], Mark | None]] = {}
 
     @property
@@ -97,6 +98,16 @@ class Machine(Processor):
     def chunk(self, task: int, pc: int) -> Chunk:
         kind, number = (Kind.SUB, pc // UNIT - 1) if pc >= UNIT else (Kind.TASK, task)
         return Chunk(kind, number, self.memory.chunks.get((self.program, kind, number), b""))
+
+    def report(self, mark: Mark, error: ProgramError) -> None:
+        """A guard has seen a fault. An image with checks of its own goes on to its stop."""
+        if not mark.is_tested:
+            raise error
+        self._noted[mark.span[:2]] = error.at(mark)
+
+    def explained(self, stop: Mark, error: ProgramError) -> ProgramError:
+        """A stop knows only its line. The guard that led there knows the operation and the values."""
+        return self._noted.pop(stop.span[:2], error)
 
     def mark(self, task: int, pc: int) -> Mark | None:
         unit = self.chunk(task, pc).unit

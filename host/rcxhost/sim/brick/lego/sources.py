@@ -62,14 +62,27 @@ class Sources:
     def __init__(self, machine: Machine, task: int | None, mark: Mark | None = None) -> None:
         self._machine = machine
         self._task = task
+        self._mark = mark
         self._allowed = mark.slots if mark else None
-        self._is_guarded = mark is not None and mark.no_overflow
 
-    def fit(self, result: int) -> int:
-        """Arithmetic wraps, unless the source map promises that it need not."""
-        if self._is_guarded and not INT_MIN <= result <= INT_MAX:
-            raise fault(Fault.OVERFLOW)
+    def fit(self, result: int, spelling: str, *operands: int) -> int:
+        """Arithmetic wraps. Where the source map says that it is the user's, that is a fault."""
+        if self._mark and self._mark.no_overflow and not INT_MIN <= result <= INT_MAX:
+            self._machine.report(self._mark, fault(Fault.OVERFLOW, spelling.format(*operands)))
         return wrap16(result)
+
+    def within_limit(self, read: Reader) -> Reader:
+        """The same reader, which also reports a value that the source map rules out."""
+        if (mark := self._mark) is None or mark.limit is None:
+            return read
+        (low, high), kind, detail = mark.limit
+
+        def read_and_report() -> int:
+            if not low <= (value := read()) <= high:
+                self._machine.report(mark, fault(kind, detail.format(value)))
+            return value
+
+        return read_and_report
 
     def index(self, slot: int) -> int | None:
         """Where a slot lies among the machine's, if there is such a slot."""

@@ -20,7 +20,15 @@ HINTS = {
 class ProgramError(UserError):
     """Raised by an instruction, which does not know where it stands."""
 
+    _mark: Mark | None = None
+
+    def at(self, mark: Mark) -> "ProgramError":
+        """For one that is raised later than it happened."""
+        self._mark = mark
+        return self
+
     def located(self, mark: Mark | None, place: str) -> UserError:
+        mark = self._mark or mark
         if mark is None:
             return UserError(f"{self.message} ({place})", self.hint)
         return error_at(mark.span, self.message, self.hint)
