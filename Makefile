@@ -16,25 +16,26 @@ given = $(if $(findstring command line,$(origin $(1))),$(value $(1)))
 switch = $(if $(filter-out 0 no false,$(2)),$(1))
 WITH_PORT = $(call option,--port,PORT)
 WITH_TARGET = $(call option,--target,TARGET)
+WITH_CHECKS = $(call switch,--unchecked,$(call given,UNCHECKED))
 WITH_ROBOT = $(call option,--robot,ROBOT)
 WITH_FIRMWARE = $(call option,--firmware,FIRMWARE)
 
 .PHONY: demo build flash play test lint check-install bench differential fidelity tools clean
 
 demo: .venv/installed
-	$(BIN)/rcxpy play $(ROSTER) --sim $(WITH_TARGET) $$($(BIN)/python tools/headless_flag.py)
+	$(BIN)/rcxpy play $(ROSTER) --sim $(WITH_TARGET) $(WITH_CHECKS) $$($(BIN)/python tools/headless_flag.py)
 
 build: .venv/installed
-	$(BIN)/rcxpy build $(ROSTER) $(WITH_TARGET) $(WITH_ROBOT)
+	$(BIN)/rcxpy build $(ROSTER) $(WITH_TARGET) $(WITH_CHECKS) $(WITH_ROBOT)
 
 flash: .venv/installed
-	$(BIN)/rcxpy flash $(ROSTER) $(WITH_PORT) $(WITH_TARGET) $(WITH_ROBOT) $(WITH_FIRMWARE) \
+	$(BIN)/rcxpy flash $(ROSTER) $(WITH_PORT) $(WITH_TARGET) $(WITH_CHECKS) $(WITH_ROBOT) $(WITH_FIRMWARE) \
 	  $(if $(call given,SLOT),$(call option,--slot,SLOT)) $(call switch,--resume,$(RESUME)) \
 	  $(call switch,--clear,$(call given,CLEAR)) $(call switch,--fast,$(call given,FAST)) \
 	  $(call switch,--yes,$(call given,YES))
 
 play: .venv/installed
-	$(BIN)/rcxpy play $(ROSTER) $(if $(filter sim,$(PORT)),--sim,$(WITH_PORT)) $(WITH_TARGET) $(call option,--dacta,DACTA)
+	$(BIN)/rcxpy play $(ROSTER) $(if $(filter sim,$(PORT)),--sim,$(WITH_PORT)) $(WITH_TARGET) $(WITH_CHECKS) $(call option,--dacta,DACTA)
 
 test: tools
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist worksteal
@@ -52,7 +53,7 @@ bench: tools
 	$(BIN)/python -m bench $(PARTS)
 
 differential: tools
-	$(BIN)/python -m tests.differential $(WITH_TARGET)
+	$(BIN)/python -m tests.differential $(WITH_TARGET) $(WITH_CHECKS)
 
 fidelity: tools
 	$(if $(value FIRMWARE),,$(error Give FIRMWARE=DIR, a folder with firm0328.lgo, firm0332.lgo and lejos.srec))

@@ -39,8 +39,8 @@ def open_program(
             f"{path} is not an image for the target {target}",
             "leave the target out, or name the program's source",
         )
-    if defines or not options.runs_every_pass:
-        what = "constants" if defines else "passes"
+    if defines or options != DEFAULT_OPTIONS:
+        what = "constants" if defines else "passes" if options.checked else "checks"
         raise UserError(f"{path} is already built, so its {what} cannot change", "name the program's source")
     image = _read(path)
     load(PLATFORMS[target].image_check)(image, str(path))
@@ -56,10 +56,10 @@ def open_runnable(
 ) -> Artifact | FirmwareImage:
     """As `open_program`, for a virtual brick: it also takes machine code, and builds to suit `firmware`."""
     if path.suffix.lower() == MACHINE_CODE_SUFFIX:
-        if target or defines or firmware or not options.runs_every_pass:
+        if target or defines or firmware or options != DEFAULT_OPTIONS:
             raise UserError(
                 f"{path} is machine code, which is already built and runs in place of any firmware",
-                "leave out the target, constants, passes and firmware",
+                "leave out the target, constants, checks, passes and firmware",
             )
         return open_firmware(path)
     if firmware and not target and not is_image(path):

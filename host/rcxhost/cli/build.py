@@ -9,7 +9,13 @@ from rcxc.artifact import Artifact
 from rcxc.options import Options
 from rcxc.outputs import write
 from rcxc.targets import Target
-from rcxhost.cli.build_options import define_option, disable_pass_option, optimise_option, target_option
+from rcxhost.cli.build_options import (
+    checked_option,
+    define_option,
+    disable_pass_option,
+    optimise_option,
+    target_option,
+)
 from rcxhost.cli.requests import build_and_warn, requests_for
 
 
@@ -17,9 +23,11 @@ from rcxhost.cli.requests import build_and_warn, requests_for
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @target_option
 @define_option
+@checked_option
 @optimise_option
 @disable_pass_option
 @click.option("--dump-ir", is_flag=True, help="Also write NAME.ir: the IR after each pass.")
+@click.option("--list-checks", is_flag=True, help="List the checks that no proof has removed, by line.")
 @click.option(
     "-o", "--output", metavar="DIR", type=click.Path(path_type=Path), help="By default build/TARGET."
 )
@@ -28,18 +36,22 @@ def command(
     file: Path,
     target: Target | None,
     defines: dict[str, str],
+    checked: bool,
     optimise: bool,
     disabled_passes: frozenset[str],
     dump_ir: bool,
+    list_checks: bool,
     output: Path | None,
     robot: str | None,
 ) -> None:
     """Compile a program, or every robot of a roster, and report sizes against the brick's limits."""
-    options = Options(optimise, disabled_passes, dump_ir)
+    options = Options(optimise, disabled_passes, dump_ir, checked=checked)
     requests = requests_for(file, target, defines, robot)
     artifacts = build_and_warn([replace(request, options=options) for request in requests])
     for artifact, image in zip(artifacts, write(artifacts, output), strict=True):
         click.echo(f"{image}: {_sizes(artifact)}")
+        if list_checks:
+            click.echo("\n".join(map(str, artifact.checks)) or f"{artifact.name} needs no check")
 
 
 def _sizes(artifact: Artifact) -> str:

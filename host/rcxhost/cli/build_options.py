@@ -48,6 +48,13 @@ define_option = click.option(
     callback=_parse_defines,
     help="Replace the value of a module-level Final.",
 )
+checked_option = click.option(
+    "--unchecked",
+    "checked",
+    is_flag=True,
+    callback=lambda _context, _option, is_off: not is_off,
+    help="Leave the checks for overflow and other faults out of the image.",
+)
 optimise_option = click.option(
     "-O0",
     "optimise",

@@ -6,8 +6,9 @@ import click
 
 from rcxc.build import check
 from rcxc.errors import UserError
+from rcxc.options import Options
 from rcxc.targets import Target
-from rcxhost.cli.build_options import define_option, target_option
+from rcxhost.cli.build_options import checked_option, define_option, target_option
 from rcxhost.cli.requests import requests_for
 
 
@@ -17,7 +18,8 @@ from rcxhost.cli.requests import requests_for
 )
 @target_option
 @define_option
-def command(files: tuple[Path, ...], target: Target | None, defines: dict[str, str]) -> None:
+@checked_option
+def command(files: tuple[Path, ...], target: Target | None, defines: dict[str, str], checked: bool) -> None:
     """Look for mistakes in programs or rosters, and write nothing.
 
     With --target, a program must also fit that brick.
@@ -31,7 +33,8 @@ def command(files: tuple[Path, ...], target: Target | None, defines: dict[str, s
             continue
         for request in requests:
             try:
-                messages |= dict.fromkeys(map(str, check(request.path, target, request.defines)), False)
+                warnings = check(request.path, target, request.defines, Options(checked=checked))
+                messages |= dict.fromkeys(map(str, warnings), False)
             except UserError as error:
                 messages[str(error)] = True
     for message in messages:

@@ -10,8 +10,9 @@ import click
 from rcxc import build
 from rcxc.errors import UserError
 from rcxc.formats.limits import PROGRAMS
+from rcxc.options import Options as BuildOptions
 from rcxc.targets import Target
-from rcxhost.cli.build_options import define_option, target_option
+from rcxhost.cli.build_options import checked_option, define_option, target_option
 from rcxhost.cli.console import Console, ask, has_terminal
 from rcxhost.cli.link_options import (
     connect,
@@ -39,6 +40,7 @@ class _Job:
     port: str | None
     target: Target | None
     defines: dict[str, str]
+    build_options: BuildOptions
     options: Options
     yes: bool
     trace: bool
@@ -52,6 +54,7 @@ class _Job:
 @port_option
 @target_option
 @define_option
+@checked_option
 @click.option("--robot", "robots", metavar="NAME", multiple=True, help="Flash only this robot of the roster.")
 @click.option("--resume", is_flag=True, help="Skip the robots that an unfinished run has flashed.")
 @click.option(
@@ -75,6 +78,7 @@ def command(
     port: str | None,
     target: Target | None,
     defines: dict[str, str],
+    checked: bool,
     robots: tuple[str, ...],
     resume: bool,
     slot: int,
@@ -95,7 +99,7 @@ def command(
     options = Options(
         slot, given, fast, clear, is_rehearsal=is_sim(port), is_attended=has_terminal() and not yes
     )
-    job = _Job(port, target, defines, options, yes, trace)
+    job = _Job(port, target, defines, BuildOptions(checked=checked), options, yes, trace)
     if file is None or is_roster(file):
         _flash_roster(job, file, robots, resume)
     elif robots or resume:
@@ -103,7 +107,7 @@ def command(
     elif file.suffix.lower() in FIRMWARE_SUFFIXES:
         raise UserError(f"{file} is not a program", f"install firmware with 'rcxpy firmware {file}'")
     elif is_image(file) or target is not None:
-        artifact = open_program(file, target, defines)
+        artifact = open_program(file, target, defines, job.build_options)
         show_warnings([artifact])
         program = Program.from_artifact(replace(artifact, name=file.name) if is_image(file) else artifact)
         program.check(options)
@@ -130,7 +134,7 @@ def _flash_to_suit(job: _Job, file: Path) -> None:
     def program_for(firmware: Firmware) -> Program:
         target = firmware.platform.target
         click.echo(f"building {file} for the {target} target", err=True)
-        return _build([build.Request(file, target, job.defines)])[0]
+        return _build([build.Request(file, target, job.defines, options=job.build_options)])[0]
 
     build.check(file, defines=job.defines)  # Most faults show without a brick.
     _flash_one(job, DEFAULT.firmware, lambda flasher: flasher.flash_to_suit(program_for))
@@ -141,7 +145,7 @@ def _flash_roster(job: _Job, file: Path | None, only: Sequence[str], resume: boo
     from rcxhost.roster import find_roster
 
     path, simulated = find_roster(file), job.options.is_rehearsal
-    roster = load_roster(path).choose(job.target, fall_back=simulated)
+    roster = load_roster(path).choose(job.target, fall_back=simulated, options=job.build_options)
     for note in roster.notes:
         click.echo(note, err=True)
     programs = _build(roster_requests(roster, job.defines, only))

@@ -7,7 +7,9 @@ from typing import Any
 
 import click
 
+from rcxc.options import Options
 from rcxc.targets import Target
+from rcxhost.cli.build_options import checked_option
 from rcxhost.cli.link_options import PORT_HELP, connect, is_sim, trace_option
 from rcxhost.cli.requests import build_and_warn
 from rcxhost.games.interface import Game, Setup
@@ -25,6 +27,7 @@ MOST_TOWERS = 2
     "--port", "ports", metavar="P", multiple=True, help=f"{PORT_HELP} Give it twice for two towers."
 )
 @click.option("--target", type=click.Choice(Target, case_sensitive=False), help="In place of the roster's.")
+@checked_option
 @click.option(
     "--mode", type=click.Choice(games_by_mode(), case_sensitive=False), help="In place of the roster's."
 )
@@ -43,6 +46,7 @@ def command(
     sim: bool,
     ports: tuple[str, ...],
     target: Target | None,
+    checked: bool,
     mode: str | None,
     http_port: int | None,
     no_browser: bool,
@@ -74,7 +78,9 @@ def command(
     game = games[roster.game.mode]
     options = _own_options(game, roster.game.mode, game_options)
     settings = {key: options[key] for key, _ in roster.game if options.get(key) is not None}
-    roster = roster.with_settings(**settings).choose(target, fall_back=setup.is_simulated)
+    roster = roster.with_settings(**settings).choose(
+        target, fall_back=setup.is_simulated, options=Options(checked=checked)
+    )
     for note in roster.notes:
         setup.tell(note)
     game.play(roster, setup, **options)

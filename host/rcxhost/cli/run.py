@@ -10,7 +10,13 @@ from click.core import ParameterSource
 from rcxc.artifact import Artifact
 from rcxc.options import Options
 from rcxc.targets import Target
-from rcxhost.cli.build_options import define_option, disable_pass_option, optimise_option, target_option
+from rcxhost.cli.build_options import (
+    checked_option,
+    define_option,
+    disable_pass_option,
+    optimise_option,
+    target_option,
+)
 from rcxhost.cli.requests import show_warnings
 from rcxhost.cli.sensor_options import Reading, parse_seconds, sensor_option
 from rcxhost.programs import MACHINE_CODE_SUFFIX, open_firmware, open_runnable
@@ -25,6 +31,7 @@ MACHINE_CODE = "native"  # The target that `--json` gives for a `.srec` image.
 @click.argument("file", type=click.Path(path_type=Path, readable=False))
 @target_option
 @define_option
+@checked_option
 @optimise_option
 @disable_pass_option
 @click.option(
@@ -54,6 +61,7 @@ def command(
     file: Path,
     target: Target | None,
     defines: dict[str, str],
+    checked: bool,
     optimise: bool,
     disabled_passes: frozenset[str],
     seconds: float,
@@ -65,7 +73,7 @@ def command(
     no_browser: bool,
 ) -> None:
     """Run a program or an image on a virtual brick, and show what it prints."""
-    options = Options(optimise, disabled_passes)
+    options = Options(optimise, disabled_passes, checked=checked)
     if watch:
         has_limit = click.get_current_context().get_parameter_source("seconds") is not ParameterSource.DEFAULT
         if has_limit or readings or as_json:

@@ -12,6 +12,7 @@ from rcxc.build import Request
 from rcxc.diagnostics import did_you_mean
 from rcxc.errors import UserError
 from rcxc.kodu import is_kodu, reading_defines
+from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target
 from rcxhost.platforms import DEFAULT
 from rcxhost.roster.settings import (
@@ -122,6 +123,7 @@ class Roster:
     objects: Objects
     robots: tuple[Robot, ...]
     notes: tuple[str, ...] = ()  # Lines for the user, on targets that fell back.
+    options: Options = DEFAULT_OPTIONS  # For building each robot.
 
     @classmethod
     def sections(cls) -> dict[str, type[Table]]:
@@ -148,7 +150,9 @@ class Roster:
         """With other values for these keys of `[game]`."""
         return replace(self, game=self.game.model_validate(dict(self.game) | settings))
 
-    def choose(self, target: Target | None = None, *, fall_back: bool = False) -> Self:
+    def choose(
+        self, target: Target | None = None, *, fall_back: bool = False, options: Options | None = None
+    ) -> Self:
         """With every robot on this target. With `fall_back`, none stays on a target whose tool is missing."""
         robots = tuple(replace(robot, target=target or robot.target) for robot in self.robots)
         notes = self.notes
@@ -160,7 +164,7 @@ class Roster:
                 notes += (
                     f"There is no {tools} here, so the simulator uses the {DEFAULT.target} target instead.",
                 )
-        chosen = replace(self, robots=robots, notes=notes)
+        chosen = replace(self, robots=robots, notes=notes, options=options or self.options)
         chosen.check()
         return chosen
 
@@ -193,4 +197,4 @@ class Roster:
         for thing, readings in self.objects if is_kodu(robot.program) else ():
             if readings is not None:
                 defines |= reading_defines(thing, readings.low, readings.high)
-        return Request(robot.program, robot.target, defines | robot.defines, robot.name)
+        return Request(robot.program, robot.target, defines | robot.defines, robot.name, self.options)
