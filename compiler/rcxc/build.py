@@ -27,7 +27,7 @@ class Request:
 
     @property
     def capabilities(self) -> Capabilities:
-        return self.target.capabilities
+        return capabilities_of(self.target)
 
 
 class ChecksDoNotFitError(CompileError):
