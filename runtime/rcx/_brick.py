@@ -50,6 +50,7 @@ def idle() -> None: no_brick()
 def restart(watch: Watch, /) -> None: no_brick()
 def elapsed(watch: Watch, /) -> int: no_brick()
 def elapsed_seconds(watch: Watch, /) -> int: no_brick()
+def elapsed_after(watch: Watch, skipped: int, /) -> int: no_brick()
 
 
 # A warning at the program's call of this API function. There is none if the API itself made the call.

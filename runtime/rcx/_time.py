@@ -9,6 +9,7 @@ _LARGEST: Final = 32767
 _TICK: Final = 10
 _LAP: Final = 20_000  # Milliseconds.
 _DUE_TICKS: Final = 3000  # Longer than a lap, so no look falls either side of them within one.
+_NEARLY_FULL: Final = 32_750
 _RUNNING: Final = -1
 
 
@@ -30,9 +31,9 @@ def wait_until(condition: Callable[[], object], timeout: int | None = None) -> b
         while not condition():
             _brick.idle()
         return True
-    if timeout >= _LARGEST * 1000:
+    if _brick.is_constant(timeout) and timeout >= _LARGEST * 1000:
         raise ValueError("a timeout may last nine hours at most", "leave it out to wait for ever")
-    if _brick.is_constant(timeout) and timeout > _LARGEST:
+    if _brick.is_constant(timeout) and timeout > _brick.largest_int():
         return _wait_long(condition, int(timeout))
     watch = _brick.Watch()
     _brick.restart(watch)
@@ -75,7 +76,10 @@ class StopWatch:
         _brick.restart(self._watch)
 
     def time(self) -> int:
-        """Milliseconds so far. It stays at 32767, about half a minute; `seconds` goes on."""
+        """Milliseconds so far. It stays at the largest `int`: on LEGO's firmware 32767, about half a minute.
+
+        A comparison with a constant, as in `watch.time() < 40_000`, is right beyond that too.
+        """
         if not self._can_pause:
             return _brick.elapsed(self._watch)
         _brick.acquire(self)
@@ -84,7 +88,7 @@ class StopWatch:
         return time
 
     def seconds(self) -> int:
-        """Whole seconds so far. It stays at 32767, about nine hours."""
+        """Whole seconds so far. On LEGO's firmware it stays at 32767, about nine hours."""
         if not self._can_pause:
             return _brick.elapsed_seconds(self._watch)
         _brick.acquire(self)
@@ -109,8 +113,7 @@ class StopWatch:
         """Hold the time until `resume`."""
         _brick.acquire(self)
         time = self._read_time()
-        if _brick.is_mentioned("seconds"):
-            self._held_seconds = self._read_seconds(time)
+        self._held_seconds = self._read_seconds(time)
         self._held = time
         _brick.release(self)
 
@@ -126,15 +129,38 @@ class StopWatch:
             self._held = _RUNNING
         _brick.release(self)
 
+    def _has_reached(self, time: int) -> bool:
+        """The compiler calls this in place of `time() >= time`, for a constant beyond 16 bits."""
+        skipped = (time - _NEARLY_FULL - 1) // _TICK * _TICK
+        if not self._can_pause:
+            return _brick.elapsed_after(self._watch, skipped) >= time - skipped
+        _brick.acquire(self)
+        is_running = self._held == _RUNNING
+        banked = self._banked if is_running else self._held
+        if banked >= _NEARLY_FULL:
+            has_reached = self._read_seconds(self._read_time()) >= -(-time // 1000)
+        else:
+            has_reached = is_running and _brick.elapsed_after(self._watch, skipped) >= time - skipped - max(
+                banked, 0
+            )
+        _brick.release(self)
+        return has_reached
+
     def _read_time(self) -> int:
         if self._held != _RUNNING:
             return self._held
-        return min(_brick.elapsed(self._watch), _LARGEST - self._banked) + self._banked
+        return _saturated_sum(_brick.elapsed(self._watch), self._banked)
 
     def _read_seconds(self, time: int) -> int:
-        if time < _LARGEST:
+        if time < _brick.largest_int():
             return time // 1000
         if self._held != _RUNNING:
             return self._held_seconds
-        running = min(_brick.elapsed_seconds(self._watch), _LARGEST - self._banked_seconds)
-        return max(running + self._banked_seconds, _LARGEST // 1000)
+        seconds = _saturated_sum(_brick.elapsed_seconds(self._watch), self._banked_seconds)
+        return max(seconds, _brick.largest_int() // 1000)
+
+
+def _saturated_sum(first: int, second: int) -> int:
+    """Neither is negative. The masks change nothing, but they spare the checks for overflow."""
+    largest = _brick.largest_int()
+    return (min(first, (largest - second) & largest) + second) & largest

@@ -240,6 +240,7 @@ class Elapsed:
     watch: Watch
     in_seconds: bool = False
     type: Type = Type.INT16
+    skipped: int = 0  # Milliseconds for which it stays at 0. Only where `int` has 16 bits.
 
 
 # Floats are IEEE singles, and each operation rounds. No infinity or NaN outlives its expression.

@@ -116,7 +116,8 @@ class Printer:
             case ir.Read():
                 return f"{expr.reading.name.lower()}({expr.argument})"
             case ir.Elapsed():
-                return f"{'seconds' if expr.in_seconds else 'elapsed'}({self._name(expr.watch)})"
+                after = f", after {expr.skipped}" if expr.skipped else ""
+                return f"{'seconds' if expr.in_seconds else 'elapsed'}({self._name(expr.watch)}{after})"
             case ir.Unary(op=ir.UnaryOp.ABS):
                 return f"{self._sign(expr)}({self._expression(expr.operand)})"
             case ir.FloatUnary():

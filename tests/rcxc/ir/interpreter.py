@@ -171,7 +171,7 @@ class _Machine:
             case ir.Select():
                 return self.value(expr.then if self.value(expr.condition, frame) else expr.otherwise, frame)
             case ir.Elapsed():
-                elapsed = int(self.now - self.home(expr.watch, frame)[expr.watch])
+                elapsed = max(int(self.now - self.home(expr.watch, frame)[expr.watch]) - expr.skipped, 0)
                 return min(elapsed // 1000 if expr.in_seconds else elapsed, expr.type.bounds.high)
             case ir.Read(reading=Reading.SENSOR_RAW):
                 return self.sensors[expr.argument]

@@ -1,6 +1,7 @@
 """Calls: what is being called, and with what."""
 
 import ast
+from dataclasses import replace
 from functools import partial
 
 from rcxc.diagnostics import Span, error_at
@@ -92,7 +93,10 @@ def call(cx: Context, callee: Value, arguments: Arguments, span: Span) -> Value:
         case Function():
             return functions.invoke(cx, callee, bind(cx, callee, arguments, span), span)
         case Method():
-            return call(cx, callee.function, arguments.after(callee.receiver), span)
+            result = call(cx, callee.function, arguments.after(callee.receiver), span)
+            if isinstance(result, Number) and _is_stopwatch_time(callee.function):
+                return replace(result, has_reached=attributes.get(cx, callee.receiver, "_has_reached", span))
+            return result
         case Builtin():
             return builtins.call(cx, callee, arguments, span)
         case Class(is_enum=True):
@@ -126,6 +130,10 @@ def call(cx: Context, callee: Value, arguments: Arguments, span: Span) -> Value:
         case Marker.ANNOTATION:
             hint = "use it only in annotations; to make a Task, write @task above a function"
     raise error_at(span, f"this is {describe(callee)}, which cannot be called", hint)
+
+
+def _is_stopwatch_time(function: Function) -> bool:
+    return function_name(function) == "time" and function.scope.file.name == "rcx._time"
 
 
 def call_positional(cx: Context, callee: Value, values: list[Value], span: Span) -> Value:

@@ -4,7 +4,7 @@ import ast
 from math import ceil, floor
 
 from rcxc.diagnostics import Span, error_at
-from rcxc.frontend.evaluate import sequences
+from rcxc.frontend.evaluate import sequences, stopwatches
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import (
     chain,
@@ -76,7 +76,8 @@ def compare(cx: Context, op: ast.cmpop, left: Value, right: Value, span: Span) -
                 return truth_value(_identical(cx, left, right, span))
             case ast.In() | ast.NotIn():
                 return truth_value(_contains(cx, right, stabilise(cx, left, span), span))
-        return truth_value(order(cx, _ORDER[type(op)], left, right, span))
+        long_time = stopwatches.compare_long_time(cx, op, left, right, span)
+        return truth_value(long_time or order(cx, _ORDER[type(op)], left, right, span))
 
     result = expr_of(cx, distribute(cx, [left, right], span, of_options), span)
     if not isinstance(op, ast.NotEq | ast.IsNot | ast.NotIn):

@@ -157,7 +157,7 @@ def stabilise(cx: Context, value: Value, span: Span) -> Value:
         source = value.expr
         temporary = ir.Var(source.var.name if isinstance(source, ir.Load) else "value", span)
         cx.assign(temporary, value, span)
-        return cx.load(temporary)
+        return replace(cx.load(temporary), has_reached=value.has_reached)
     return (
         value if is_static(value) else with_parts(value, [stabilise(cx, part, span) for part in parts(value)])
     )

@@ -4,7 +4,7 @@ import ast
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
-from rcxc.frontend.evaluate import arithmetic
+from rcxc.frontend.evaluate import arithmetic, stopwatches
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import expr_of, numeric
 from rcxc.frontend.evaluate.sequences import items_of, make_tuple, repeat
@@ -31,6 +31,8 @@ def apply(cx: Context, op: ast.operator, left: Value, right: Value, span: Span) 
     def on_options(left: Value, right: Value) -> Value:
         if isinstance(left, Items | NumberList) or isinstance(right, Items | NumberList):
             return _on_sequences(cx, op, left, right, span)
+        if isinstance(op, ast.Sub):
+            left, right = stopwatches.before_subtraction(cx, left, right, span)
         if isinstance(op, ast.Pow):
             return arithmetic.power(cx, left, right, span)
         if isinstance(op, ast.Div):

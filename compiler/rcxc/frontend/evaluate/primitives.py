@@ -11,7 +11,7 @@ from rcxc.ir.primitives import CONSTANT_ARGUMENTS, Effect, Reading
 
 LONGEST_WAIT = 24 * 60 * 60 * 1000
 
-_OTHERS = "Watch wait idle restart elapsed elapsed_seconds is_constant is_mentioned warn acquire release"
+_OTHERS = "Watch wait idle restart elapsed elapsed_seconds elapsed_after is_constant is_mentioned warn acquire release"
 NAMES = frozenset({*_OTHERS.split(), *(primitive.name.lower() for primitive in (*Reading, *Effect))})
 
 
@@ -38,6 +38,8 @@ def call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
         case "elapsed" | "elapsed_seconds", (ir.Watch() as watch,):
             cx.routine.computes_times = True
             return Number(ir.Elapsed(watch, name == "elapsed_seconds"))
+        case "elapsed_after", (ir.Watch() as watch, skipped):
+            return Number(ir.Elapsed(watch, skipped=_constant(cx, skipped, span)))
         case "idle", ():
             cx.emit(ir.Idle(span))
         case "wait", (time,):

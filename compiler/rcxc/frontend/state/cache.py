@@ -70,6 +70,7 @@ class Cache:
     read_by_tasks: dict[Cell, Value | None] = field(default_factory=dict)
     written_by_tasks: set[Cell] = field(default_factory=set)
     tuple_parts: set[ir.Var] = field(default_factory=set)  # A tuple's variables are not assigned atomically.
+    times: set[ir.Var] = field(default_factory=set)  # Those that may hold a stopwatch's time.
     locks: dict[Value, ir.Var] = field(default_factory=dict)  # By the object that each guards.
     sensors: dict[int, tuple[int, Span]] = field(default_factory=dict)  # By port: the kind, and its line.
 

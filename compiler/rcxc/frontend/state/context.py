@@ -125,7 +125,14 @@ class Context:
 
     def assign(self, var: ir.Var, number: Number, span: Span) -> None:
         self.cache.kinds.write(var, number.kind)
+        if self.is_time(number):
+            self.cache.times.add(var)
         self.emit(ir.Assign(var, number.expr, span))
+
+    def is_time(self, number: Number) -> bool:
+        """Whether it may be what `StopWatch.time()` gave, also by way of variables."""
+        is_kept = isinstance(number.expr, ir.Load) and number.expr.var in self.cache.times
+        return is_kept or number.has_reached is not None
 
     @contextmanager
     def capture(self) -> Iterator[list[ir.Stmt]]:

@@ -48,6 +48,7 @@ class Number:
     expr: ir.Expr
     kind: Kind = Scalar.INT
     is_stable: bool = False
+    has_reached: Value | None = None  # For a fresh `StopWatch.time()`: the method that can count further.
 
 
 @dataclass(frozen=True)

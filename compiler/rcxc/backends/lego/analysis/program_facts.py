@@ -100,7 +100,7 @@ class ProgramFacts:
 def watch_test(compare: ir.Compare) -> tuple[ir.Watch, int, bool] | None:
     """A comparison as `(watch, ms, has_reached)`: it holds if `(watch.time() >= ms) == has_reached`."""
     elapsed, relation = compare.left, compare.relation
-    if not isinstance(elapsed, ir.Elapsed) or not isinstance(compare.right, ir.Const):
+    if not isinstance(elapsed, ir.Elapsed) or elapsed.skipped or not isinstance(compare.right, ir.Const):
         return None
     if relation in (ir.Relation.EQUAL, ir.Relation.NOT_EQUAL):
         return None

@@ -51,6 +51,8 @@ class Expressions:
                 return self._watches.ticks()
             case ir.Read():
                 return self._read(expr)
+            case ir.Elapsed() if expr.skipped:
+                return self._watches.milliseconds_after(expr.watch, expr.skipped)
             case ir.Elapsed():
                 return (self._watches.seconds if expr.in_seconds else self._watches.milliseconds)(expr.watch)
             case ir.Select():

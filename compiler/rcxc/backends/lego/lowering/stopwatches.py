@@ -28,6 +28,7 @@ SAFE_MS = 280_000
 TICK_MASK = limits.TIMER_PERIOD - 1
 TICKS_PER_SECOND = 1000 // limits.TICK_MS
 MARGIN_SECONDS = 100  # Larger than the error of a time in whole minutes.
+NEAR_TICKS = 13_000  # Near is from two minutes before to three after, which one period of the timer spans.
 LONGEST_SEARCH = 200
 
 Duration = Callable[[Instr], float]  # In milliseconds, at most.
@@ -100,6 +101,29 @@ class Stopwatches:
         out.jump(done)
         out.place(full)
         out.set(result, INT_MAX)
+        out.place(done)
+        return result
+
+    def milliseconds_after(self, watch: Watch, skipped: int) -> Reg:
+        """Whole minutes say whether the time is near the end of those skipped. There the ticks decide."""
+        out = self._out
+        mark, expiry = self._state(watch)
+        early, full, done = out.label(), out.label(), out.label()
+        minute = skipped // 60_000 - TRUSTED_MINUTES
+        minutes = out.compute(MINUTES, (Op.SUBTRACT, expiry))
+        out.branch(minutes, Relation.LESS, minute, early)
+        out.branch(minutes, Relation.GREATER, minute + 2, full)
+        shift = (NEAR_TICKS - skipped // limits.TICK_MS) & TICK_MASK
+        result = out.compute(
+            self._ticks(mark), (Op.ADD, shift), (Op.AND, TICK_MASK), (Op.SUBTRACT, NEAR_TICKS)
+        )
+        out.branch(result, Relation.LESS, 0, early)
+        out.branch(result, Relation.GREATER, INT_MAX // limits.TICK_MS, full)
+        out.emit(Op.MULTIPLY, result, limits.TICK_MS)
+        for label, value in ((early, 0), (full, INT_MAX)):
+            out.jump(done)
+            out.place(label)
+            out.set(result, value)
         out.place(done)
         return result
 
