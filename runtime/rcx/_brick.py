@@ -62,5 +62,6 @@ def release(guarded: object, /) -> None: pass
 
 # Questions for the compiler, so that what is unused costs nothing.
 def is_constant(value: int, /) -> bool: no_brick()
+def largest_int() -> int: no_brick()
 def is_mentioned(attribute: str, /) -> bool: no_brick()
 # fmt: on

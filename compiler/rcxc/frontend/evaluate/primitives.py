@@ -1,5 +1,6 @@
 """The functions of `rcx._brick`."""
 
+from rcx import _brick
 from rcxc.diagnostics import Diagnostic, Span, error_at
 from rcxc.frontend import locks
 from rcxc.frontend.analysis.modules import Origin
@@ -11,14 +12,15 @@ from rcxc.ir.primitives import CONSTANT_ARGUMENTS, Effect, Reading
 
 LONGEST_WAIT = 24 * 60 * 60 * 1000
 
-_OTHERS = "Watch wait idle restart elapsed elapsed_seconds elapsed_after is_constant is_mentioned warn acquire release"
-NAMES = frozenset({*_OTHERS.split(), *(primitive.name.lower() for primitive in (*Reading, *Effect))})
+NAMES = frozenset(name for name in vars(_brick) if name[0] != "_")
 
 
 def call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
     match name, values:
         case "is_constant", (value,):
             return Constant(is_static(value))
+        case "largest_int", ():
+            return Constant(cx.int_type.bounds.high)
         case "is_mentioned", (Constant(value=str() as attribute),):
             return Constant(attribute in cx.inputs.mentioned_attributes)
         case "warn", (Constant(value=str() as message), Constant(value=str() as hint)):
