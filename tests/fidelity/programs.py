@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rcxc.artifact import Artifact
 from rcxc.build import Request, build_all
+from rcxc.capabilities import SMALLEST
 from rcxc.kodu import is_kodu, translate
 from rcxc.targets import Target
 from rcxhost.sim import Air, Brick, Timeline
@@ -51,9 +52,8 @@ def examples(target):
 
 def _seeded(path, folder):
     """A copy that draws the same random numbers on every brick."""
-    source = (
-        translate(path, path.stem, {}).texts[f"{path.stem}.py"] if is_kodu(path) else path.read_text("utf-8")
-    )
+    texts = translate(path, path.stem, {}, SMALLEST).texts if is_kodu(path) else {}
+    source = texts.get(f"{path.stem}.py") or path.read_text("utf-8")
     if is_kodu(path) or "import random" in source:
         source = f"import random; random.seed(1)\n{source}"
     copy = folder / f"{path.stem}.py"

@@ -33,6 +33,8 @@ def with_battery_measured(bench):
 
 
 class EmulatedDesk(Desk):
+    misses_first_query = False  # That vector rests on the free ROM. Ours is listening again in time.
+
     def __init__(self, firmware="lego", program=None, uptime=0.0):
         if firmware == "none":
             super().__init__(firmware)

@@ -33,6 +33,8 @@ def block(opcode, number, data):
 
 
 class Desk:
+    misses_first_query = True  # After an unlock.
+
     def __init__(self, firmware="lego", program=None, **brick_settings):
         self.timeline = Timeline()
         self.air = Air(self.timeline)

@@ -8,6 +8,8 @@ from rcxc.formats import limits
 from rcxc.formats.datalog import CREATE_INSTRUCTION, FALLBACK_SIZES, entries_in
 from rcxc.formats.opcodes import Op
 
+SMALL_LOG = 128  # A flash makes room for it, and sizes to fall back on would swell a small program.
+
 
 def size_datalog(main: Routine, prints: float, program_bytes: int) -> bool:
     """Set the sizes that `main` tries, and say whether that changed its code."""
@@ -17,7 +19,7 @@ def size_datalog(main: Routine, prints: float, program_bytes: int) -> bool:
     free = limits.MEMORY - program_bytes + CREATE_INSTRUCTION.size * len(old)
     sizes: list[int] = []
     largest = 0
-    for fallback in FALLBACK_SIZES:
+    for fallback in FALLBACK_SIZES[: 1 if prints < SMALL_LOG else None]:
         # With an entry to spare, a log is full only if prints may have been lost.
         size = int(min(prints + 1, entries_in(free - CREATE_INSTRUCTION.size * (len(sizes) + 2))))
         if size <= fallback:

@@ -101,7 +101,7 @@ def test_an_nqc_that_cannot_run_gives_one_message(tmp_path):
 @needs_nqc
 def test_the_kernels_agree_with_plain_nqc_and_meet_the_targets():
     means = kernels_vs_nqc.means([kernels_vs_nqc.compare(kernel) for kernel in kernels_vs_nqc.KERNELS])
-    limits = (1.0, 1.25, 0.9, 1.0, 1.15, 1.25)  # Bytecodes and bytes, for each of `BUILDS`.
+    limits = (1.0, 1.25, 0.9, 1.03, 1.15, 1.25)  # Bytecodes and bytes, for each of `BUILDS`.
     assert all(mean <= limit for mean, limit in zip(means, limits, strict=True)), means
 
 

@@ -188,7 +188,7 @@ def test_the_datalog_is_as_large_as_needed_or_as_there_is_room(target):
         return datalog_sizes(read_image(artifact.image))
 
     assert Op.CREATE_DATALOG not in opcodes(compiled("display.number(3)", target))
-    assert sizes(compiled("for i in range(70):\n    print(i)\nprint(0)", target)) == [0, 16, 64, 72]
+    assert sizes(compiled("for i in range(70):\n    print(i)\nprint(0)", target)) == [0, 72]
     endless = compiled("while True:\n    print(1)", target)
     assert sizes(endless) == sorted(sizes(endless))
     assert 6094 < 3 * sizes(endless)[-1] + usage(endless)["bytes"] <= 6100

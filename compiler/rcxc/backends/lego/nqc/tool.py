@@ -6,7 +6,7 @@ import tempfile
 from difflib import SequenceMatcher
 from pathlib import Path
 
-from rcxc.backends.lego.instructions import Code
+from rcxc.backends.lego.instructions import FAILED_LINE, Code
 from rcxc.backends.lego.plan import Placed
 from rcxc.errors import UserError
 from rcxc.formats.lego_image import Chunk, Image, read_image
@@ -49,7 +49,8 @@ def align(chunk: Chunk, expected: Code) -> list[Placed]:
         if (opcode := NEAR_JUMPS.get(opcode, opcode)) != Op.JUMP:
             found.append((opcode, start, end))
         start = end
-    theirs, ours = [opcode for opcode, _, _ in found], [int(instr.op or 0) for instr in expected]
+    theirs = [opcode for opcode, _, _ in found]
+    ours = [int(Op.SET if instr.args[:1] == (FAILED_LINE,) else instr.op or 0) for instr in expected]
     blocks = (
         [(0, 0, len(ours))] if theirs == ours else SequenceMatcher(None, theirs, ours).get_matching_blocks()
     )
