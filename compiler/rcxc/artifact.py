@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rcxc.checks.listing import Check
 from rcxc.diagnostics import Diagnostic, Span
 from rcxc.ir.nodes import Bounds, Fault
+from rcxc.output import Catalogue
 from rcxc.targets import Target
 
 
@@ -13,8 +14,12 @@ class Limit(NamedTuple):
     """The values that an operand may have, and what any other means."""
 
     allowed: Bounds
-    fault: Fault
+    fault: Fault | None
     detail: str  # With `{}` for the value.
+
+
+# The operand is only kept, to fill a blank in the detail of the next failure.
+NOTED = Limit(Bounds(1, 0), None, "")
 
 
 class Mark(NamedTuple):
@@ -28,7 +33,7 @@ class Mark(NamedTuple):
     start: int
     end: int
     span: Span
-    no_overflow: bool = False  # Arithmetic here is the user's, and must not leave 16 bits.
+    no_overflow: bool = False  # Arithmetic here is the user's, and must not leave the target's `int`.
     # An indirect access here must land in these slots. On leJOS they are the indices that an array access,
     # or a right shift of an index, may be given.
     slots: range | None = None
@@ -36,11 +41,15 @@ class Mark(NamedTuple):
     detail: str = ""
     limit: Limit | None = None  # On the operand here that is not a constant.
     is_tested: bool = False  # The image tests for itself, so a guard only notes the values for the message.
+    # A check begins here, and if the image now stops, this is the cause. Its operands fill `detail`.
+    pending: Fault | None = None
+    is_stop: bool = False  # Shared code, in which the image stops after a check.
 
 
 @dataclass(frozen=True)
 class SourceMap:
     marks: tuple[Mark, ...] = ()
+    catalogue: Catalogue | None = None
 
 
 class Usage(NamedTuple):
@@ -49,6 +58,20 @@ class Usage(NamedTuple):
     resource: str  # In the plural: "bytes", "tasks", "globals".
     used: int
     limit: int
+
+
+class Allowance(NamedTuple):
+    """The room that a growing list or a recursion has been given."""
+
+    span: Span
+    name: str
+    size: int
+    unit: str
+    is_proved: bool  # It can never need more.
+
+    def __str__(self) -> str:
+        why = "all that it can need" if self.is_proved else "its share of the free memory"
+        return f"{self.span}: '{self.name}' has room for {self.size} {self.unit}, which is {why}"
 
 
 @dataclass(frozen=True)
@@ -60,4 +83,5 @@ class Artifact:
     source_map: SourceMap
     usage: tuple[Usage, ...]
     warnings: tuple[Diagnostic, ...] = ()
+    rooms: tuple[Allowance, ...] = ()
     checks: tuple[Check, ...] = ()  # Those that no proof removed, also if `--unchecked` left them out.

@@ -16,6 +16,8 @@ from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target, capabilities_of, roomiest
 from rcxc.translation import Defines, Translation
 
+THRIFT_STEP = 0.6
+
 
 @dataclass(frozen=True)
 class Request:
@@ -24,6 +26,7 @@ class Request:
     defines: Defines = field(default_factory=dict)
     name: str | None = None  # For the image and the generated files; by default the file's stem.
     options: Options = DEFAULT_OPTIONS
+    thrift: float = 1.0  # Scales the shares of memory for growing lists and recursion.
 
     @property
     def capabilities(self) -> Capabilities:
@@ -84,6 +87,10 @@ def _translate(request: Request) -> Translation:
     program = translation.program
     program.options, program.capabilities = request.options, request.capabilities
     insert_checks(program)
+    if program.rooms:
+        from rcxc.optimise.rooms import allot_rooms  # The optimiser is slow to import too.
+
+        translation = translation._replace(rooms=allot_rooms(program, request.thrift))
     refuse_sure_faults(program)
     return translation
 
@@ -92,13 +99,23 @@ def _generate(target: Target, requests: list[Request], translations: list[Transl
     try:
         artifacts = import_module(target.backend).generate([each.program for each in translations])
     except CompileError as error:
-        if len(requests) == 1:
-            raise _explained(error, requests[0], translations[0]) from None
-        for request in requests:
-            build_all([request])  # Alone, since an error in a library does not say whose it is.
-        raise
-    pairs = zip(artifacts, translations, strict=True)
-    return [replace(artifact, texts=translation.texts | artifact.texts) for artifact, translation in pairs]
+        if len(requests) > 1:
+            # Alone, since an error in a library does not say whose it is.
+            return [artifact for request in requests for artifact in build_all([request])]
+        [request], [translation] = requests, translations
+        smaller = replace(request, thrift=request.thrift * THRIFT_STEP)
+        if translation.rooms and (retry := _translate(smaller)).rooms != translation.rooms:
+            return _generate(target, [smaller], [retry])
+        raise _explained(error, request, translation) from None
+    return [
+        replace(
+            artifact,
+            texts=translation.texts | artifact.texts,
+            source_map=replace(artifact.source_map, catalogue=translation.program.catalogue),
+            rooms=translation.rooms,
+        )
+        for artifact, translation in zip(artifacts, translations, strict=True)
+    ]
 
 
 def _explained(error: CompileError, request: Request, translation: Translation) -> CompileError:

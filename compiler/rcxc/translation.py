@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from rcxc.artifact import Allowance
 from rcxc.diagnostics import CompileError
 from rcxc.ir.nodes import Program
 
@@ -13,6 +14,6 @@ Defines = Mapping[str, int | float | str]
 class Translation(NamedTuple):
     program: Program
     texts: dict[str, str]  # Generated on the way, by file name.
-    reword: Callable[[CompileError], CompileError] | None = (
-        None  # A back end's error, in the language's terms.
-    )
+    # A back end's error, in the language's terms.
+    reword: Callable[[CompileError], CompileError] | None = None
+    rooms: tuple[Allowance, ...] = ()

@@ -10,7 +10,9 @@ from rcxc.ir.call_graph import callees
 Shared = ir.Var | ir.Array
 
 
-def find_races(program: ir.Program, libraries: list[Source], tuple_parts: set[ir.Var]) -> list[Diagnostic]:
+def find_races(
+    program: ir.Program, libraries: list[Source], tuple_parts: set[ir.Var], locks: set[ir.Var]
+) -> list[Diagnostic]:
     """The warnings. A tuple that another task could see half assigned is an error."""
     if len(program.tasks) < 2:
         return []
@@ -23,7 +25,7 @@ def find_races(program: ir.Program, libraries: list[Source], tuple_parts: set[ir
     _refuse_shared_tuples(bodies, {var: writers[var] for var in tuple_parts if var in writers})
     warnings = []
     for task, own in bodies.items():
-        for stmt, target in (update for body in own for update in _read_modify_writes(body)):
+        for stmt, target in (update for body in own for update in _read_modify_writes(body, locks)):
             conflicts = (
                 (other, write)
                 for other, write in writers[target].items()
@@ -54,7 +56,7 @@ def _refuse_shared_tuples(
                         name = var.name.rpartition(".")[0]
                         raise error_at(
                             write.span,
-                            f"another task uses the tuple '{name}', and could see it half assigned",
+                            f"another task uses the tuple or record '{name}', and could see it half assigned",
                             "share each number in a variable of its own, or pack them into one",
                         )
 
@@ -101,11 +103,14 @@ def _may_alias(first: ir.Stmt, second: ir.Stmt) -> bool:
     return len(places) < 2 or places[0] == places[1]
 
 
-def _read_modify_writes(body: ir.Body) -> Iterator[tuple[ir.Stmt, Shared]]:
+def _read_modify_writes(body: ir.Body, locks: set[ir.Var]) -> Iterator[tuple[ir.Stmt, Shared]]:
     """Writes of a global with a value that came from it, directly or through locals."""
     origins: dict[Shared, set[Shared]] = {}
+    is_locked = False
     for stmt in walk.statements(body):
-        if isinstance(stmt, ir.Assign | ir.Store) and (target := _target(stmt)):
+        if isinstance(stmt, ir.Assign) and stmt.var in locks:
+            is_locked = stmt.value != ir.Const(0)
+        elif isinstance(stmt, ir.Assign | ir.Store) and not is_locked and (target := _target(stmt)):
             sources: set[Shared] = set()
             for expr in walk.subexpressions(stmt.value):
                 match expr:

@@ -24,7 +24,7 @@ from rcxc.ir.bounds import (
 )
 from rcxc.ir.call_graph import reachable
 from rcxc.ir.control_flow import has_jump, is_endless
-from rcxc.ir.faults import checks_of, describe
+from rcxc.ir.faults import describe
 from rcxc.ir.nodes import BinaryOp, Bounds, Fault, Relation
 from rcxc.ir.walk import expressions, statements, written_by
 
@@ -67,7 +67,7 @@ class _Interpreter:
             if state is None:
                 break
             self._steps += 1
-            if self._steps > MAX_STEPS or isinstance(stmt, ir.Fail) or Fault.TOO_DEEP in checks_of(stmt):
+            if self._steps > MAX_STEPS or isinstance(stmt, ir.Fail):
                 raise _UnsureError
             state = self._statement(stmt, state, call)
         return state

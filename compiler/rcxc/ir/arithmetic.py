@@ -7,8 +7,6 @@ from collections.abc import Callable
 
 from rcxc.ir import nodes as ir
 from rcxc.ir.nodes import (
-    INT_MAX,
-    INT_MIN,
     BinaryOp,
     Fault,
     FloatOp,
@@ -81,10 +79,6 @@ MIRRORED = {
     Relation.GREATER: Relation.LESS,
     Relation.GREATER_EQUAL: Relation.LESS_EQUAL,
 }
-
-
-def fits(value: int) -> bool:
-    return INT_MIN <= value <= INT_MAX
 
 
 def unary(op: UnaryOp, operand: int, int_type: Type = Type.INT16) -> int | Fault:

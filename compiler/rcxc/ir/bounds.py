@@ -6,8 +6,8 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.arithmetic import BINARY, LONGEST_SHIFT
 from rcxc.ir.nodes import BinaryOp, Bounds, Overflow, Relation, Type, UnaryOp
 from rcxc.ir.primitives import Reading
-from rcxc.ir.types import narrowest
 from rcxc.ir.walk import operands, statements
+from rcxc.types import narrowest
 
 FALSE = Bounds(0, 0)
 TRUE = Bounds(1, 1)
@@ -49,7 +49,7 @@ def _computed(expr: ir.Expr) -> Bounds:
     match expr:
         case ir.Binary():
             return result_bounds(expr, bounds(expr.left), bounds(expr.right))
-        case ir.Compare() | ir.Logical() | ir.FloatCompare() | ir.Unary(op=UnaryOp.NOT):
+        case ir.Compare() | ir.Logical() | ir.FloatCompare() | ir.SignBit() | ir.Unary(op=UnaryOp.NOT):
             return TRUTH
         case ir.Unary(operand=operand) | ir.Scale(value=operand):
             return result_bounds(expr, bounds(operand))

@@ -20,11 +20,6 @@ def callees(body: ir.Body) -> list[ir.Function]:
     return [routine for routine in reachable(body, through_starts=False) if isinstance(routine, ir.Function)]
 
 
-def mark_recursion(program: ir.Program) -> None:
-    for function in program.functions:
-        function.is_recursive = function in callees(function.body)
-
-
 def reachable(body: ir.Body, through_starts: bool = True) -> list[ir.Routine]:
     """Every routine that running this body can call or start, directly or not."""
     found: dict[ir.Routine, None] = {}

@@ -24,8 +24,6 @@ def checks_of(node: ir.Expr | ir.Stmt) -> tuple[Fault, ...]:
             return _of_float(node)
         case ir.ToInt():
             return (Fault.OVERFLOW,)
-        case ir.Call(function) if function.is_recursive:
-            return (Fault.TOO_DEEP,)
     return ()
 
 

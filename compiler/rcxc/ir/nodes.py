@@ -21,27 +21,31 @@ from typing import Any
 from rcxc.capabilities import SMALLEST, Capabilities
 from rcxc.diagnostics import Diagnostic, Span
 from rcxc.ir.primitives import Effect, Reading
-from rcxc.ir.types import Bounds as Bounds
-from rcxc.ir.types import Type as Type
 from rcxc.options import DEFAULT_OPTIONS, Options
+from rcxc.output import Catalogue
+from rcxc.types import Bounds as Bounds
+from rcxc.types import Type as Type
 
 # The word of LEGO's firmware.
 ANY_INT = Type.INT16.bounds
 INT_MIN, INT_MAX = ANY_INT
 
+BLANK = "\0"
+
 
 class Fault(Enum):
     """An error in the program that shows only when it runs. The value is what the user is told."""
 
-    OVERFLOW = "the result does not fit -32768..32767"
+    OVERFLOW = "overflow"
     FLOAT_OVERFLOW = "the result is too large for a float"
     ZERO_DIVISOR = "division by zero"
     BAD_INDEX = "index out of range"
     NEGATIVE_SHIFT = "negative shift count"
     BAD_VALUE = "a value is outside what this call accepts"
     ASSERTION = "assertion failed"
-    LIST_FULL = "the list has no room for another item"
-    TOO_DEEP = "the recursion is too deep for the brick's memory"
+    NO_ROOM = "there is no more room"
+    TOO_DEEP = "the recursion is too deep"
+    UNCAUGHT = "uncaught exception"
 
 
 class Overflow(Enum):
@@ -64,6 +68,21 @@ class Var:
     span: Span
     is_global: bool = False
     type: Type = Type.INT16
+
+
+@dataclass(eq=False, slots=True)
+class Room:
+    """How many items a growing list, or calls a recursion, can hold. `optimise.rooms` decides.
+
+    Until then `size` stands for that number, and the length of each of the `arrays` is open.
+    """
+
+    name: str
+    span: Span
+    size: Var
+    unit: str = "items"
+    arrays: list[Array] = field(default_factory=list)
+    is_needed_whole: bool = True  # Nothing but counted loops fills it, so less than was proved is useless.
 
 
 @dataclass(eq=False, slots=True)
@@ -278,6 +297,13 @@ class FloatCompare:
 
 
 @dataclass(frozen=True, slots=True)
+class SignBit:
+    """1 for a float below 0, and for -0.0."""
+
+    operand: Expr
+
+
+@dataclass(frozen=True, slots=True)
 class ToFloat:
     operand: Expr
 
@@ -294,7 +320,7 @@ class ToInt:
 Arithmetic = Unary | Binary | Scale
 Expr = (
     Const | Load | Element | Unary | Binary | Scale | Compare | Logical | Select | Read | Elapsed
-    | FloatConst | FloatUnary | FloatBinary | FloatCompare | ToFloat | ToInt
+    | FloatConst | FloatUnary | FloatBinary | FloatCompare | SignBit | ToFloat | ToInt
 )  # fmt: skip
 
 
@@ -434,7 +460,7 @@ class Fail:
 
     fault: Fault
     span: Span
-    detail: str = ""  # An assert's message, for the source map.
+    detail: str = ""  # For the source map. It has a `BLANK` for each NOTE that comes just before.
 
 
 Stmt = (
@@ -442,19 +468,21 @@ Stmt = (
     | If | Loop | Block | Break | Continue | Start | Stop | Fail
 )  # fmt: skip
 Body = tuple[Stmt, ...]
-Fallible = Arithmetic | Element | FloatBinary | ToInt | Store | Call  # The nodes that can have a check.
+Fallible = Arithmetic | Element | FloatBinary | ToInt | Store  # The nodes that can have a check.
 
 
 @dataclass(eq=False, slots=True)
 class Function:
-    """Parameters are locals, passed by value. With `result_count` above 0, no path runs off the end."""
+    """Parameters are locals, passed by value. With `result_count` above 0, no path runs off the end.
+
+    None is recursive: the front end has made each recursion a loop over a stack of its own.
+    """
 
     name: str
     span: Span
     parameters: tuple[Var, ...] = ()
     result_count: int = 0
     body: Body = field(default=(), repr=False)
-    is_recursive: bool = False  # It is in a cycle. Each call has its own locals, all of them `Var`s.
 
 
 @dataclass(eq=False, slots=True)
@@ -476,7 +504,9 @@ class Program:
 
     name: str  # The main file's stem, which may be any text.
     tasks: list[Task]
-    functions: list[Function]  # Callees come before their callers, except within a cycle.
+    functions: list[Function]  # Callees come before their callers.
     warnings: list[Diagnostic] = field(default_factory=list)
     options: Options = DEFAULT_OPTIONS
     capabilities: Capabilities = SMALLEST
+    rooms: list[Room] = field(default_factory=list)
+    catalogue: Catalogue | None = None  # None if each print is a lone number.

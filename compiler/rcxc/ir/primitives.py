@@ -27,8 +27,10 @@ class Effect(Enum):
     CLEAR_SENSOR = auto()  # (PORT): the converted value becomes 0.
     TONE = auto()  # (hertz, ticks): queue a tone of 1-255 times 10 ms. It does not block.
     SOUND = auto()  # (NUMBER): queue system sound 0-5.
-    PRINT = auto()  # (value): the program's output.
-    SHOW = auto()  # (value): on the display, and not output.
+    PRINT = auto()  # (value): log an integer, and show it.
+    LOG = auto()  # (value): log an integer or a float, and leave the display as it is.
+    BEGIN_PRINT = auto()  # (NUMBER): log a format's number, so that it can be told from the values.
+    SHOW = auto()  # (DECIMALS, value): on the display, with 0-3 digits after a point. It is not output.
     CLEAR_DISPLAY = auto()
     SEED = auto()  # (value)
     SEND_MESSAGE = auto()  # (value): its low byte. It does not block, and may be lost if one is on its way.
@@ -37,11 +39,15 @@ class Effect(Enum):
     LOAD_PACKET = auto()  # (INDEX, value): its low byte goes to place 0-5 of the packet; 0 is the opcode.
     SEND_PACKET = auto()  # (LENGTH): send that many bytes in the standard framing. They stay loaded.
     IR_RANGE = auto()  # (IS_LONG)
-    # (LENGTH, index): comes before the `Fail` of a bad index, so that the simulator can give the numbers.
-    REPORT_INDEX = auto()
+    NOTE = auto()  # (value): nothing happens, but the simulator keeps it for the message of the next `Fail`.
 
 
 # How many of an effect's leading arguments are constants.
-CONSTANT_ARGUMENTS = {Effect.MOTOR: 2, Effect.SET_SENSOR: 3, Effect.REPORT_INDEX: 1} | dict.fromkeys(
+CONSTANT_ARGUMENTS = {
+    Effect.MOTOR: 2,
+    Effect.SET_SENSOR: 3,
+    Effect.SHOW: 1,
+    Effect.BEGIN_PRINT: 1,
+} | dict.fromkeys(
     (Effect.CLEAR_SENSOR, Effect.SOUND, Effect.LOAD_PACKET, Effect.SEND_PACKET, Effect.IR_RANGE), 1
 )

@@ -122,6 +122,8 @@ class Printer:
                 return f"{self._sign(expr)}({self._expression(expr.operand)})"
             case ir.FloatUnary():
                 return f"{expr.op.value}.({self._expression(expr.operand)})"
+            case ir.SignBit():
+                return f"sign_bit({self._expression(expr.operand)})"
             case ir.ToFloat() | ir.ToInt():
                 return f"{'int' if isinstance(expr, ir.ToInt) else 'float'}({self._expression(expr.operand)})"
             case ir.Scale():

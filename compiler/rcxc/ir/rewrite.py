@@ -39,7 +39,7 @@ def map_operands(expr: ir.Expr, change: ExprChange) -> ir.Expr:
             if condition is expr.condition and then is expr.then and otherwise is expr.otherwise:
                 return expr
             return ir.Select(condition, then, otherwise)
-        case ir.Unary() | ir.FloatUnary() | ir.ToFloat() | ir.ToInt():
+        case ir.Unary() | ir.FloatUnary() | ir.SignBit() | ir.ToFloat() | ir.ToInt():
             operand = change(expr.operand)
             return expr if operand is expr.operand else replace(expr, operand=operand)
         case ir.Scale():

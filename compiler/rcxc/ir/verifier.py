@@ -39,9 +39,6 @@ class _Verifier:
         self._callable, self._result_count = program.functions, 0
         if isinstance(routine, ir.Function):
             self._callable = program.functions[: program.functions.index(routine)]
-            if routine.is_recursive:
-                self._require(program.capabilities.has_recursion, "the target has no recursion")
-                self._callable += [function for function in program.functions if function.is_recursive]
             self._result_count = routine.result_count
 
     def run(self) -> None:
@@ -95,7 +92,9 @@ class _Verifier:
         if isinstance(expr, ir.Select):
             self._require(not kinds[0] and kinds[1] == kinds[2], "a float meets an integer")
         else:
-            takes_floats = isinstance(expr, ir.FloatUnary | ir.FloatBinary | ir.FloatCompare | ir.ToInt)
+            takes_floats = isinstance(
+                expr, ir.FloatUnary | ir.FloatBinary | ir.FloatCompare | ir.SignBit | ir.ToInt
+            )
             self._require(all(kind == takes_floats for kind in kinds), "a float meets an integer")
         self._require(self._capabilities.has_floats or not is_float(expr), "the target has no floats")
         match expr:

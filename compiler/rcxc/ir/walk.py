@@ -27,7 +27,13 @@ def operands(expr: ir.Expr) -> tuple[ir.Expr, ...]:
             return ()
         case ir.FloatBinary() | ir.FloatCompare():
             return expr.left, expr.right
-        case ir.Scale(value=only) | ir.FloatUnary(operand=only) | ir.ToFloat(only) | ir.ToInt(only):
+        case (
+            ir.Scale(value=only)
+            | ir.FloatUnary(operand=only)
+            | ir.SignBit(only)
+            | ir.ToFloat(only)
+            | ir.ToInt(only)
+        ):
             return (only,)
     return ()
 

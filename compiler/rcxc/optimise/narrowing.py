@@ -10,8 +10,8 @@ from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds, join
 from rcxc.ir.nodes import Bounds, Type
 from rcxc.ir.rewrite import map_all_expressions
-from rcxc.ir.types import narrowest
 from rcxc.ir.walk import routines
+from rcxc.types import narrowest
 
 
 def narrow_storage(program: ir.Program) -> None:

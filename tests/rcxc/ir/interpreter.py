@@ -158,6 +158,8 @@ class _Machine:
                 value = arithmetic.float_binary(expr.op, left, right)
                 if value is ir.Fault.FLOAT_OVERFLOW and not expr.is_checked:
                     return math.nan
+            case ir.SignBit():
+                return int(math.copysign(1, self.value(expr.operand, frame)) < 0)
             case ir.ToFloat():
                 return arithmetic.single(self.value(expr.operand, frame))
             case ir.ToInt():

@@ -67,7 +67,8 @@ class Sharing:
     def __init__(self, program: ir.Program) -> None:
         self.main = program.tasks[0]
         self.access: dict[ir.Routine, Access] = {}  # Globals only, and through calls.
-        self._scan_functions(program.functions)
+        for function in program.functions:
+            self.access[function] = self.through_calls(function.body)
         for task in program.tasks[1:]:
             self.access[task] = self.through_calls(task.body)
         self._beside_main = self._scan_main()
@@ -118,18 +119,6 @@ class Sharing:
             access.starts += 2 * list(dict.fromkeys(self.access[function].starts))
         return access
 
-    def _scan_functions(self, functions: list[ir.Function]) -> None:
-        """Callees come first, so only recursion needs a second round."""
-        self.access |= {function: Access() for function in functions}
-        while True:
-            before = dict(self.access)
-            for function in functions:
-                self.access[function] = self.through_calls(function.body)
-            if not any(function.is_recursive for function in functions) or all(
-                _summary(before[function]) == _summary(self.access[function]) for function in functions
-            ):
-                return
-
     def _scan_main(self) -> dict[ir.Task, Access]:
         steps = [self.through_calls((stmt,)) for stmt in self.main.body]
         first_start = {self.main: 0}
@@ -146,10 +135,6 @@ class Sharing:
                 _absorb(rest, step)
                 rest.starts += step.starts
         return result
-
-
-def _summary(access: Access) -> tuple[object, ...]:
-    return access.reads, access.writes, access.calls, set(access.starts), access.stops
 
 
 def _absorb(access: Access, other: Access) -> None:

@@ -23,7 +23,7 @@ def inline_calls(manager: PassManager) -> None:
             # A function that is about to move into its only caller is cleaned up there.
             moves_on = isinstance(routine, ir.Function) and len(sites[routine]) == 1
             routine.body = expanded if moves_on else manager.cleaned_up(expanded, manager.infos[routine])
-        if isinstance(routine, ir.Function) and not routine.is_recursive:
+        if isinstance(routine, ir.Function):
             chosen.update(map(id, _worth_inlining(routine, sites[routine], manager)))
 
 

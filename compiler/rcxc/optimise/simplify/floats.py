@@ -1,5 +1,7 @@
 """Constant folding of floats. No algebra applies to them, since each operation rounds."""
 
+import math
+
 from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
 
@@ -15,6 +17,8 @@ def fold_float(expr: ir.Expr) -> ir.Expr:
         case ir.FloatCompare(relation, ir.FloatConst(left), ir.FloatConst(right)):
             order = (left > right) - (left < right)
             return ir.Const(int(arithmetic.RELATIONS[relation](order, 0)))
+        case ir.SignBit(ir.FloatConst(value)):
+            return ir.Const(int(math.copysign(1, value) < 0))
         case ir.ToFloat(ir.Const(whole)):
             return ir.FloatConst(arithmetic.single(whole))
         case ir.ToInt(ir.FloatConst(value)):
