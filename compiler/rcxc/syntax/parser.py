@@ -5,10 +5,12 @@ depth, and because it starts without importing lark. It does not recurse, howeve
 """
 
 import ast
+import re
 from functools import cached_property
 from typing import Any
 
 from rcxc.diagnostics import CompileError, Diagnostic, Source
+from rcxc.syntax import fstrings
 from rcxc.syntax.error_context import ErrorContext
 from rcxc.syntax.errors import ParseError, ParseLimitError
 from rcxc.syntax.limits import MAX_SYNTAX_ERRORS, MAX_TREE_DEPTH
@@ -19,10 +21,11 @@ from rcxc.syntax.tokens import DEDENT, INDENT, LAYOUT, UNREADABLE, Token, Tokeni
 
 # What belongs to a statement on an earlier line.
 CONTINUATIONS = frozenset({INDENT, DEDENT, CASE, '"elif"', '"else"', '"except"', '"finally"'})
+_F_STRING = re.compile(r"""[fF][rR]?['"]""")
 
 
-def parse(source: Source) -> ast.Module:
-    """The tree that `ast.parse` gives, but columns count characters and an f-string has no parts."""
+def parse(source: Source, depth: int = 0) -> ast.Module:
+    """The tree that `ast.parse` gives, but columns count characters. `depth` counts enclosing f-strings."""
     tokenizer = Tokenizer(source.text)
     tokens = tokenizer.tokens
     mark_soft_keywords(tokens)
@@ -38,6 +41,8 @@ def parse(source: Source) -> ast.Module:
         else:
             if module is not None:
                 if not diagnostics:
+                    if _F_STRING.search(source.text):
+                        _read_f_strings(module, source, depth)
                     return module
                 break
             start = parser.line_after_fault()
@@ -48,6 +53,29 @@ def parse(source: Source) -> ast.Module:
         if isinstance(error, ParseLimitError):
             break
     raise CompileError(*diagnostics)
+
+
+def _read_f_strings(module: ast.Module, source: Source, depth: int) -> None:
+    def parse_field(code: str) -> ast.expr:
+        if depth >= fstrings.MAX_DEPTH:
+            raise ParseLimitError(
+                f"this f-string is nested too deeply: the limit is {fstrings.MAX_DEPTH} levels"
+            )
+        try:
+            [statement] = parse(Source(source.name, f"({code}\n)"), depth + 1).body
+        except CompileError as error:
+            raise ParseError(error.message, error.hint) from None
+        assert isinstance(statement, ast.Expr)
+        return statement.value
+
+    for node in [node for node in ast.walk(module) if "tokens" in vars(node)]:
+        assert isinstance(node, ast.JoinedStr)
+        try:
+            node.values = fstrings.read_parts(node, vars(node).pop("tokens"), source, parse_field)
+        except ParseError as error:
+            error.place = node
+            raise CompileError(error.diagnostic(source)) from None
+        ast.fix_missing_locations(node)
 
 
 def _explain(parser: "Parser", tokenizer: Tokenizer) -> ParseError:

@@ -84,11 +84,13 @@ def strings(*tokens: str) -> Any:
     if "b" in prefixes and prefixes.count("b") < len(parts):
         raise ParseError("bytes and text cannot be joined", "remove the b before the quotes")
     if "t" in prefixes:
-        unsupported = "t-strings are not supported", "the brick has no text; show a number with print(n)"
+        unsupported = "t-strings are not supported", "use an f-string"
         return newer_node("TemplateStr", unsupported, values=[])
     text = "".join(string_value(prefix, body) for prefix, body in parts if "f" not in prefix)
     if "f" in prefixes:
-        return ast.JoinedStr([])
+        unread = ast.JoinedStr([])
+        vars(unread)["tokens"] = tokens  # The parser reads them once the tree has its positions.
+        return unread
     kind = "u" if tokens[0].startswith("u") else None
     return ast.Constant(text.encode("latin-1") if "b" in prefixes else text, kind)
 
