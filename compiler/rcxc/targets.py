@@ -7,7 +7,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Self
 
-from rcxc.capabilities import SMALLEST, Capabilities
+from rcxc.capabilities import ROOMIEST, SMALLEST, Capabilities
 from rcxc.errors import MissingToolError
 
 INSTALL_HINTS = {
@@ -19,7 +19,7 @@ INSTALL_HINTS = {
 class Target(StrEnum):
     """One row for each target: its name, back end, image suffix, outside program and capabilities."""
 
-    LEJOS = "lejos", "rcxc.backends.lejos", ".bin", "javac", SMALLEST
+    LEJOS = "lejos", "rcxc.backends.lejos", ".bin", "javac", ROOMIEST
     NQC = "nqc", "rcxc.backends.lego.nqc", ".rcx", "nqc", SMALLEST
     DIRECT = "direct", "rcxc.backends.lego.direct", ".rcx", None, SMALLEST
 

@@ -14,7 +14,8 @@ from rcxc.backends.lejos.linker.reachability import reachable
 from rcxc.backends.lejos.linker.write import ByteOrder, write_image
 from rcxc.backends.lejos.shrink import shrink
 from rcxc.backends.lejos.source.program import JavaProgram, write_program
-from rcxc.backends.lejos.source_map import with_marks
+from rcxc.backends.lejos.source_map import CHECK, FAILURE, with_marks, with_stop_marked
+from rcxc.checks.listing import remaining_checks
 from rcxc.diagnostics import CompileError, Span, error_at
 from rcxc.formats.lejos_image import MEMORY_BYTES
 from rcxc.ir import nodes as ir
@@ -51,7 +52,10 @@ def _link(program: ir.Program, source: JavaProgram, classes: Classes, order: Byt
     if name in classes:
         classes = classes | {name: with_marks(classes[name], source.lines)}
     try:
-        classes = shrink(reachable(classes, name), name)
+        classes = reachable(classes, name)
+        if CHECK in classes and FAILURE in classes:
+            classes[FAILURE] = with_stop_marked(classes[FAILURE], program.tasks[0].span)
+        classes = shrink(classes, name)
         image, marks = write_image(classes, name, order)
     except TooLargeError as error:
         raise memory.far_too_large(_last_span(program, source), error.size) from None
@@ -67,7 +71,14 @@ def _link(program: ir.Program, source: JavaProgram, classes: Classes, order: Byt
     usage = Usage("bytes", len(image), MEMORY_BYTES), Usage("bytes with heap and stack", total, MEMORY_BYTES)
     texts = {f"{program.name}.java": source.text}
     return Artifact(
-        program.name, Target.LEJOS, image, texts, SourceMap(marks), usage, tuple(program.warnings)
+        program.name,
+        Target.LEJOS,
+        image,
+        texts,
+        SourceMap(marks),
+        usage,
+        tuple(program.warnings),
+        checks=remaining_checks(program),
     )
 
 

@@ -43,11 +43,12 @@ public final class Clock {
     }
 
     public static int millisecondsSince(int time) {
-        return saturate(now() - time);
+        int passed = now() - time;
+        return passed < 0 ? Integer.MAX_VALUE : passed;
     }
 
     public static int secondsSince(int time) {
-        return saturate(((now() - time) >>> 1) / 500);
+        return ((now() - time) >>> 1) / 500;
     }
 
     /** Counts 10 ms, modulo 32768. Dividing the clock itself would jump where it wraps. */
@@ -55,9 +56,5 @@ public final class Clock {
         int passed = (now() - lastTick) / TICK;
         lastTick += passed * TICK;
         return (ticks += passed) & LARGEST;
-    }
-
-    private static int saturate(int count) {
-        return count >>> 15 == 0 ? count : LARGEST;
     }
 }

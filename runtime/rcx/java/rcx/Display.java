@@ -3,6 +3,8 @@ package rcx;
 public final class Display {
     private static final short SET_NUMBER = 0x1ff2, SIGNED = 0x3001, NO_POINT = 0x3002;
     private static final short CLEAR = 0x27ac, REFRESH = 0x27c8;
+    /** The routine does nothing. The simulator takes its arguments as output. */
+    private static final short LOG = 0x1a4a, FORMAT = 0x7100, INT = 0x7101, FLOAT = 0x7102;
 
     public static void print(int value) {
         Firmware.call(SET_NUMBER, SIGNED, (short) value, NO_POINT);
@@ -13,6 +15,38 @@ public final class Display {
     public static void show(int value) {
         Firmware.call(CLEAR);
         print(value);
+    }
+
+    public static void show(int value, int decimals) {
+        Firmware.call(CLEAR);
+        Firmware.call(SET_NUMBER, SIGNED, (short) value, (short) (NO_POINT + decimals));
+        Firmware.call(REFRESH);
+    }
+
+    public static void printWide(int value) {
+        log(value);
+        show(limited(value));
+    }
+
+    /** The ROM takes 16 bits, and shows 9999 for any number that has more digits. */
+    public static int limited(int value) {
+        return (short) value == value ? value : value >> 31 ^ Short.MAX_VALUE;
+    }
+
+    public static void begin(int format) {
+        log(FORMAT, format);
+    }
+
+    public static void log(int value) {
+        log(INT, value);
+    }
+
+    public static void log(float value) {
+        log(FLOAT, Firmware.floatToIntBits(value));
+    }
+
+    private static void log(short kind, int word) {
+        Firmware.call(LOG, kind, (short) (word >> 16), (short) word);
     }
 
     public static void clear() {

@@ -19,6 +19,10 @@ final class Firmware {
 
     static native void call(short address, short a, short b, short c, short d);
 
+    static native int floatToIntBits(float value);
+
+    static native float intBitsToFloat(int bits);
+
     static native byte readByte(int address);
 
     /** The address of an array's first element. */

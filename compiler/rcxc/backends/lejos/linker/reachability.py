@@ -17,6 +17,7 @@ from rcxc.formats.lejos_image import FIXED_CLASSES
 
 # Every evaluation of a literal makes a new string on leJOS, so its characters need no second copy.
 TO_CHAR_ARRAY = Member(firmware.STRING, "toCharArray", "()[C")
+REINTERPRETATIONS = ("floatToIntBits(F)I", "intBitsToFloat(I)F")
 
 
 def reachable(classes: Mapping[str, JavaClass], main_class: str) -> dict[str, JavaClass]:
@@ -30,6 +31,11 @@ def reachable(classes: Mapping[str, JavaClass], main_class: str) -> dict[str, Ja
     search.keep_method(search.find_method(Member(main_class, "main", firmware.MAIN.removeprefix("main"))))
     search.run()
     return search.kept
+
+
+def _only_reinterprets(instruction: Instruction) -> bool:
+    """A word has no type on leJOS, so a float's bits are the float."""
+    return instruction.op == Op.INVOKESTATIC and instruction.arg.signature in REINTERPRETATIONS
 
 
 def ancestry(classes: Mapping[str, JavaClass], name: str | None) -> Iterator[JavaClass]:
@@ -55,7 +61,11 @@ class _Search:
         while self._pending:
             while self._pending:
                 method = self._pending.pop()
-                method.code = [self._resolve(instruction) for instruction in method.code]
+                method.code = [
+                    self._resolve(instruction)
+                    for instruction in method.code
+                    if not _only_reinterprets(instruction)
+                ]
                 for handler in method.handlers:
                     self.keep_class(handler.catches)
             for name in list(self.kept):

@@ -21,6 +21,7 @@ from rcxc.backends.lejos.linker.instructions import (
     Member,
     Method,
     Op,
+    Type,
 )
 
 TERMINATORS = BRANCHES | {Op.SWITCH, Op.RETURN, Op.RET, Op.ATHROW}
@@ -196,6 +197,8 @@ class _Builder:
             return instruction.becomes(*self.local(Op.ILOAD if op in LOADS else Op.ISTORE, arg)[:2])
         if op in (Op.GETSTATIC, Op.PUTSTATIC):
             return instruction.becomes(Op.ILOAD if op == Op.GETSTATIC else Op.ISTORE, self._statics[arg])
+        if op == Op.FCONST_0 or (op == Op.LDC and arg.type is Type.F):
+            return instruction.becomes(Op.PUSH, int.from_bytes(arg.data if arg else b"", "big", signed=True))
         if op in RETURNS:
             return instruction.becomes(Op.RETURN)
         if op == Op.INVOKESTATIC and arg in self._routines:

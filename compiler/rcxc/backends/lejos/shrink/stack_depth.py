@@ -23,11 +23,18 @@ _CHANGES: dict[int, int] = {
     op: change
     for change, ops in {
         2: (Op.LCONST_0, Op.LCONST_1, Op.LDC2_W, Op.DUP2),
-        1: (Op.PUSH, Op.ADDRESS, Op.LDC, Op.ILOAD, Op.RET, Op.DUP, Op.DUP_X1, Op.DUP_X2, Op.I2L),
-        0: (Op.INEG, Op.I2B, Op.I2C, Op.I2S, Op.SWAP, Op.GETFIELD, Op.NEWARRAY, Op.ARRAYLENGTH, Op.RETURN),
+        1: (
+            Op.PUSH, Op.ADDRESS, Op.LDC, Op.ILOAD, Op.RET, Op.DUP, Op.DUP_X1, Op.DUP_X2, Op.I2L,
+            Op.FCONST_1, Op.FCONST_2,
+        ),
+        0: (
+            Op.INEG, Op.I2B, Op.I2C, Op.I2S, Op.SWAP, Op.GETFIELD, Op.NEWARRAY, Op.ARRAYLENGTH, Op.RETURN,
+            Op.FNEG, Op.I2F, Op.F2I,
+        ),
         -1: (
             Op.ISTORE, Op.POP, Op.L2I, Op.IADD, Op.ISUB, Op.IMUL, Op.IDIV, Op.IREM, Op.ISHL, Op.ISHR,
             Op.IUSHR, Op.IAND, Op.IOR, Op.IXOR, Op.SWITCH, Op.ATHROW, *ZERO_TESTS, *ARRAY_LOADS,
+            Op.FADD, Op.FSUB, Op.FMUL, Op.FDIV, Op.FCMPL, Op.FCMPG,
         ),
         -2: (Op.POP2, *BRANCHES.difference(ZERO_TESTS)),
         -3: tuple(ARRAY_STORES),

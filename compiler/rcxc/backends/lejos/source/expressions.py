@@ -1,18 +1,30 @@
-"""Python's arithmetic in Java. Its ints have 32 bits, so nothing overflows on the way to a result."""
+"""Python's arithmetic in Java, as leJOS runs it.
 
+Its virtual machine cuts a divisor to 16 bits, and orders two ints by the sign of their wrapped difference.
+Where the ranges allow either to matter, a helper from `Py` takes over.
+"""
+
+from rcxc.artifact import NOTED
 from rcxc.backends.lejos.source import library
 from rcxc.backends.lejos.source.scope import MethodScope
-from rcxc.backends.lejos.source.storage import PAGE_BITS, PAGE_LENGTH, Sequence
-from rcxc.backends.lejos.source.text import Java, Level, Site, call, choice, infix, number
+from rcxc.backends.lejos.source.storage import PAGE_BITS, PAGE_LENGTH, Sequence, element_type
+from rcxc.backends.lejos.source.text import Java, Level, Site, call, cast, choice, infix, number, real
 from rcxc.diagnostics import Span
 from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
-from rcxc.ir.arithmetic import OPPOSITE
-from rcxc.ir.bounds import bounds, is_valid_index, length
+from rcxc.ir.arithmetic import MIRRORED, OPPOSITE
+from rcxc.ir.bounds import binary_bounds, bounds, contains, is_valid_index, length, type_of
 from rcxc.ir.faults import checks_of
-from rcxc.ir.nodes import BinaryOp, Relation, UnaryOp
+from rcxc.ir.nodes import BinaryOp, Fault, Relation, Type, UnaryOp
+from rcxc.optimise.simplify.floats import fold_float
 
 LONGEST_SHIFT = 31  # Java takes a count modulo 32.
+_CHECKED = {
+    BinaryOp.ADD: "add",
+    BinaryOp.SUBTRACT: "subtract",
+    BinaryOp.MULTIPLY: "multiply",
+    BinaryOp.SHIFT_LEFT: "shiftLeft",
+}
 
 
 def fold(expr: ir.Expr) -> ir.Expr:
@@ -32,12 +44,9 @@ def fold(expr: ir.Expr) -> ir.Expr:
                 if is_decided
                 else fold(ir.Compare(Relation.NOT_EQUAL, other, ir.Const(0)))
             )
-        case ir.Scale(op, scaled, factor, divisor, span):
-            product = fold(ir.Binary(BinaryOp.MULTIPLY, scaled, ir.Const(factor), span, ir.Type.INT32))
-            return fold(ir.Binary(op, product, ir.Const(divisor), span, expr.type, expr.overflow))
         case ir.Select(ir.Const(condition), then, otherwise):
             return then if condition else otherwise
-    return ir.Const(value) if isinstance(value, int) else expr
+    return ir.Const(value) if isinstance(value, int) else fold_float(expr)
 
 
 class ExpressionWriter:
@@ -61,7 +70,7 @@ class ExpressionWriter:
                 return Java(self._scope.variable(expr.var))
             case ir.Binary():
                 return self._binary(expr)
-            case ir.Compare() | ir.Logical() | ir.Unary(op=UnaryOp.NOT):
+            case ir.Compare() | ir.FloatCompare() | ir.Logical() | ir.Unary(op=UnaryOp.NOT):
                 return choice(self.condition(expr), number(1), number(0))
             case ir.Unary():
                 return self._unary(expr)
@@ -76,7 +85,7 @@ class ExpressionWriter:
             case ir.Elapsed():
                 method = "secondsSince" if expr.in_seconds else "millisecondsSince"
                 return call(f"Clock.{method}", self._scope.variable(expr.watch))
-        raise AssertionError(f"{type(expr).__name__} is beyond the capabilities of this target")
+        return self._real(expr)
 
     def condition(self, expr: ir.Expr, wanted: bool = True) -> Java:
         """A boolean that holds when the expression's truth is `wanted`."""
@@ -88,6 +97,9 @@ class ExpressionWriter:
                 return infix(left, "&&" if expr.is_and == wanted else "||", right)
             case ir.Compare():
                 relation = expr.relation if wanted else OPPOSITE[expr.relation]
+                return self._comparison(relation, expr.left, expr.right)
+            case ir.FloatCompare():  # There is no NaN, so each relation has an opposite.
+                relation = expr.relation if wanted else OPPOSITE[expr.relation]
                 return infix(self.value(expr.left), relation.value, self.value(expr.right))
             case ir.Select():
                 test = self.condition(expr.condition)
@@ -98,7 +110,9 @@ class ExpressionWriter:
 
     def assignment(self, name: str, var: ir.Var, expr: ir.Expr) -> str:
         match expr:
-            case ir.Binary(BinaryOp.ADD | BinaryOp.SUBTRACT, ir.Load(source), operand) if source is var:
+            case ir.Binary(BinaryOp.ADD | BinaryOp.SUBTRACT, ir.Load(source), operand) if (
+                source is var and not self._tests(expr)
+            ):
                 text = f"{name} {expr.op.value}= {self.value(operand)}"
                 self._sites.append(self._guard(expr))
                 return text
@@ -130,14 +144,15 @@ class ExpressionWriter:
         access = self._sites.pop()
         value = self.value(stmt.value)
         self._sites.append(access)
-        cast = "" if isinstance(stmt.value, ir.Const) else "(short) "
-        return f"{target} = {cast}{value.within(Level.UNARY)}"
+        is_narrowed = element_type(stmt.array.type) == "short" and not (
+            isinstance(stmt.value, ir.Const) and Type.INT16.holds(stmt.value.value)
+        )
+        return f"{target} = {cast('short', value) if is_narrowed else value}"
 
-    def index_report(self, length: ir.Expr, index: ir.Expr, span: Span) -> str:
-        """A shift whose only purpose is to give the simulator a place to check the index."""
-        given = self._operand(index, isinstance(index, ir.Const))
-        shift = self.operation(given, ">>", number(PAGE_BITS), Site(span, indices=range(bounds(length).low)))
-        return f"{self._scope.temporary(0)} = {shift};"
+    def note(self, expr: ir.Expr, span: Span) -> Java:
+        value = self.value(expr)
+        self._sites.append(Site(span, limit=NOTED))
+        return call("Check.note", value, 0)
 
     def _locate(
         self, source: ir.Array | ir.LookupTable, index: ir.Expr, span: Span
@@ -148,8 +163,16 @@ class ExpressionWriter:
             self._scope.array(source) if isinstance(source, ir.Array) else outer.fields.table(source, span)
         )
         site = None if is_valid_index(source, index) else Site(span, indices=range(length(source)))
-        outer.can_throw |= site is not None
-        if isinstance(index, ir.Const):
+        outer.can_throw |= site is not None and not outer.is_checked
+        if site and outer.is_checked:
+            detail = f"the index is {ir.BLANK}, and the length is {ir.BLANK}"
+            java, site = (
+                self._check(
+                    "index", Fault.BAD_INDEX, span, self.value(index), number(length(source)), detail=detail
+                ),
+                None,
+            )
+        elif isinstance(index, ir.Const):
             java = number(index.value + length(source) * (index.value < 0))
         elif bounds(index).low < 0:
             java = call("Py.index", self.value(index), length(source))
@@ -172,51 +195,150 @@ class ExpressionWriter:
         self._sites += [site] * len(subscripts)
         return Java(name + "".join(f"[{subscript}]" for subscript in subscripts))
 
-    def _through_temporary(self, java: Java) -> tuple[Java, Java]:
-        name = self._scope.temporary(self._temporary_count)
+    def _through_temporary(self, java: Java, kind: Type = Type.INT32) -> tuple[Java, Java]:
+        name = self._scope.temporary(self._temporary_count, kind)
         self._temporary_count += 1
         return Java(f"({name} = {java})"), Java(name)
 
     def _operand(self, expr: ir.Expr, is_constant_fault: bool) -> Java:
         """A fault among constants must stay in the code, where the simulator can see it."""
-        return self._through_temporary(self.value(expr))[0] if is_constant_fault else self.value(expr)
+        java = self.value(expr)
+        return self._through_temporary(java, type_of(expr))[0] if is_constant_fault else java
 
-    def _guard(self, expr: ir.Binary | ir.Unary) -> Site | None:
-        checks = checks_of(expr)
-        if ir.Fault.OVERFLOW in checks or ir.Fault.NEGATIVE_SHIFT in checks:
-            return Site(expr.span, no_overflow=True)
-        return Site(expr.span) if checks else None
+    def _tests(self, expr: ir.Expr) -> tuple[Fault, ...]:
+        """The checks that the image makes."""
+        return checks_of(expr) if self._scope.outer.is_checked else ()
+
+    def _guard(self, expr: ir.Arithmetic | ir.FloatBinary | ir.ToInt) -> Site | None:
+        """Under `--unchecked`, what the simulator checks in the image's place."""
+        checks = set() if self._scope.outer.is_checked else set(checks_of(expr))
+        return Site(expr.span, no_overflow=bool(checks - {Fault.ZERO_DIVISOR})) if checks else None
+
+    def _check(self, method: str, fault: Fault, span: Span, *operands: Java, detail: str = "") -> Java:
+        self._sites.append(Site(span, pending=fault, detail=detail))
+        return call(f"Check.{method}", *operands, span.line)
+
+    def _comparison(self, relation: Relation, left: ir.Expr, right: ir.Expr) -> Java:
+        if relation in (Relation.EQUAL, Relation.NOT_EQUAL) or _can_subtract(left, right):
+            return infix(self.value(left), relation.value, self.value(right))
+        if isinstance(left, ir.Const):
+            left, relation, right = right, MIRRORED[relation], left
+        if not isinstance(right, ir.Const):
+            return infix(call("Py.order", self.value(left), self.value(right)), relation.value, number(0))
+        # On the far side of 0 the sign decides, and on the near side the difference cannot wrap.
+        first, again = self.twice(left)
+        decides_yes = (right.value > 0) == (relation in (Relation.LESS, Relation.LESS_EQUAL))
+        sign = infix(first, "<" if (right.value > 0) == decides_yes else ">=", number(0))
+        return infix(sign, "||" if decides_yes else "&&", infix(again, relation.value, number(right.value)))
 
     def _unary(self, expr: ir.Unary) -> Java:
-        if expr.op is UnaryOp.ABS:
-            return call("Py.abs", self.value(expr.operand))
         operand = self._operand(expr.operand, isinstance(expr.operand, ir.Const))
-        if expr.op is UnaryOp.NEGATE:
-            self._sites.append(self._guard(expr))
+        if self._tests(expr):
+            detail = f"{expr.op.value}({ir.BLANK})"
+            operand = self._check("negatable", Fault.OVERFLOW, expr.span, operand, detail=detail)
+        guard = self._guard(expr)
+        if expr.op is UnaryOp.ABS and not guard:
+            return call("Py.abs", operand)
+        if expr.op is not UnaryOp.INVERT:
+            self._sites.append(guard)
+        if expr.op is UnaryOp.ABS:
+            first, again = self._through_temporary(operand)
+            return choice(infix(first, "<", number(0)), Java(f"-{again}", Level.UNARY), again)
         return Java(expr.op.value + operand.within(Level.ATOM), Level.UNARY)
 
     def _binary(self, expr: ir.Binary) -> Java:
+        op, tests, span = expr.op, self._tests(expr), expr.span
         left = self._operand(expr.left, isinstance(expr.left, ir.Const) and isinstance(expr.right, ir.Const))
-        if expr.op in (BinaryOp.MIN, BinaryOp.MAX):
-            return call(f"Py.{expr.op.value}", left, self.value(expr.right))
-        if expr.op in (BinaryOp.FLOOR_DIVIDE, BinaryOp.MODULO):
+        if op in (BinaryOp.FLOOR_DIVIDE, BinaryOp.MODULO):
             return self._division(expr, left)
         right = self.value(expr.right)
-        if expr.op is BinaryOp.SHIFT_RIGHT and bounds(expr.right).high > LONGEST_SHIFT:
-            right = call("Py.min", right, LONGEST_SHIFT)
-        return self.operation(left, expr.op.value, right, self._guard(expr))
+        if op in (BinaryOp.MIN, BinaryOp.MAX):
+            method = op.value if _can_subtract(expr.left, expr.right) else f"wide{op.value.title()}"
+            return call(f"Py.{method}", left, right)
+        if Fault.NEGATIVE_SHIFT in tests:
+            right = self._check("count", Fault.NEGATIVE_SHIFT, span, right, detail=f"the count is {ir.BLANK}")
+        if Fault.OVERFLOW in tests:
+            detail = f"{ir.BLANK} {op.value} {ir.BLANK}"
+            return self._check(_CHECKED[op], Fault.OVERFLOW, span, left, right, detail=detail)
+        if op in (BinaryOp.SHIFT_LEFT, BinaryOp.SHIFT_RIGHT) and bounds(expr.right).high > LONGEST_SHIFT:
+            if op is BinaryOp.SHIFT_RIGHT:
+                right = call("Py.wideMin", right, LONGEST_SHIFT)
+            elif expr.overflow is ir.Overflow.WRAPS:
+                first, again = self._through_temporary(right)
+                shifted = self.operation(left, "<<", first, self._guard(expr))
+                return infix(
+                    shifted, "&", choice(infix(again, ">", number(LONGEST_SHIFT)), number(0), number(-1))
+                )
+        return self.operation(left, op.value, right, self._guard(expr))
 
     def _division(self, expr: ir.Binary, left: Java) -> Java:
-        is_modulo = expr.op is BinaryOp.MODULO
+        is_modulo, span = expr.op is BinaryOp.MODULO, expr.span
         if isinstance(expr.right, ir.Const) and (power := expr.right.value) > 0 and power.bit_count() == 1:
             operator, operand = ("&", power - 1) if is_modulo else (">>", power.bit_length() - 1)
             return self.operation(left, operator, number(operand))
+        dividend, divisor, checks = bounds(expr.left), bounds(expr.right), checks_of(expr)
+        is_narrow = contains(Type.INT16.bounds, divisor) and Fault.OVERFLOW not in checks
+        is_alike = min(dividend.low, divisor.low) >= 0 or max(dividend.high, divisor.high) <= 0
+        is_inline = is_narrow and (is_alike or is_modulo or _can_subtract(expr.left, expr.right, margin=1))
+        right = self.value(expr.right)
+        # Inside a helper the simulator would not know the line, so there even `--unchecked` tests.
+        if Fault.ZERO_DIVISOR in (self._tests(expr) if is_inline else checks):
+            right = self._check("divisor", Fault.ZERO_DIVISOR, span, right)
+        if Fault.OVERFLOW in checks:
+            return self._check(
+                "divide", Fault.OVERFLOW, span, left, right, detail=f"{ir.BLANK} // {ir.BLANK}"
+            )
+        if not is_inline:
+            return call(
+                "Py.wideModulo" if is_modulo else "Py.divide" if is_narrow else "Py.wideDivide", left, right
+            )
         site = self._guard(expr)
-        self._scope.outer.can_throw |= ir.Fault.ZERO_DIVISOR in checks_of(expr)
-        dividend, divisor = bounds(expr.left), bounds(expr.right)
-        if min(dividend.low, divisor.low) >= 0 or max(dividend.high, divisor.high) <= 0:
-            return self.operation(left, "%" if is_modulo else "/", self.value(expr.right), site)
-        first, again = self.twice(expr.right)
+        self._scope.outer.can_throw |= site is not None
+        if is_alike:
+            return self.operation(left, "%" if is_modulo else "/", right, site)
+        first, again = (
+            (right, right) if right.constant or right.text.isidentifier() else self._through_temporary(right)
+        )
         if is_modulo:
             return call("Py.modulo", self.operation(left, "%", first, site), again)
         return self.operation(call("Py.floored", left, first), "/", again, site)
+
+    def _real(self, expr: ir.Expr) -> Java:
+        match expr:
+            case ir.FloatConst():
+                return real(expr.value)
+            case ir.FloatUnary(ir.FloatUnaryOp.ABS, operand):
+                return call("Py.abs", self.value(operand))
+            case ir.FloatUnary(_, operand):
+                return Java(f"-{self.value(operand).within(Level.ATOM)}", Level.UNARY)
+            case ir.SignBit(operand):
+                return call("Py.signBit", self.value(operand))
+            case ir.ToFloat(operand):
+                return cast("float", self.value(operand))
+            case ir.ToInt(operand) if self._tests(expr):
+                return self._check("toInt", Fault.OVERFLOW, expr.span, self.value(operand))
+            case ir.ToInt(operand):
+                java = self._operand(operand, isinstance(operand, ir.FloatConst))
+                self._sites.append(self._guard(expr))
+                return cast("int", java)
+            case ir.FloatBinary(ir.FloatOp.MIN | ir.FloatOp.MAX as op, left, right):
+                return call(f"Py.{op.value}", self.value(left), self.value(right))
+        assert isinstance(expr, ir.FloatBinary)
+        tests, is_constant = (
+            self._tests(expr),
+            isinstance(expr.left, ir.FloatConst) and isinstance(expr.right, ir.FloatConst),
+        )
+        first, second = self._operand(expr.left, is_constant), self.value(expr.right)
+        if Fault.ZERO_DIVISOR in tests:
+            second = self._check("divisor", Fault.ZERO_DIVISOR, expr.span, second)
+        result = self.operation(first, expr.op.value, second, self._guard(expr))
+        return (
+            self._check("finite", Fault.FLOAT_OVERFLOW, expr.span, result)
+            if Fault.FLOAT_OVERFLOW in tests
+            else result
+        )
+
+
+def _can_subtract(left: ir.Expr, right: ir.Expr, margin: int = 0) -> bool:
+    low, high = binary_bounds(BinaryOp.SUBTRACT, bounds(left), bounds(right))
+    return Type.INT32.holds(low - margin) and Type.INT32.holds(high + margin)

@@ -5,6 +5,7 @@ from collections.abc import Set
 from rcx._ports import MotorMode
 from rcxc.backends.lejos.source.text import Java, call
 from rcxc.ir import nodes as ir
+from rcxc.ir.bounds import bounds, contains
 from rcxc.ir.primitives import Effect, Reading
 
 MOTORS = "ABC"
@@ -23,8 +24,8 @@ _KEEPERS = {Reading.HEARD: "Heard.keep", Reading.MESSAGE: "Receiver.keep"}
 _PLAIN_EFFECTS = {
     Effect.TONE: "Speaker.tone",
     Effect.SOUND: "Speaker.sound",
-    Effect.PRINT: "Display.print",
-    Effect.SHOW: "Display.show",
+    Effect.LOG: "Display.log",
+    Effect.BEGIN_PRINT: "Display.begin",
     Effect.CLEAR_DISPLAY: "Display.clear",
     Effect.CLEAR_HEARD: "Heard.clear",
     Effect.SEED: "Dice.seed",
@@ -49,12 +50,19 @@ def reading(read: ir.Read) -> Java:
     return call(f"Sensors.{_SENSOR_READINGS[read.reading]}", _port(read.argument))
 
 
-def effect(kind: Effect, arguments: list[Java]) -> Java:
+def effect(stmt: ir.Do, arguments: list[Java]) -> Java:
     """Not for `MOTOR`, which may take several calls."""
+    kind = stmt.effect
     if kind in _PLAIN_EFFECTS:
         return call(_PLAIN_EFFECTS[kind], *arguments)
     constants = [argument.constant for argument in arguments if argument.constant is not None]
+    is_wide = any(not contains(ir.Type.INT16.bounds, bounds(each)) for each in stmt.arguments)
     match kind:
+        case Effect.PRINT:
+            return call("Display.printWide" if is_wide else "Display.print", *arguments)
+        case Effect.SHOW:
+            value = call("Display.limited", arguments[1]) if is_wide else arguments[1]
+            return call("Display.show", value, *arguments[: bool(constants[0])])
         case Effect.SET_SENSOR:
             port, sensor_type, mode = constants
             power = "POWERED" if sensor_type in POWERED_SENSOR_TYPES else "PASSIVE"

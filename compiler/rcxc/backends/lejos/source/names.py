@@ -17,7 +17,7 @@ RESERVED = frozenset(
     throws transient true try void volatile while yield
     clone equals finalize getClass hashCode main notify notifyAll toString wait
     Object String Throwable
-    Battery Clock Dice Display Ending Failure Heard Motors Py Receiver Sender Sensors Speaker
+    Battery Check Clock Dice Display Ending Failure Heard Motors Py Receiver Sender Sensors Speaker
     """.split()  # noqa: SIM905 (as a list, this would take a line for each word)
 )
 

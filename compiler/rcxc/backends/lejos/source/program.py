@@ -17,13 +17,15 @@ from rcxc.backends.lejos.source.state_machine import MachineWriter
 from rcxc.backends.lejos.source.statements import FIRST_STATE, StatementWriter, where
 from rcxc.backends.lejos.source.storage import HeapUse
 from rcxc.backends.lejos.source.tasks import TaskPlan, needs_state_machines
-from rcxc.backends.lejos.source.text import Line
+from rcxc.backends.lejos.source.text import Line, type_name
 from rcxc.diagnostics import Span, error_at
 from rcxc.ir import nodes as ir
+from rcxc.ir.bounds import result_types
 from rcxc.ir.primitives import Effect, Reading
 from rcxc.ir.rewrite import map_all_expressions, map_statements
 from rcxc.ir.walk import routines
 from rcxc.optimise.analysis.sharing import Sharing, direct_access
+from rcxc.optimise.narrowing import narrow_storage
 
 # Far more than a brick holds. Each task has its own copy of the functions that wait, so this bounds them.
 MAX_LINES = 40_000
@@ -41,6 +43,7 @@ def write_program(program: ir.Program) -> JavaProgram:
     for routine in routines(program):
         routine.body = map_statements(map_all_expressions(routine.body, fold), _without_constant_test)
     _drop_first_zeros(program)
+    narrow_storage(program)
     plan = TaskPlan(program) if needs_state_machines(program) else None
     scope = ClassScope(program, plan)
     main = program.tasks[0]
@@ -114,13 +117,14 @@ def _write_machines(program: ir.Program, scope: ClassScope, plan: TaskPlan) -> l
 def _write_method(scope: ClassScope, name: str, function: ir.Function) -> list[Line]:
     _check_parameters(function.parameters, function.span)
     writer = StatementWriter(MethodScope(scope))
-    parameters = ", ".join(f"int {writer.scope.variable(parameter)}" for parameter in function.parameters)
+    parameters = ", ".join(
+        f"{type_name(parameter.type)} {writer.scope.variable(parameter)}" for parameter in function.parameters
+    )
     writer.body(function.body)
     if function.result_count and writer.is_reachable:
         writer.line("return 0;")
-    header = Line(
-        0, f"static {'int' if function.result_count else 'void'} {name}({parameters}) {{", function.span
-    )
+    result = type_name(result_types(function)[0]) if function.result_count else "void"
+    header = Line(0, f"static {result} {name}({parameters}) {{", function.span)
     body = [*writer.declarations(len(function.parameters)), *writer.lines]
     return [header, *(replace(line, depth=line.depth + 1) for line in body), Line(0, "}")]
 

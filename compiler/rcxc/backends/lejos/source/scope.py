@@ -6,6 +6,7 @@ from typing import NamedTuple
 from rcxc.backends.lejos.source.names import Names
 from rcxc.backends.lejos.source.storage import Fields, Sequence
 from rcxc.backends.lejos.source.tasks import TaskPlan
+from rcxc.backends.lejos.source.text import type_name
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect, Reading
 from rcxc.ir.walk import parts_of, routines, statements, written_by
@@ -21,6 +22,7 @@ class ClassScope:
     def __init__(self, program: ir.Program, plan: TaskPlan | None) -> None:
         self.primitives: set[Effect | Reading] = set()
         self.can_throw = False
+        self.is_checked = program.options.checked
         storage = list(dict.fromkeys(self._scan(program)))
         self.names = Names(item.name for item in (*storage, *routines(program)))
         self.fields = Fields(self.names)
@@ -28,7 +30,7 @@ class ClassScope:
             s: self.fields.add_array(s) for s in storage if s.is_global and isinstance(s, ir.Array)
         }
         self.variables = {
-            item: self.fields.add_int(self.names.user(item.name))
+            item: self.fields.add_variable(self.names.user(item.name), _type_of(item))
             for item in storage
             if item.is_global and not isinstance(item, ir.Array)
         }
@@ -37,13 +39,14 @@ class ClassScope:
             name: self.names.own(name) for name in ("run", "listen", "now", "busy", "alarm", "STOPPED")
         }
         self.tasks = {task: self._name_task(task, plan) for task in program.tasks} if plan else {}
-        self._results: list[str] = []
+        self._results: dict[tuple[int, bool], str] = {}
 
-    def result(self, index: int) -> str:
+    def result(self, index: int, kind: ir.Type) -> str:
         """A field for a result that a Java method cannot return."""
-        while len(self._results) <= index:
-            self._results.append(self.fields.add_int(self.names.own(f"result{len(self._results)}")))
-        return self._results[index]
+        key = index, kind is ir.Type.FLOAT
+        if key not in self._results:
+            self._results[key] = self.fields.add_variable(self.names.own(f"result{index}"), kind)
+        return self._results[key]
 
     def _name_task(self, task: ir.Task, plan: TaskPlan) -> TaskNames:
         method = self.names.user("top_level" if task is plan.main else task.name)
@@ -75,21 +78,23 @@ class MethodScope:
     def __init__(self, outer: ClassScope, kept: Set[ir.Var] = frozenset()) -> None:
         self.outer = outer
         self.names = Names(outer=outer.names)
-        self.locals: list[str] = []
+        self.locals: dict[str, str] = {}  # With their types.
         self._kept = kept
         self._variables: dict[ir.Var | ir.Watch, str] = {}
         self._sequences: dict[ir.Array, Sequence] = {}
-        self._temporaries: list[str] = []
+        self._temporaries: dict[tuple[int, str], str] = {}
 
     def variable(self, item: ir.Var | ir.Watch) -> str:
         if item.is_global:
             return self.outer.variables[item]
         if item not in self._variables:
             if isinstance(item, ir.Watch) or item in self._kept:
-                self._variables[item] = self.outer.fields.add_int(self.outer.names.user(item.name))
+                self._variables[item] = self.outer.fields.add_variable(
+                    self.outer.names.user(item.name), _type_of(item)
+                )
             else:
                 self._variables[item] = self.names.user(item.name)
-                self.locals.append(self._variables[item])
+                self.locals[self._variables[item]] = type_name(item.type)
         return self._variables[item]
 
     def array(self, array: ir.Array) -> Sequence:
@@ -99,8 +104,13 @@ class MethodScope:
             self._sequences[array] = self.outer.fields.add_array(array)
         return self._sequences[array]
 
-    def temporary(self, index: int) -> str:
-        while len(self._temporaries) <= index:
-            self._temporaries.append(self.names.own("t"))
-            self.locals.append(self._temporaries[-1])
-        return self._temporaries[index]
+    def temporary(self, index: int, kind: ir.Type) -> str:
+        key = index, type_name(kind)
+        if key not in self._temporaries:
+            self._temporaries[key] = self.names.own("t")
+            self.locals[self._temporaries[key]] = type_name(kind)
+        return self._temporaries[key]
+
+
+def _type_of(item: ir.Var | ir.Watch) -> ir.Type:
+    return item.type if isinstance(item, ir.Var) else ir.Type.INT32

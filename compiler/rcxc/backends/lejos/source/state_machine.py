@@ -166,7 +166,7 @@ class MachineWriter(StatementWriter):
     def _enter(self, stmt: ir.Call) -> None:
         function, outer = stmt.function, self.scope.outer
         if function not in self._subroutines:
-            field = outer.fields.add_int(outer.names.own(f"{self.names.method}_after_{function.name}"))
+            field = outer.fields.add_variable(outer.names.own(f"{self.names.method}_after_{function.name}"))
             self._subroutines[function] = _State(), field
             self._unwritten.append(function)
         entry, field = self._subroutines[function]

@@ -12,7 +12,7 @@ from rcxc.backends.lejos.source.tasks import is_yield
 from rcxc.backends.lejos.source.text import Java, Line, call, number
 from rcxc.diagnostics import Span
 from rcxc.ir import nodes as ir
-from rcxc.ir.bounds import bounds
+from rcxc.ir.bounds import bounds, type_of
 from rcxc.ir.primitives import Effect
 from rcxc.ir.walk import statements
 
@@ -55,9 +55,12 @@ class StatementWriter:
 
     def declarations(self, parameter_count: int = 0) -> list[Line]:
         """javac cannot always see that a variable is assigned in time. The linker drops these zeros."""
-        text = ", ".join(f"{name}=0" for name in self.scope.locals[parameter_count:])
-        parts = wrap(text, DECLARATIONS_WIDTH, break_long_words=False)
-        return [Line(0, f"int {part.rstrip(',')};".replace("=", " = ")) for part in parts]
+        own, lines = list(self.scope.locals.items())[parameter_count:], []
+        for kind in ("int", "float"):
+            text = ", ".join(f"{name}=0" for name, its_kind in own if its_kind == kind)
+            parts = wrap(text, DECLARATIONS_WIDTH, break_long_words=False)
+            lines += [Line(0, f"{kind} {part.rstrip(',')};".replace("=", " = ")) for part in parts]
+        return lines
 
     def line(self, text: str) -> Line:
         self.lines.append(Line(self.depth, text, self.span, self.expressions.take_sites()))
@@ -134,11 +137,11 @@ class StatementWriter:
 
     def pass_results(self, values: tuple[ir.Expr, ...], first: int) -> None:
         for index, expr in enumerate(values[first:], first):
-            self.line(f"{self.scope.outer.result(index)} = {self.expressions.value(expr)};")
+            self.line(f"{self.scope.outer.result(index, type_of(expr))} = {self.expressions.value(expr)};")
 
     def take_results(self, results: tuple[ir.Var, ...], first: int) -> None:
         for index, var in enumerate(results[first:], first):
-            self.line(f"{self.scope.variable(var)} = {self.scope.outer.result(index)};")
+            self.line(f"{self.scope.variable(var)} = {self.scope.outer.result(index, var.type)};")
 
     def manage(self, stmt: ir.Start | ir.Stop) -> None:
         """Start or stop another task."""
@@ -209,17 +212,18 @@ class StatementWriter:
         self.take_results(stmt.results, first=1)
 
     def _do(self, stmt: ir.Do) -> None:
-        if stmt.effect is Effect.REPORT_INDEX:
-            length, index = stmt.arguments
-            self.line(self.expressions.index_report(length, index, stmt.span))
+        if stmt.effect is Effect.NOTE:
+            self.line(f"{self.expressions.note(stmt.arguments[0], stmt.span)};")
             return
         if stmt.effect is not Effect.MOTOR:
             arguments = [self.expressions.value(argument) for argument in stmt.arguments]
-            self.line(f"{library.effect(stmt.effect, arguments)};")
+            self.line(f"{library.effect(stmt, arguments)};")
             return
         mask, mode, power = stmt.arguments
         if bounds(power).high > library.FULL_POWER:
-            power = fold(ir.Binary(ir.BinaryOp.MIN, power, ir.Const(library.FULL_POWER), stmt.span))
+            power = fold(
+                ir.Binary(ir.BinaryOp.MIN, power, ir.Const(library.FULL_POWER), stmt.span, ir.Type.INT32)
+            )
         motors = library.motors(bounds(mask).low)
         java, again = (
             self.expressions.twice(power) if len(motors) > 1 else 2 * (self.expressions.value(power),)

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from rcxc.backends.lejos.linker.write import MAX_COUNT, OBJECT_HEADER_BYTES
 from rcxc.backends.lejos.source.names import Names, comment
+from rcxc.backends.lejos.source.text import number, real, type_name
 from rcxc.diagnostics import Span
 from rcxc.ir import nodes as ir
+from rcxc.types import Bounds, Type, narrowest
 
 MAX_ARRAY_LENGTH = 511
 PAGE_BITS = 7  # Longer sequences are cut into pages, which must also fit a string.
@@ -39,16 +41,17 @@ class Fields:
         self.heap: list[HeapUse] = []
         self._tables: dict[ir.LookupTable, Sequence] = {}
 
-    def add_int(self, name: str) -> str:
-        self.declarations.append(f"static int {name};")
+    def add_variable(self, name: str, kind: Type = Type.INT32) -> str:
+        self.declarations.append(f"static {type_name(kind)} {name};")
         return name
 
     def add_array(self, array: ir.Array) -> Sequence:
         name = self._names.user(array.name)
         is_paged = array.length > MAX_ARRAY_LENGTH
         lengths = [len(page) for page in _pages(range(array.length), is_paged)]
-        self._declare("short", name, [f"new short[{length}]" for length in lengths], is_paged)
-        self.heap.append(HeapUse(array.name, array.span, _heap_bytes(lengths, is_paged, 0)))
+        kind = element_type(array.type)
+        self._declare(kind, name, [f"new {kind}[{length}]" for length in lengths], is_paged)
+        self.heap.append(HeapUse(array.name, array.span, _heap_bytes(lengths, is_paged, 0, kind)))
         return Sequence((name,), is_paged)
 
     def table(self, table: ir.LookupTable, span: Span) -> Sequence:
@@ -61,12 +64,18 @@ class Fields:
         values, name = table.values, self._names.user(table.name or "table")
         low, high = min(values, default=0), max(values, default=0)
         bias = 0 if low >= 0 and (high < 256 or high - low >= 256) else low
+        kind = "float" if table.type is Type.FLOAT else element_type(narrowest(Bounds(low, high)))
         shifts = (0,) if high - bias < 256 else (8, 0)
         extras = len(shifts) * (len(shifts) + bool(bias))  # Strings, and the arithmetic at each use.
-        if len(values) * (BYTES_PER_LITERAL - len(shifts)) <= extras * BYTES_PER_STRING:
-            self._declare("short", name, [f"{{{', '.join(map(str, values))}}}"], is_paged=False)
-            self.heap.append(HeapUse(table.name, span, _heap_bytes([len(values)], False, 0)))
-            return Sequence((name,))
+        is_short = len(values) * (BYTES_PER_LITERAL - len(shifts)) <= extras * BYTES_PER_STRING
+        if is_short or kind == "float" or high - bias >= 1 << 16:
+            is_paged, spell = len(values) > MAX_ARRAY_LENGTH, real if kind == "float" else number
+            pages = _pages(values, is_paged)
+            self._declare(
+                kind, name, [f"{{{', '.join(str(spell(v)) for v in page)}}}" for page in pages], is_paged
+            )
+            self.heap.append(HeapUse(table.name, span, _heap_bytes(list(map(len, pages)), is_paged, 0, kind)))
+            return Sequence((name,), is_paged)
 
         self.declarations.append(comment(f"{table.name} = {values}"))
         is_paged = len(values) > MAX_COUNT
@@ -86,12 +95,19 @@ class Fields:
             self.declarations.append(f"static final {kind}[] {name} = {pages[0]};")
 
 
+def element_type(kind: Type) -> str:
+    return "short" if kind in (Type.UINT8, Type.INT8, Type.INT16) else type_name(kind)
+
+
 def _pages(values: tuple[int, ...] | range, is_paged: bool) -> list[tuple[int, ...] | range]:
     if not is_paged:
         return [values]
     return [values[start : start + PAGE_LENGTH] for start in range(0, len(values), PAGE_LENGTH)]
 
 
-def _heap_bytes(lengths: list[int], is_paged: bool, extra_per_page: int) -> int:
+def _heap_bytes(lengths: list[int], is_paged: bool, extra_per_page: int, kind: str = "char") -> int:
     directory = OBJECT_HEADER_BYTES + 4 * len(lengths) if is_paged else 0
-    return directory + sum(OBJECT_HEADER_BYTES + 2 * length + extra_per_page for length in lengths)
+    return directory + sum(
+        OBJECT_HEADER_BYTES + (4 if kind in ("int", "float") else 2) * length + extra_per_page
+        for length in lengths
+    )

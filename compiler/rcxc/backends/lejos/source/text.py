@@ -4,8 +4,10 @@ from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+from rcxc.artifact import Limit
 from rcxc.diagnostics import Span
-from rcxc.ir.nodes import Fail
+from rcxc.ir.arithmetic import single
+from rcxc.ir.nodes import Fail, Fault, Type
 
 
 class Level(IntEnum):
@@ -48,6 +50,21 @@ def number(value: int) -> Java:
     return Java(str(value), Level.ATOM if value >= 0 else Level.UNARY, value)
 
 
+def real(value: float) -> Java:
+    """The shortest literal that gives this single."""
+    spellings = (f"{value:.{digits}g}" for digits in range(1, 10))
+    text = repr(float(next(each for each in spellings if single(float(each)) == value)))
+    return Java(f"{text}f", Level.UNARY if text[0] == "-" else Level.ATOM)
+
+
+def cast(kind: str, value: Java) -> Java:
+    return Java(f"({kind}) {value.within(Level.UNARY)}", Level.UNARY)
+
+
+def type_name(kind: Type) -> str:
+    return "float" if kind is Type.FLOAT else "int"
+
+
 def call(method: str, *arguments: object) -> Java:
     return Java(f"{method}({', '.join(map(str, arguments))})")
 
@@ -70,11 +87,14 @@ def choice(condition: Java, then: Java, otherwise: Java) -> Java:
 
 
 class Site(NamedTuple):
-    """An arithmetic instruction or an array access that can go wrong."""
+    """An arithmetic instruction, an array access or a check that can go wrong."""
 
     span: Span
     no_overflow: bool = False
     indices: range | None = None  # Of the sequence, at an access or at the shift that picks its page.
+    pending: Fault | None = None  # At a call of `Check`.
+    detail: str = ""
+    limit: Limit | None = None
 
 
 @dataclass
@@ -82,6 +102,6 @@ class Line:
     depth: int
     text: str
     span: Span | None = None
-    # One for each + - * / % << >> and [] on the line, in the order of evaluation; None where it is safe.
+    # One for each + - * / % << >> [] (int) and check, in the order of evaluation; None where it is safe.
     sites: tuple[Site | None, ...] = ()
     failure: Fail | None = None
