@@ -79,7 +79,7 @@ def build(program: Program, target: Target, write: Callable[[Plan], Output]) -> 
             image = write_image(output.image)
             warnings = (*program.warnings, *datalog_warnings(routines, facts.trip_counts.worst_case.prints))
             texts, checks = output.texts | dump, remaining_checks(facts.program)
-            return Artifact(program.name, target, image, texts, source_map, usage, warnings, checks)
+            return Artifact(program.name, target, image, texts, source_map, usage, warnings, checks=checks)
     assert refusal is not None
     raise refusal
 

@@ -79,7 +79,7 @@ class TripCounts:
                     own = own.then(
                         WorstCase(max(time.value, 0) if isinstance(time, ir.Const) else ir.INT_MAX)
                     )
-                case ir.Do(effect=Effect.PRINT):
+                case ir.Do(effect=Effect.PRINT | Effect.LOG | Effect.BEGIN_PRINT):
                     own = own.then(WorstCase(prints=1))
             total = total.then(own, times)
         return total

@@ -15,19 +15,21 @@ WORD_VALUES = INT_MAX - INT_MIN + 1
 
 def require(out: Emitter, value: Ranged, limit: Limit) -> Ranged:
     """Stop unless a value is within a limit. Gives the value to use from here on."""
+    fault = limit.fault
+    assert fault is not None
     if contains(limit.allowed, value.bounds):
         return value
     if type(value.operand) is int:
-        out.fail(out.span.line, limit.fault, limit.detail.format(value.operand))
+        out.fail(out.span.line, fault, limit.detail.format(value.operand))
         return value
     operand, (low, high) = out.non_volatile(value.operand), limit.allowed
     if not out.style.is_checked:
         out.emit(Op.SIGN, out.reg(), operand).limit = limit  # Only so that the simulator sees the value.
     else:
         if value.high > high:
-            out.branch(operand, Relation.GREATER, high, out.stop(limit.fault)).limit = limit
+            out.branch(operand, Relation.GREATER, high, out.stop(fault)).limit = limit
         if value.low < low:
-            out.branch(operand, Relation.LESS, low, out.stop(limit.fault)).limit = limit
+            out.branch(operand, Relation.LESS, low, out.stop(fault)).limit = limit
     return Ranged(operand, *(meet(value.bounds, limit.allowed) or value.bounds))
 
 

@@ -1,8 +1,9 @@
 """Motors, sensors, sound, the display, infrared and waiting."""
 
 from rcx._ports import MotorMode
+from rcxc.artifact import NOTED
 from rcxc.backends.lego.analysis.program_facts import ProgramFacts
-from rcxc.backends.lego.instructions import Input, Operand, Probe, Reg
+from rcxc.backends.lego.instructions import Input, Operand, Reg
 from rcxc.backends.lego.lowering.emitter import LARGEST_BYTE, Emitter
 from rcxc.backends.lego.lowering.expressions import Expressions
 from rcxc.diagnostics import error_at
@@ -31,6 +32,7 @@ class Effects:
         self._out = out
         self._expressions = expressions
         self._shown: dict[int, Reg] = {}
+        self._own: dict[str, Reg] = {}
 
     def do(self, effect: Effect, arguments: tuple[ir.Expr, ...]) -> None:
         out = self._out
@@ -45,11 +47,15 @@ class Effects:
                 self._tone(hertz, ticks)
             case Effect.PRINT, (value,):
                 self._view(self._log(self._display_reg(), value))
-            case Effect.SHOW, (ir.Const(number),):
-                self._view(number)
-            case Effect.SHOW, (value,):
+            case Effect.LOG, (value,):
+                self._log(self._scratch_global(is_shown=False), value)
+            case Effect.BEGIN_PRINT, (number,):
+                self._log(self._own_global("format"), number)
+            case Effect.SHOW, (ir.Const(decimals), ir.Const(number)):
+                self._view(number, decimals)
+            case Effect.SHOW, (ir.Const(decimals), value):
                 self._expressions.assign(self._display_reg(), value)
-                self._view(self._display_reg())
+                self._view(self._display_reg(), decimals)
             case Effect.CLEAR_DISPLAY, _:
                 out.emit(Op.SELECT_VIEW, CLOCK_VIEW)
             case Effect.SEED, (value,):
@@ -60,8 +66,9 @@ class Effects:
                 out.emit(Op.STORE, Input(Source.SERIAL, place), self._byte(value))
             case Effect.SEND_PACKET, (ir.Const(length),):
                 out.emit(Op.SEND_SERIAL, 0, length)
-            case Effect.REPORT_INDEX, (ir.Const(length), index):
-                out.copy(Probe(out.copy(self._expressions.value(index)), length))
+            case Effect.NOTE, (value,):
+                noted = self._expressions.value(value)
+                out.emit(Op.SIGN, out.reg(), out.copy(noted) if type(noted) is int else noted).limit = NOTED
             case Effect.CLEAR_HEARD, _:
                 pass  # Nothing can be heard.
             case _:
@@ -170,8 +177,8 @@ class Effects:
         self._out.emit(Op.LOG, reg)
         return reg
 
-    def _view(self, value: Operand) -> None:
-        self._out.emit(Op.USER_VIEW, 0, 0, value)
+    def _view(self, value: Operand, decimals: int = 0) -> None:
+        self._out.emit(Op.USER_VIEW, 0, decimals, value)
 
     def _display_reg(self) -> Reg:
         """The display follows its source, and only globals can be shown or logged, so each task has one."""
@@ -182,9 +189,14 @@ class Effects:
             )
         return self._shown[task]
 
-    def _scratch_global(self) -> Reg:
+    def _own_global(self, name: str) -> Reg:
+        """One for all tasks, since a print with a format holds a lock. The datalog says which was logged."""
+        new = Reg(name, self._out.span, 0, is_volatile=True, is_atomic=True, needs_global=True)
+        return self._own.setdefault(name, new)
+
+    def _scratch_global(self, is_shown: bool = True) -> Reg:
         if not self._out.style.for_speed or len(self._facts.program.tasks) > 1:
-            return self._display_reg()
+            return self._display_reg() if is_shown else self._own_global("logged")
         reg = self._out.reg()
         reg.needs_global = True
         return reg

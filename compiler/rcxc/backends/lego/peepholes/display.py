@@ -22,7 +22,7 @@ def select_view_once(routines: list[Routine], may_poll: bool) -> Code:
     """Drop repeated selections of one view, and give the start-up code that replaces them."""
     body, views = routines[0].code, _views(routines)
     shown = views[0].args[-1] if views else None
-    if type(shown) is not Reg or any(view.args[-1] is not shown for view in views):
+    if type(shown) is not Reg or any(view.args != views[0].args for view in views):
         return []
     start_up: Code = []
     needless = set(views)
@@ -46,7 +46,7 @@ def watch_printed_variable(routines: list[Routine], groups: dict[Reg, Group]) ->
     """If every value that a variable gets is printed at once, the display can follow the variable itself."""
     main, views = routines[0], _views(routines)
     shown = views[0].args[-1] if views else None
-    if type(shown) is not Reg or shown.bit or any(view.args[-1] is not shown for view in views):
+    if type(shown) is not Reg or shown.bit or any(view.args != views[0].args for view in views):
         return
     code, copies = main.code, [instr for instr in main.code if instr.result is shown]
     is_chosen_early = bool(copies) and copies[0].args[1] == 0 and code[code.index(copies[0]) + 1] is views[0]
