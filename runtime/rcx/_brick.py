@@ -4,7 +4,10 @@ Under plain Python there is no brick, so each says what to run instead.
 """
 
 import sys
-from typing import NoReturn
+from collections.abc import Callable
+from typing import Any, NoReturn, TypeVar
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
 
 def no_brick() -> NoReturn:
@@ -35,7 +38,7 @@ def set_sensor(port: int, kind: int, mode: int, /) -> None: no_brick()
 def clear_sensor(port: int, /) -> None: no_brick()
 def tone(hertz: int, ticks: int, /) -> None: no_brick()
 def sound(number: int, /) -> None: no_brick()
-def show(value: int, /) -> None: no_brick()
+def show(decimals: int, value: int, /) -> None: no_brick()
 def clear_display() -> None: no_brick()
 def seed(value: int, /) -> None: no_brick()
 def send_message(value: int, /) -> None: no_brick()
@@ -61,7 +64,36 @@ def acquire(guarded: object, /) -> None: pass
 def release(guarded: object, /) -> None: pass
 
 # Questions for the compiler, so that what is unused costs nothing.
-def is_constant(value: int, /) -> bool: no_brick()
+def is_float(value: float, /) -> bool: no_brick()
+def is_constant(value: object, /) -> bool: no_brick()
 def largest_int() -> int: no_brick()
 def is_mentioned(attribute: str, /) -> bool: no_brick()
+
+# The value, which is known not to be None.
+def known(value: Any, /) -> Any: no_brick()
+
+# Whether it is below 0, or is -0.0.
+def sign_bit(value: float, /) -> bool: no_brick()
+
+# A function of CPython's `math`, on constants.
+def on_pc(function: str, /, *operands: float) -> Any: no_brick()
+
+# What containers are written on; see `rcxc.frontend.evaluate.list_primitives`.
+def append(values: list[Any], item: object, /) -> None: no_brick()
+def is_editable(values: list[Any], /, *places: int) -> bool: no_brick()
+def splice(values: list[Any], start: int, stop: int, items: object, /) -> None: no_brick()
+def shorten(values: list[Any], count: int, /) -> None: no_brick()
+def rearrange(values: list[Any], keys: list[Any] | None, is_descending: bool, /) -> bool: no_brick()
+def buffer(length: int | None, /) -> list[Any]: no_brick()
+def require_room(values: list[Any], used: int, /) -> None: no_brick()
+def unzip(*pairs: object) -> tuple[list[Any], list[Any]]: no_brick()
+def distinct(items: object, /) -> list[Any]: no_brick()
+def change_keys(keys: list[Any], place: int, new: tuple[Any, ...], /) -> None: no_brick()
+def find(keys: list[Any], key: object, /) -> int: no_brick()
+
+# A function of the API that is compiled once, and not inlined. Its floats must be sure to stay finite.
+def shared(function: _Function, /) -> _Function: return function
+
+def contextmanager(function: Any, /) -> Any: return function
+def namedtuple(name: str, fields: object, /) -> Any: no_brick()
 # fmt: on

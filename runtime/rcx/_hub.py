@@ -13,12 +13,12 @@ _INBOX: Final = "inbox"  # A lock apart from the sender's, so that receiving nev
 
 
 class Speaker:
-    def beep(self, frequency: int = 500, duration: int = 100, wait: bool = True) -> None:
+    def beep(self, frequency: float = 500, duration: float = 100, wait: bool = True) -> None:
         """Play `frequency` hertz (31-20000) for `duration` milliseconds.
 
         With `wait=False` the program goes on at once, and tones queue up.
         """
-        left = duration
+        frequency, left = round(frequency), round(duration)
         while left > _LONGEST_TONE:
             _brick.tone(frequency, _LONGEST_TONE // 10)
             if wait:
@@ -42,7 +42,7 @@ class Speaker:
 class Display:
     def number(self, number: int) -> None:
         """Show a number; the display has room for -9999 to 9999. Unlike `print`, this is not output."""
-        _brick.show(number)
+        _brick.show(0, number)
 
     def off(self) -> None:
         """Take the number off the display."""

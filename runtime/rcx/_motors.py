@@ -33,7 +33,7 @@ class Motor:
         self._positive = MotorMode.FORWARD if positive_direction is Direction.CLOCKWISE else MotorMode.REVERSE
         self._negative = MotorMode.REVERSE if positive_direction is Direction.CLOCKWISE else MotorMode.FORWARD
 
-    def dc(self, duty: int) -> None:
+    def dc(self, duty: float) -> None:
         """Run at `duty` percent of full power, -100 to 100, until told otherwise. 0 coasts.
 
         The brick has eight levels of power. More than 100 counts as 100.
@@ -41,9 +41,9 @@ class Motor:
         if _is_far_outside(duty):
             _brick.warn(_TOO_MUCH, _UNITS)
         if duty > 0:
-            _brick.motor(self._mask, self._positive, duty // _PERCENT_PER_LEVEL)
+            _brick.motor(self._mask, self._positive, round(duty) // _PERCENT_PER_LEVEL)
         elif duty < 0:
-            _brick.motor(self._mask, self._negative, duty // -_PERCENT_PER_LEVEL)
+            _brick.motor(self._mask, self._negative, round(duty) // -_PERCENT_PER_LEVEL)
         else:
             self.stop()
 
@@ -63,7 +63,7 @@ class DriveBase:
         self._left = left_motor
         self._right = right_motor
 
-    def dc(self, left: int, right: int) -> None:
+    def dc(self, left: float, right: float) -> None:
         """Give each wheel its own power, in percent."""
         if _is_far_outside(left) or _is_far_outside(right):
             _brick.warn(_TOO_MUCH, _UNITS)
@@ -72,7 +72,7 @@ class DriveBase:
         self._right.dc(right)
         _brick.release(self)
 
-    def drive(self, power: int, turn: int = 0) -> None:
+    def drive(self, power: float, turn: float = 0) -> None:
         """Drive at `power` percent, and steer right by `turn` percent, or left if that is negative.
 
         `drive(0, 100)` spins on the spot.
@@ -96,5 +96,5 @@ class DriveBase:
         _brick.release(self)
 
 
-def _is_far_outside(power: int) -> bool:
+def _is_far_outside(power: float) -> bool:
     return _brick.is_constant(power) and (power > _FAR_OUTSIDE or power < -_FAR_OUTSIDE)

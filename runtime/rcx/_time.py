@@ -13,15 +13,15 @@ _NEARLY_FULL: Final = 32_750
 _RUNNING: Final = -1
 
 
-def wait(time: int) -> None:
+def wait(time: float) -> None:
     """Pause this task for `time` milliseconds. A constant may be minutes long.
 
     LEGO's firmware counts in steps of 10 ms.
     """
-    _brick.wait(time)
+    _brick.wait(round(time))
 
 
-def wait_until(condition: Callable[[], object], timeout: int | None = None) -> bool:
+def wait_until(condition: Callable[[], object], timeout: float | None = None) -> bool:
     """Pause this task until `condition()` is true, or `timeout` milliseconds have passed.
 
     Give the function itself, as in `wait_until(bumper.pressed)`, or a lambda. The result says whether the
