@@ -11,25 +11,31 @@ from pathlib import Path
 from rcxc import syntax
 from rcxc.capabilities import Capabilities
 from rcxc.checks.races import find_races
-from rcxc.diagnostics import CompileError, Diagnostic, Source
+from rcxc.diagnostics import CompileError, Diagnostic, Source, error_at
 from rcxc.frontend import limits
 from rcxc.frontend.analysis import subset
 from rcxc.frontend.analysis.modules import Origin, load_files
 from rcxc.frontend.assemble import assemble
-from rcxc.frontend.evaluate import calls, expressions, statements
+from rcxc.frontend.evaluate import calls, expressions, iteration, statements
 from rcxc.frontend.evaluate import defines as finals
 from rcxc.frontend.evaluate.imports import load_api
 from rcxc.frontend.locks import lower_locks
+from rcxc.frontend.prints import settle_prints
+from rcxc.frontend.recursion import remove_recursion
 from rcxc.frontend.scaled_waits import split_scaled_waits
 from rcxc.frontend.state.context import Context, Evaluator
-from rcxc.frontend.state.errors import EnoughErrorsError, LimitError
+from rcxc.frontend.state.errors import EnoughErrorsError, LimitError, RestartError
 from rcxc.frontend.state.inputs import Inputs, Strategy
+from rcxc.frontend.state.lessons import Lessons
 from rcxc.frontend.task_lifetimes import refuse_remade_by_restart
 from rcxc.ir.nodes import Program
 from rcxc.ir.walk import routines
 from rcxc.translation import Defines, Translation
+from rcxc.types import Type
 
-EVALUATOR = Evaluator(expressions.evaluate, statements.run_body, calls.call_positional)
+EVALUATOR = Evaluator(
+    expressions.evaluate, statements.run_body, calls.call_positional, iteration.unrolled_items
+)
 
 
 def translate(path: Path, name: str, defines: Defines, capabilities: Capabilities) -> Translation:
@@ -56,40 +62,67 @@ def translate_module(
         raise CompileError(*_in_order(errors)[: limits.ERRORS])
     assert not cx.diagnostics.failures, "a statement was given up without a message"
     program = assemble(cx, name)
+    remove_recursion(program)
     refuse_remade_by_restart(cx, program)
-    for routine in routines(program):
+    settle_prints(cx, program)
+    for routine in routines(program) if capabilities.int_type is Type.INT16 else ():
         split_scaled_waits(routine)
-    program.warnings = _in_order(found + find_races(program, cx.inputs.library_sources, cx.cache.tuple_parts))
-    lower_locks(program, set(cx.cache.locks.values()))
+    locks = set(cx.cache.locks.values())
+    program.warnings = _in_order(
+        found + find_races(program, cx.inputs.library_sources, cx.cache.tuple_parts, locks)
+    )
+    lower_locks(program, locks)
     return program
 
 
 def _evaluate(inputs: Inputs) -> Context:
+    """Translate again for as long as that teaches something."""
+    lessons, steps = Lessons(), 0
+    for _ in range(limits.RUNS):
+        known = lessons.count
+        cx = _choose_strategy(inputs, lessons)
+        if lessons.count == known and cx.diagnostics.failures:
+            for learn in cx.diagnostics.last_resorts:
+                learn()
+        steps += cx.cache.steps
+        if lessons.count == known:
+            return cx
+        if steps > limits.STEPS_IN_ALL_RUNS:
+            break
+    message = "the program is too intricate: its variables and lists keep taking new sorts of value"
+    raise error_at(cx.main.task.span, message, "give each variable and each list one sort of value")
+
+
+def _choose_strategy(inputs: Inputs, lessons: Lessons) -> Context:
     """Start with the strategy that gives the best code, and change it only where it fell short."""
-    cx = _run(inputs, Strategy())
+    known = lessons.count
+
+    def retry(first: Context, strategy: Strategy, allowed_failures: int = 0) -> Context:
+        if lessons.count != known:
+            return first
+        second = _run(inputs, strategy, lessons)
+        first.diagnostics.last_resorts += second.diagnostics.last_resorts
+        return second if second.diagnostics.failures <= allowed_failures else first
+
+    cx = _run(inputs, Strategy(), lessons)
     if cx.diagnostics.wants_tags and cx.diagnostics.wants_inline_setup:
         # Tags may mend some errors and leave others, which are then the ones to show.
-        cx = _retry(cx, cx.strategy._replace(tag_objects=True), allowed_failures=cx.diagnostics.failures)
+        cx = retry(cx, cx.strategy._replace(tag_objects=True), allowed_failures=cx.diagnostics.failures)
     if cx.diagnostics.wants_inline_setup:
-        cx = _retry(cx, cx.strategy._replace(inline_setup=True))
+        cx = retry(cx, cx.strategy._replace(inline_setup=True))
     if cx.diagnostics.wants_large:
-        cx = _retry(cx, cx.strategy._replace(keep_large=True))
-    while not cx.diagnostics.failures and (more := cx.cache.kinds.to_widen()):
-        cx = _run(inputs, cx.strategy._replace(widened=cx.strategy.widened | more))
+        cx = retry(cx, cx.strategy._replace(keep_large=True))
+    while not cx.diagnostics.failures and lessons.count == known and (more := cx.cache.kinds.to_widen()):
+        cx = _run(inputs, cx.strategy._replace(widened=cx.strategy.widened | more), lessons)
     return cx
 
 
-def _retry(first: Context, strategy: Strategy, allowed_failures: int = 0) -> Context:
-    second = _run(first.inputs, strategy)
-    return second if second.diagnostics.failures <= allowed_failures else first
-
-
-def _run(inputs: Inputs, strategy: Strategy) -> Context:
-    cx = Context.start(EVALUATOR, inputs, strategy)
+def _run(inputs: Inputs, strategy: Strategy, lessons: Lessons) -> Context:
+    cx = Context.start(EVALUATOR, inputs, strategy, lessons)
     try:
         load_api(cx)
         cx.run(cx.file.tree.body)
-    except EnoughErrorsError:
+    except (EnoughErrorsError, RestartError):
         pass
     except (LimitError, RecursionError) as error:
         message, hint = "the program is nested too deeply", "split long expressions into several statements"

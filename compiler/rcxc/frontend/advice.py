@@ -8,20 +8,26 @@ from itertools import islice
 import rcx
 from rcxc.diagnostics import did_you_mean
 
+EXCEPTIONS = (
+    "BaseException Exception SystemExit KeyboardInterrupt StopIteration AssertionError ValueError TypeError "
+    "RuntimeError NotImplementedError OSError TimeoutError ConnectionError LookupError KeyError IndexError "
+    "ArithmeticError ZeroDivisionError OverflowError"
+)
 BUILTIN_NAMES = frozenset(
     {
         *("abs", "min", "max", "len", "sum", "divmod", "int", "bool", "range", "enumerate", "print"),
         *("reversed", "isinstance", "round", "float", "pow", "tuple", "list", "object", "super"),
-        *("property", "staticmethod", "classmethod", "__name__"),
+        *("any", "all", "zip", "sorted", "map", "filter", "iter", "next", "dict", "set", "frozenset"),
+        *("str", "repr", "format", "hex", "bin", "ord", "chr", "type", "exit", "quit", "NotImplemented"),
+        *("property", "staticmethod", "classmethod", "__name__", *EXCEPTIONS.split()),
     }
 )
 
-NO_STRINGS = "the brick has no strings: use numbers, or an Enum for a set of names"
-NO_FRACTIONS = "the brick has only whole numbers: scale up and use //, as in x * 3 // 4, or int() a constant"
-FIXED_LISTS = (
-    "a list has a fixed length: make it with [0] * 8, and keep a count of the places in use; "
-    "for objects, name them all at once, as in [left, right]"
+NO_NEW_TEXT = (
+    "the brick cannot make text: print it at once, or keep the numbers, or switch between constant strings"
 )
+NO_INFINITY = "the brick's numbers have no infinity"
+NO_FRACTIONS = "scale up and use //, as in x * 3 // 4, or int() a constant"
 
 _CANDIDATES = 300  # For a suggestion; each costs a comparison of spellings.
 
@@ -44,11 +50,8 @@ def _each(names: str, hint: str) -> dict[str, str]:
 
 _NAMES = {
     **_each("sleep delay sleep_ms Wait", _WAIT),
-    **_each("str repr chr ord format hex bin", NO_STRINGS),
-    **_each("dict set frozenset bytes bytearray", "use a tuple, or a list of fixed length"),
-    **_each("any all zip map filter sorted iter next", "write a 'for' loop"),
+    **_each("bytes bytearray", "use a tuple or a list of numbers"),
     **_each("input open", "a brick has no keyboard or files: read a sensor, or ir.receive()"),
-    **_each("exit quit", "a program ends when all its tasks have: leave the loop with 'break' or 'return'"),
     **_each("EV3Brick PrimeHub InventorHub TechnicHub CityHub MoveHub hub", _HUB),
     **_each("multitask run_task Thread", _TASKS),
     **_each("ColorSensor ColorDistanceSensor", "use LightSensor"),
@@ -59,13 +62,15 @@ _NAMES = {
     **_each("randint randrange choice seed", "import it from random"),
     **_each("Enum IntEnum auto", "import it from enum"),
     **{port.name: f"write Port.{port.name}" for port in rcx.Port},
-    **_each("type hasattr getattr setattr", "use isinstance(), or give each class a method or an attribute"),
+    **_each("hasattr getattr setattr", "use isinstance(), or give each class a method or an attribute"),
     "beep": "write speaker.beep(), after 'from rcx import speaker'",
     "const": "write 'NAME: Final = value', with Final from typing",
     "DCMotor": "use Motor",
     "Stop": "call stop() to coast or brake() to brake",
     "random": "write 'import random' at the top of the file",
-    "time": f"{_WAIT}; StopWatch measures time",
+    **{name: f"write 'import {name}' at the top of the file" for name in ("time", "math")},
+    **_each("dataclass field", "import it from dataclasses"),
+    **_each("deque namedtuple", "import it from collections"),
     "true": "Python writes True",
     "false": "Python writes False",
     "null": "Python writes None",
@@ -73,18 +78,16 @@ _NAMES = {
 }
 
 _MODULES = {
-    **_each("time utime datetime", f"instead of time.sleep(seconds), {_WAIT}; StopWatch measures time"),
+    **_each("utime datetime", "write 'import time'"),
     **_each("threading _thread asyncio uasyncio multiprocessing", _TASKS),
     **_each(
         "pybricks ev3dev ev3dev2 spike mindstorms", "import from rcx, as in 'from rcx import Motor, Port'"
     ),
-    **_each("math umath numpy", "abs, min, max, // and ** are built in; put other functions in a tuple"),
-    "sys": _NAMES["exit"],
+    **_each("umath numpy statistics", "there are math, sum(), sorted() and comprehensions"),
     "micropython": _NAMES["const"],
     "functools": "write a lambda or a small function",
     "urandom": "write 'import random'",
-    "dataclasses": "write a plain class with an __init__",
-    "abc": "write a plain base class",
+    "heapq": "keep a list, and take min(items, key=...) from it",
 }
 
 _ATTRIBUTES = {
@@ -105,13 +108,11 @@ _ATTRIBUTES = {
         **_each("D E F", "the RCX has three motor ports: Port.A, Port.B and Port.C"),
         "S4": "the RCX has three sensor ports: Port.S1, Port.S2 and Port.S3",
     },
-    "random": {
-        **_each("random uniform gauss", "the brick has only whole numbers: use random.randint(low, high)"),
-        **_each("shuffle sample choices", "draw with random.randrange(n) in a loop"),
-    },
+    "random": _each("gauss choices", "draw with random.randrange(n) or random.uniform(a, b) in a loop"),
+    "math": _each("inf nan", f"{NO_INFINITY}: use None for 'nothing yet', or a large number such as 30000"),
     "enum": _each("Flag IntFlag StrEnum", "use IntEnum or Enum"),
-    "collections": _each("deque namedtuple", "use a list of fixed length, a tuple or a plain class"),
-    "typing": _each("NamedTuple TypedDict", "write a plain class with an __init__"),
+    "collections": _each("defaultdict Counter OrderedDict", "name the keys, as in dict.fromkeys(keys, 0)"),
+    "typing": {"TypedDict": "use a NamedTuple or a @dataclass"},
     "rcx": _NAMES,
 }
 
@@ -147,13 +148,9 @@ def _unknown_sensor(name: str, known: Iterable[str]) -> str:
     return f"the RCX has no {kind.lower()} sensor: there are {', '.join(_SENSORS)}, and raw() reads any other"
 
 
-def list_of_objects(example: str) -> str:
-    return f"make the list from the objects themselves, as in [{example}(...), {example}(...)]"
-
-
 def unknown_module(name: str, known: list[str]) -> tuple[str, str]:
     top = name.partition(".")[0]
-    allowed = "a robot can import rcx, random, enum, typing and your own files beside it"
+    allowed = "a robot can import rcx, your own files beside it, and the modules that docs/language.md lists"
     if top in _MODULES or top in sys.stdlib_module_names:
         return f"the module '{name}' is not supported on the brick", _MODULES.get(top, allowed)
     if name.startswith("rcx.") and not did_you_mean(

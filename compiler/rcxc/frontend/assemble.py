@@ -7,11 +7,13 @@ from rcxc.frontend import limits
 from rcxc.frontend.state.context import Context
 from rcxc.ir import nodes as ir
 from rcxc.ir import walk
+from rcxc.ir.rewrite import map_statements
 
 
 def assemble(cx: Context, name: str) -> ir.Program:
     main = cx.main.task
     flags = [ir.Assign(flag, ir.Const(0), flag.span) for _, flag in cx.cache.tasks.values() if flag]
+    flags += [ir.Assign(pool.used, ir.Const(0), pool.used.span) for pool in cx.cache.pools.values()]
     main.body = (*flags, *cx.state.body)
     program = ir.Program(name, [main], [])
     seen: set[ir.Routine] = {main}
@@ -27,16 +29,32 @@ def assemble(cx: Context, name: str) -> ir.Program:
                 seen.add(stmt.function)
                 visit(stmt.function)
                 program.functions.append(stmt.function)
-            elif isinstance(stmt, ir.Start | ir.Stop) and stmt.task not in seen:
+            elif (
+                isinstance(stmt, ir.Start | ir.Stop)
+                and stmt.task not in seen
+                and stmt.task not in cx.cache.exits
+            ):
                 seen.add(stmt.task)
                 program.tasks.append(stmt.task)
 
     for task in program.tasks:  # It grows as tasks are found.
         visit(task)
+    for task in program.tasks if cx.cache.exits else ():
+        _expand_exits(task, program.tasks, cx.cache.exits)
+    program.rooms = [room for room in cx.cache.rooms if room.size in users or users.keys() & room.arrays]
     for function in program.functions:
         _copy_shared_parameters(function)
     _check_size(program)
     return program
+
+
+def _expand_exits(task: ir.Task, tasks: list[ir.Task], exits: set[ir.Task]) -> None:
+    def expand(stmt: ir.Stmt) -> ir.Stmt | ir.Body:
+        if isinstance(stmt, ir.Stop) and stmt.task in exits:
+            return tuple(ir.Stop(other, stmt.span) for other in tasks if other is not task)
+        return stmt
+
+    task.body = map_statements(task.body, expand)
 
 
 def _check_size(program: ir.Program) -> None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from rcxc.diagnostics import Span
 from rcxc.frontend import limits
+from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.errors import not_static
 from rcxc.ir import arithmetic, walk
 from rcxc.ir import nodes as ir
@@ -23,8 +24,9 @@ class _Known(NamedTuple):
 Values = dict[ir.Var, _Known]
 
 
-def require_short_times(body: ir.Body, known: dict[ir.Var, int]) -> None:
-    _Interpreter().body(body, {var: _Known(value) for var, value in known.items()})
+def require_short_times(cx: Context, body: ir.Body, known: dict[ir.Var, int]) -> None:
+    if cx.int_type is ir.Type.INT16:
+        _Interpreter().body(body, {var: _Known(value) for var, value in known.items()})
 
 
 class _Interpreter:
@@ -153,7 +155,7 @@ def _evaluate(expr: ir.Expr, values: Values) -> _Known | None:
     if value is None or value.bit_length() > limits.CONSTANT_BITS:
         return None
     overflow = next((operand.overflow for operand in known if operand.overflow), None)
-    if isinstance(expr, ir.Unary | ir.Binary) and not arithmetic.fits(value):
+    if isinstance(expr, ir.Unary | ir.Binary) and not ir.Type.INT16.holds(value):
         overflow = overflow or expr.span
     return _Known(value, overflow)
 
@@ -165,7 +167,7 @@ def _compute(expr: ir.Expr, operands: list[int]) -> int | None:
         case ir.Unary(unary), [operand]:
             return arithmetic.UNARY[unary](operand)
         case ir.Binary(binary), [left, right] if (
-            arithmetic.fits(right) or binary is not ir.BinaryOp.SHIFT_LEFT
+            ir.Type.INT16.holds(right) or binary is not ir.BinaryOp.SHIFT_LEFT
         ):
             result = arithmetic.binary(binary, left, right)
             if isinstance(result, int) or result is ir.Fault.OVERFLOW:

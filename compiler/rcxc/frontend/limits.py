@@ -11,11 +11,16 @@ OPERATIONS = 12_000  # In the IR: far more than any can hold, and few enough to 
 UNROLLED_ITERATIONS = 256
 STEPS = 70_000  # Statements and expressions evaluated, counting each expansion.
 ITEMS_PER_STEP = 8  # Of the items and variables that are only copied or scanned.
+RUNS = 60  # Of the whole translation, each with what the last has learnt.
+STEPS_IN_ALL_RUNS = 4 * STEPS
+INLINED_RECURSION_STEPS = 1500  # A longer one gets a stack, where the target has the room.
 STEPS_PER_RETRY = 20  # Rolling back a call or a loop, to inline or unroll it instead.
 
 # Calls with constant arguments are folded while that takes no more steps than this.
 FOLDING_STEPS_PER_CALL = 3000
 FOLDING_STEPS = 20_000
+FOLDING_STEPS_IN_ALL = 60_000
+FOLDING_STEPS_PER_TABLE = 30_000  # For a comprehension, or a loop that appends.
 DURATION_STEPS = 5000  # Statements followed in one call or loop, in search of a time that overflows.
 
 ERRORS = 20  # Shown in one run.

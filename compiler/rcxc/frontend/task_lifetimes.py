@@ -85,6 +85,7 @@ class _RunningTasks:
 
     def call(self, function: ir.Function, running: Running) -> Running:
         if (function, running) not in self._after_call:
+            self._after_call[function, running] = running  # For a call of itself.
             outer, self._at_jump = self._at_jump, {}
             self._after_call[function, running] = self._join_jumps(
                 self._body(function.body, running), ir.Return

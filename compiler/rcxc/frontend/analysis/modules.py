@@ -1,6 +1,7 @@
 """Finding and parsing a program's files. None of them is ever executed."""
 
 import ast
+from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cache
@@ -15,8 +16,18 @@ from rcxc.frontend.analysis.scopes import ModuleFacts, analyse
 
 # Modules that the compiler supplies itself.
 NATIVE_MODULES = frozenset(
-    {"__future__", "collections", "collections.abc", "enum", "typing", "rcx._brick", "rcx._tasks"}
+    {"__future__", "abc", "collections.abc", "dataclasses", "enum", "typing", "rcx._brick", "rcx._tasks"}
 )
+# Modules of the standard library that are written in the subset.
+LIBRARY_MODULES = {
+    "random": "rcx.random",
+    **{name: f"rcx._{name}" for name in ("collections", "contextlib", "itertools", "math", "sys")},
+    "time": "rcx._clock",
+}
+ALWAYS_LOADED = ("rcx._builtins", "rcx._lists", "rcx._floats")
+STATEFUL = ("rcx._clock",)  # Loading it starts a watch, so it is loaded where the program imports it.
+# A file of the user's takes the place of any other, as it would in Python.
+_RESERVED = ("__future__", "collections", "enum", "random", "typing")
 
 
 class Origin(Enum):
@@ -60,27 +71,39 @@ def load_files(source: Source, tree: ast.Module, folder: Path) -> dict[str, File
     files = {"__main__": File("__main__", source, tree, Origin.USER)}
     pending = [files["__main__"]]
     missing: set[str] = set()
+
+    def load(dotted: str, by_user: bool) -> None:
+        for name in accumulate(dotted.split("."), "{}.{}".format):
+            if name in files:
+                continue
+            is_ours = name.partition(".")[0] in _RESERVED or name in ("rcx._brick", "rcx._tasks")
+            is_ours |= not by_user and not name.startswith("rcx")
+            if name in missing or is_ours or not (found := _load(name, folder)):
+                missing.add(name)
+                return load(LIBRARY_MODULES[name], by_user) if name in LIBRARY_MODULES else None
+            files[name] = found
+            pending.append(found)
+
+    for name in ALWAYS_LOADED:
+        load(name, by_user=False)
     while pending:
         importer = pending.pop()
         for node in importer.facts.imports:
             for dotted in _names_imported(importer, node):
-                for name in accumulate(dotted.split("."), "{}.{}".format):
-                    if name in files or name in NATIVE_MODULES:
-                        continue
-                    if name in missing or not (found := _load(name, folder)):
-                        missing.add(name)
-                        break
-                    files[name] = found
-                    pending.append(found)
-            if len(files) > limits.MODULES:
+                load(dotted, importer.origin is Origin.USER)
+            if sum(file.origin is Origin.USER for file in files.values()) > limits.MODULES:
                 raise error_at(
                     importer.span(node), f"a program may have {limits.MODULES} modules", "join some of them"
                 )
     return files
 
 
-def canonical_name(name: str) -> str:
-    return "rcx.random" if name == "random" else name
+def canonical_name(files: Container[str], name: str) -> str:
+    return name if name in files else LIBRARY_MODULES.get(name, name)
+
+
+def shown_name(name: str) -> str:
+    return next((public for public, own in LIBRARY_MODULES.items() if own == name), name.removeprefix("rcx."))
 
 
 def library_names() -> list[str]:
@@ -89,9 +112,9 @@ def library_names() -> list[str]:
 
 def _names_imported(importer: File, node: ast.Import | ast.ImportFrom) -> list[str]:
     if isinstance(node, ast.Import):
-        return [canonical_name(alias.name) for alias in node.names]
+        return [alias.name for alias in node.names]
     module = importer.absolute_name(node)
-    return [f"{canonical_name(module)}.{alias.name}" for alias in node.names] if module else []
+    return [f"{module}.{alias.name}" for alias in node.names] if module else []
 
 
 def _load(name: str, folder: Path) -> File | None:

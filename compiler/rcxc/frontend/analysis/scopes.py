@@ -5,8 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar
 
+T = TypeVar("T", bound=ast.AST)
 ScopeNode = ast.Module | ast.FunctionDef | ast.Lambda | ast.ClassDef
+
+ITERABLE = ".0"  # The one parameter of a comprehension. No program can spell it.
 
 
 @dataclass(eq=False)
@@ -21,6 +25,8 @@ class ScopeFacts:
     stores: list[ast.Name] = field(default_factory=list)
     captures: list[ast.MatchAs] = field(default_factory=list)  # Bare names in patterns.
     has_raise: bool = False
+    is_generator: bool = False
+    is_comprehension: bool = False
 
     def home_of(self, name: str) -> "ScopeFacts":
         """The scope that this name belongs to when it is used here; the module, if no other."""
@@ -50,10 +56,13 @@ class ScopeFacts:
 class ModuleFacts:
     scopes: dict[ast.AST, ScopeFacts] = field(default_factory=dict)
     loop_names: dict[ast.AST, set[str]] = field(default_factory=dict)  # What each loop assigns.
+    filling_loops: set[ast.AST] = field(default_factory=set)  # They append, and may only make a table.
+    comprehensions: dict[ast.AST, ast.FunctionDef] = field(default_factory=dict)  # Each as a generator.
     imports: list[ast.Import | ast.ImportFrom] = field(default_factory=list)
     finals: dict[str, ast.AnnAssign] = field(default_factory=dict)
     attributes: set[str] = field(default_factory=set)
     assigned_attributes: set[str] = field(default_factory=set)
+    assigned_fields: dict[ast.ClassDef, set[str]] = field(default_factory=dict)  # Through `self`.
     # Attributes assigned after construction: through `self` in each class, and through any other name.
     changed_fields: dict[ast.ClassDef, set[str]] = field(default_factory=dict)
     changed_attributes: set[tuple[str, str]] = field(default_factory=set)  # That name, and the attribute.
@@ -108,6 +117,25 @@ def last_name(node: ast.AST) -> str:
     return node.attr if isinstance(node, ast.Attribute) else ""
 
 
+def _as_generator(node: ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp) -> ast.FunctionDef:
+    def here(made: T) -> T:
+        return ast.copy_location(made, node)
+
+    item = here(ast.Tuple([node.key, node.value], ast.Load())) if isinstance(node, ast.DictComp) else node.elt
+    body: ast.stmt = here(ast.Expr(here(ast.Yield(item))))
+    for clause in reversed(node.generators):
+        for test in reversed(clause.ifs):
+            body = ast.copy_location(ast.If(test, [body], []), test)
+        source = (
+            ast.copy_location(ast.Name(ITERABLE, ast.Load()), clause.iter)
+            if clause is node.generators[0]
+            else clause.iter
+        )
+        body = here(ast.For(clause.target, source, [body], []))
+    parameters = ast.arguments([], [here(ast.arg(ITERABLE))], None, [], [], None, [])
+    return here(ast.FunctionDef("comprehension", parameters, [body], [], None, None))
+
+
 class _Collector(ast.NodeVisitor):
     def __init__(self, tree: ast.Module) -> None:
         self.scope = ScopeFacts(tree, None)
@@ -115,6 +143,7 @@ class _Collector(ast.NodeVisitor):
         self.loops: list[set[str]] = []
         self.owner: ast.ClassDef | None = None
         self.self_name = ""
+        self.appends = self.departures = 0  # So far. A departure is a `return` or a `yield`.
 
     def mangle(self, name: str) -> str:
         if self.owner and name.startswith("__") and not name.endswith("__"):
@@ -140,11 +169,12 @@ class _Collector(ast.NodeVisitor):
         self.loops = []
         if isinstance(node, ast.ClassDef):
             self.owner, self.self_name = node, ""
-            self.facts.changed_fields[node] = set()
+            self.facts.changed_fields[node], self.facts.assigned_fields[node] = set(), set()
         else:
             names = [parameter.arg for parameter in parameters_of(node)]
             self.scope.bindings.update(names)
-            if in_class and isinstance(node, ast.FunctionDef):
+            self.scope.is_comprehension = names == [ITERABLE]
+            if in_class and isinstance(node, ast.FunctionDef) and not self.scope.is_comprehension:
                 is_plain = not {"staticmethod", "classmethod"} & set(map(last_name, node.decorator_list))
                 self.self_name = names[0] if names and is_plain else ""
             elif self.self_name in names:
@@ -178,10 +208,13 @@ class _Collector(ast.NodeVisitor):
         self.visit_loop(node, node.target)
 
     def visit_loop(self, node: ast.While | ast.For, head: ast.expr) -> None:
+        appends, departures = self.appends, self.departures
         self.loops.append(self.facts.loop_names.setdefault(node, set()))
         self.visit(head)
         self.visit_all(node.body)
         self.loops.pop()
+        if self.appends > appends and self.departures == departures:
+            self.facts.filling_loops.add(node)
         self.visit_all(node.orelse)
 
     def visit_Name(self, node: ast.Name) -> None:
@@ -199,12 +232,15 @@ class _Collector(ast.NodeVisitor):
     def visit_Attribute(self, node: ast.Attribute) -> None:
         node.attr = self.mangle(node.attr)
         self.facts.attributes.add(node.attr)
+        self.appends += node.attr == "append"
         if not isinstance(node.ctx, ast.Load):
             self.facts.assigned_attributes.add(node.attr)
             if not (self.owner and isinstance(node.value, ast.Name) and node.value.id == self.self_name):
                 self.facts.changed_attributes.add((last_name(node.value), node.attr))
-            elif self.loops or getattr(self.scope.node, "name", "") != "__init__":
-                self.facts.changed_fields[self.owner].add(node.attr)
+            else:
+                self.facts.assigned_fields[self.owner].add(node.attr)
+                if self.loops or getattr(self.scope.node, "name", "") not in ("__init__", "__post_init__"):
+                    self.facts.changed_fields[self.owner].add(node.attr)
         self.visit(node.value)
 
     def visit_AugAssign(self, node: ast.AugAssign) -> None:
@@ -233,6 +269,51 @@ class _Collector(ast.NodeVisitor):
 
     def visit_Raise(self, node: ast.Raise) -> None:
         self.scope.has_raise = True
+        self.generic_visit(node)
+
+    def visit_Return(self, node: ast.Return) -> None:
+        self.departures += 1
+        self.generic_visit(node)
+
+    def visit_Yield(self, node: ast.Yield | ast.YieldFrom) -> None:
+        self.scope.is_generator = True
+        self.departures += 1
+        self.generic_visit(node)
+
+    def visit_YieldFrom(self, node: ast.YieldFrom) -> None:
+        self.visit_Yield(node)
+
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> None:
+        if node.name:
+            self.bind(node.name)
+            self.bind(node.name)  # The clause may be written once for each raise.
+        self.generic_visit(node)
+
+    def visit_NamedExpr(self, node: ast.NamedExpr) -> None:
+        """In a comprehension, it assigns a variable of the function around that."""
+        home = self.scope
+        while home.is_comprehension and home.enclosing:
+            home = home.enclosing
+        if home is not self.scope:
+            home.bindings[node.target.id] += 2
+            is_global = home.enclosing is None or node.target.id in home.global_names
+            (self.scope.global_names if is_global else self.scope.nonlocal_names).add(node.target.id)
+        self.generic_visit(node)
+
+    def visit_GeneratorExp(self, node: ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp) -> None:
+        self.visit(node.generators[0].iter)
+        departures, self.facts.comprehensions[node] = self.departures, _as_generator(node)
+        self.enter(self.facts.comprehensions[node])
+        self.departures = departures
+
+    def visit_ListComp(self, node: ast.ListComp) -> None:
+        self.visit_GeneratorExp(node)
+
+    def visit_SetComp(self, node: ast.SetComp) -> None:
+        self.visit_GeneratorExp(node)
+
+    def visit_DictComp(self, node: ast.DictComp) -> None:
+        self.visit_GeneratorExp(node)
 
     def visit_Import(self, node: ast.Import | ast.ImportFrom) -> None:
         self.facts.imports.append(node)

@@ -8,41 +8,42 @@ from rcxc.frontend import advice, limits
 from rcxc.frontend.analysis.modules import File
 from rcxc.frontend.analysis.scopes import ScopeFacts, last_name, parameters_of
 
-_EXCEPTIONS = "test for the problem with 'if' first, or return a value that reports it"
-_COMPREHENSION = "make a list of fixed length, such as [0] * 8, and fill it in a 'for' loop"
 _ASYNC = "use @task for things that happen side by side, and wait() to pause"
-_GENERATOR = "use a plain 'for' loop, or a @task"
 
 # By the node's name, since newer Pythons add some: what it is, and what to write instead.
 _UNSUPPORTED = {
-    "Dict": ("dictionaries", "use a tuple indexed by an IntEnum, or a 'match' statement"),
-    "DictComp": ("dictionaries", "use a tuple indexed by an IntEnum, or a 'match' statement"),
-    "MatchMapping": ("dictionaries", "match a number or an enum member"),
-    "Set": ("sets", "use a tuple, as in 'x in (1, 2, 3)'"),
-    "SetComp": ("sets", "use a tuple, as in 'x in (1, 2, 3)'"),
-    "ListComp": ("list comprehensions", _COMPREHENSION),
-    "GeneratorExp": ("generators", _GENERATOR),
-    "Yield": ("generators", _GENERATOR),
-    "YieldFrom": ("generators", _GENERATOR),
-    "Try": ("exceptions", _EXCEPTIONS),
-    "TryStar": ("exceptions", _EXCEPTIONS),
-    "Raise": ("exceptions", "use 'assert condition' to stop the program when something is wrong"),
-    "With": ("'with' statements", "call the methods that begin and end the work yourself"),
+    "MatchMapping": ("mapping patterns", "test for the key with 'in'"),
+    "TryStar": ("exception groups", "use a plain 'except'"),
     "AsyncFunctionDef": ("async functions", _ASYNC),
     "AsyncFor": ("async loops", _ASYNC),
     "AsyncWith": ("async statements", _ASYNC),
     "Await": ("'await' expressions", _ASYNC),
-    "Delete": ("'del' statements", "leave it out: memory is shared out when the program is built"),
-    "JoinedStr": ("f-strings", "the brick has no strings and shows one number: print(value)"),
-    "TemplateStr": ("template strings", "the brick has no strings and shows one number: print(value)"),
-    "MatchClass": ("class patterns", "match a number or an enum member, or use isinstance()"),
+    "TemplateStr": ("template strings", "use an f-string"),
     "MatchStar": ("starred patterns", "give a pattern for each item"),
     "TypeAlias": ("'type' statements", "write a plain assignment, such as Speed = int"),
+}
+# They always stop the robot, so no 'except' may name them. With each, what to write instead.
+FAULTS = {
+    "ZeroDivisionError": "test the divisor with 'if' first",
+    "IndexError": "compare the index with len() first",
+    "LookupError": "catch KeyError, and compare an index with len() first",
+    "RecursionError": "count the depth in a parameter",
+    **dict.fromkeys(
+        ("ArithmeticError", "OverflowError", "FloatingPointError"), "test the operands with 'if' first"
+    ),
+    "MemoryError": "compare len() with a limit of your own first",
 }
 # The commonest nodes, which need not go through the cases.
 _LEAVES = (ast.Name, ast.expr_context, ast.operator, ast.cmpop)
 _ALWAYS_ALLOWED = (ast.Name, ast.Attribute, ast.Call, ast.Expr, ast.If, ast.Return)
-_SPECIAL_METHODS = ("__init__", "__call__")
+_OPERATORS = "add sub mul truediv floordiv mod pow and or xor lshift rshift"
+_OTHER_METHODS = (
+    "init post_init call str repr hash bool int float len getitem setitem delitem contains iter next "
+    "enter exit eq ne lt le gt ge neg pos invert abs"
+)
+_SPECIAL_METHODS = {f"__{name}__" for name in _OTHER_METHODS.split()} | {
+    f"__{prefix}{name}__" for name in _OPERATORS.split() for prefix in ("", "r", "i")
+}
 
 
 def refusal(node: ast.AST) -> tuple[str, str] | None:
@@ -69,8 +70,21 @@ def refusal(node: ast.AST) -> tuple[str, str] | None:
         case ast.FunctionDef(name=name) if name[:2] == "__" == name[-2:] and name not in _SPECIAL_METHODS:
             hint = "did you mean '__init__'?" if set(name) == set("__init__") else ""
             found = f"special methods such as {name}", hint or "give it an ordinary name and call it"
-        case ast.ClassDef(bases=[_, _, *_]):
-            found = "several base classes", "inherit from one, and keep the other in a field"
+        case ast.Delete(targets) if not all(isinstance(target, ast.Subscript) for target in targets):
+            found = (
+                "'del' statements for names",
+                "leave it out: memory is shared out when the program is built",
+            )
+        case ast.GeneratorExp() | ast.ListComp() | ast.SetComp() | ast.DictComp():
+            if any(clause.is_async for clause in node.generators):
+                found = "async comprehensions", _ASYNC
+        case ast.ExceptHandler(ast.expr() as classes):
+            if fault := next(
+                (last_name(each) for each in ast.walk(classes) if last_name(each) in FAULTS), None
+            ):
+                return cannot_catch(fault)
+        case ast.FunctionDef(decorator_list=[*decorators]) if "contextmanager" in map(last_name, decorators):
+            return _check_context_manager(node)
         case ast.ClassDef(keywords=[_, *_]):
             found = "metaclasses and class keywords", "write a plain class"
         case (
@@ -82,6 +96,21 @@ def refusal(node: ast.AST) -> tuple[str, str] | None:
             if len(chain) > limits.CHAIN_LENGTH:
                 found = f"chains of more than {limits.CHAIN_LENGTH} parts", "use a table or a loop"
     return found and (f"{found[0]} are not supported on the brick", found[1])
+
+
+def cannot_catch(name: str) -> tuple[str, str]:
+    return f"{name} cannot be caught: on the brick it always stops the robot", FAULTS[name]
+
+
+def _check_context_manager(function: ast.FunctionDef) -> tuple[str, str] | None:
+    nodes = list(ast.walk(function))
+    first = min((node.lineno for node in nodes if isinstance(node, ast.Yield)), default=0)
+    loops = (inner for node in nodes if isinstance(node, ast.For | ast.While) for inner in ast.walk(node))
+    is_left_early = any(isinstance(node, ast.Return) and node.lineno > first for node in nodes)
+    if not first or is_left_early or any(isinstance(node, ast.Yield) for node in loops):
+        message = "a context manager needs a 'yield' outside any loop, and no 'return' after that"
+        return message, "write the start, then 'try: yield', then 'finally:' and the end"
+    return None
 
 
 def check(file: File) -> list[Diagnostic]:
@@ -120,7 +149,7 @@ def _check_nodes(file: File, refused: list[ast.AST]) -> Iterator[Diagnostic]:
         if isinstance(node, ast.FunctionDef | ast.ClassDef):
             in_loop, in_function = False, isinstance(node, ast.FunctionDef)
         for name, value in ast.iter_fields(node):
-            if name not in ("annotation", "returns", "msg"):
+            if name not in ("annotation", "returns"):
                 is_loop_body = name == "body" and isinstance(node, ast.While | ast.For)
                 for child in value if isinstance(value, list) else [value]:
                     if isinstance(child, ast.AST) and not isinstance(child, _LEAVES):
@@ -133,6 +162,8 @@ def _misplaced(node: ast.AST, in_loop: bool, in_function: bool) -> tuple[str, st
             return f"'{type(node).__name__.lower()}' is outside a loop", "check the indentation"
         case ast.Return() if not in_function:
             return "'return' is outside a function", "check the indentation, or put this code in a function"
+        case ast.Yield() | ast.YieldFrom() if not in_function:
+            return "'yield' is outside a function", "check the indentation, or put this code in a function"
         case ast.FunctionDef() | ast.Lambda():
             names = [parameter.arg for parameter in parameters_of(node)]
             if len(set(names)) < len(names):
@@ -164,7 +195,7 @@ def _check_names(file: File, scope: ScopeFacts, hidden: set[ast.AST]) -> Iterato
                 f"write 'case value if value == {capture.name}:', or use an enum, as in 'case Mode.FAST:'",
                 "warning",
             )
-    if isinstance(scope.node, ast.FunctionDef):
+    if isinstance(scope.node, ast.FunctionDef) and not scope.is_comprehension:
         yield from _check_declarations(file, scope, scope.node)
         yield from _check_forgotten_global(file, scope)
 

@@ -1,21 +1,31 @@
 """Matching a call's arguments with a function's parameters."""
 
 import ast
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rcxc.diagnostics import Span, did_you_mean, error_at
 from rcxc.frontend import advice
 from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.analysis.scopes import last_name, parameters_of
-from rcxc.frontend.evaluate.numbers import hint_for_number, is_numeric, reading_of
+from rcxc.frontend.evaluate import library
+from rcxc.frontend.evaluate.numbers import (
+    WHOLE,
+    collapse,
+    hint_for_number,
+    is_literal,
+    is_numeric,
+    is_real,
+    numeric,
+    reading_of,
+    without_none,
+)
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.values import (
     NONE,
+    Builtin,
     Choice,
     Class,
-    Constant,
     Function,
-    Instance,
     Items,
     TaskValue,
     Value,
@@ -26,6 +36,7 @@ from rcxc.frontend.state.values import (
 
 _TIMES = ("time", "duration", "timeout", "milliseconds")
 _SHORTEST_WAIT = 10
+_KEEP_FLOATS = ("rcx._math", "rcx._clock", "rcx.random")  # The rest of the library rounds what it is given.
 
 
 @dataclass
@@ -98,11 +109,15 @@ def _checked(
     cx: Context, function: Function, parameter: ast.arg, value: Value, node: ast.expr | None, span: Span
 ) -> Value:
     """The library's annotations are enforced, so that a wrong argument is named as such."""
-    if isinstance(value, Choice):
-        return Choice(
-            value.selector, tuple(_checked(cx, function, parameter, o, node, span) for o in value.options)
-        )
     annotation = parameter.annotation
+    if function.scope.file.name in library.MODULES or last_name(annotation or parameter) in ("Any", "object"):
+        return value
+    if isinstance(value, Choice) and not isinstance(annotation, ast.BinOp):
+        value = collapse(cx, value, span) if value.payloads else without_none(cx, value, span)
+    if isinstance(value, Choice):
+        return replace(
+            value, options=tuple(_checked(cx, function, parameter, o, node, span) for o in value.options)
+        )
     if isinstance(annotation, ast.BinOp):  # `X | None`
         if value == NONE:
             return value
@@ -110,9 +125,9 @@ def _checked(
     assert annotation is not None
     wanted = last_name(annotation.value if isinstance(annotation, ast.Subscript) else annotation)
     name = _shown_name(function)
-    if wanted in ("int", "bool"):
-        if isinstance(value, Constant) and isinstance(value.value, float):
-            return _whole(name, parameter.arg, value.value, span)
+    if wanted in ("int", "bool", "float"):
+        if is_real(value) and function.scope.file.name not in _KEEP_FLOATS:
+            return _whole(cx, name, parameter.arg, value, wanted == "float", span)
         if not is_numeric(value):
             message = f"{name}() needs a number for '{parameter.arg}', but this is {describe(value)}"
             raise error_at(span, message, hint_for_number(value))
@@ -120,7 +135,7 @@ def _checked(
         if reading := reading_of(value):
             message = f"{name}() needs a function, but this is {describe(value)}"
             raise error_at(span, message, f"give one that reads it, such as a lambda with .{reading} in it")
-        if not (function_name(value) or isinstance(value, Instance)):
+        if not (function_name(value) or class_of(value)):
             raise error_at(
                 span, f"{name}() needs a function, but this is {describe(value)}", _as_function(value, node)
             )
@@ -134,18 +149,19 @@ def _checked(
     return value
 
 
-def _whole(function: str, parameter: str, number: float, span: Span) -> Constant:
-    is_time = parameter in _TIMES
-    # `0.29 * 100` is meant as 29, and `wait(1.0)` as a second.
-    if abs(number - round(number)) < 1e-9 and not (is_time and 0 < number < _SHORTEST_WAIT):
-        return Constant(round(number))
-    if is_time and number < 100:
-        hint = f"times are whole milliseconds: for {number:g} seconds write {round(number * 1000)}"
-    elif 0 < abs(number) < 1 and parameter == "duty":
-        hint = f"power is in whole percent: write {round(number * 100)}"
-    else:
-        hint = "use int() or round(), or divide with //"
-    raise error_at(span, f"{function}() needs a whole number, but this is the float {number!r}", hint)
+def _whole(cx: Context, function: str, parameter: str, value: Value, takes_floats: bool, span: Span) -> Value:
+    """A float that was written out may be meant in other units: `wait(0.5)`, or `dc(0.8)`."""
+    number, hint = numeric(value), ""
+    if number is not None and is_literal(value):
+        if parameter in _TIMES and 0 < number < _SHORTEST_WAIT:
+            hint = f"times are milliseconds: for {number:g} seconds write {round(number * 1000)}"
+        elif parameter == "duty" and 0 < abs(number) < 1:
+            hint = f"power is in percent: write {round(number * 100)}"
+    # `0.29 * 100` is meant as 29.
+    if not hint and (takes_floats or (number is not None and abs(number - round(number)) < 1e-9)):
+        return cx.call(Builtin("round"), [value], span)
+    shown = "a float" if number is None else f"the float {number!r}"
+    raise error_at(span, f"{function}() needs a whole number, but this is {shown}", hint or WHOLE)
 
 
 def _as_function(value: Value, node: ast.expr | None) -> str:

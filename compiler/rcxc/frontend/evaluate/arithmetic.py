@@ -1,17 +1,27 @@
 """Arithmetic. Constants are folded at full precision; the rest becomes IR."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import isfinite
 from typing import Any
 
 from rcxc.diagnostics import Span, error_at
-from rcxc.frontend import advice, limits
-from rcxc.frontend.evaluate.numbers import expr_of, is_literal, is_numeric, numeric, stabilise, whole_constant
+from rcxc.frontend import limits
+from rcxc.frontend.evaluate import floats, library
+from rcxc.frontend.evaluate.numbers import (
+    collapse,
+    expr_of,
+    float_of,
+    is_literal,
+    is_numeric,
+    is_real,
+    numeric,
+    stabilise,
+    without_none,
+)
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.errors import not_static
 from rcxc.frontend.state.shapes import as_number, join_kinds
-from rcxc.frontend.state.values import Constant, Member, Number, Scalar, Value
+from rcxc.frontend.state.values import Choice, Constant, Member, Number, Scalar, Value, is_static
 from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
 
@@ -23,6 +33,8 @@ _SHIFTS = (ir.BinaryOp.SHIFT_LEFT, ir.BinaryOp.SHIFT_RIGHT)
 def unary(cx: Context, op: ir.UnaryOp, operand: Value, span: Span) -> Value:
     if numeric(operand) is not None:
         return _fold(arithmetic.UNARY[op], span, operand)
+    if is_real(operand) and op is not ir.UnaryOp.INVERT:
+        return Number(ir.FloatUnary(ir.FloatUnaryOp[op.name], float_of(cx, operand, span)), Scalar.FLOAT)
     return Number(ir.Unary(op, expr_of(cx, operand, span), span))
 
 
@@ -39,10 +51,13 @@ def binary(cx: Context, op: ir.BinaryOp, left: Value, right: Value, span: Span) 
         if op in _EXTREMES and (isinstance(left, Member) or isinstance(right, Member)):
             return left if arithmetic.BINARY[op](first, second) == first else right  # type: ignore[arg-type]
         return _fold(arithmetic.BINARY[op], span, left, right)
+    if (is_real(left) or is_real(right)) and op not in (*_BITWISE, *_SHIFTS):
+        return floats.binary(cx, op, left, right, span)
+    low, high = cx.int_type.bounds
     for wide, other in ((first, right), (second, left)):
         # A bound that no number on the brick can reach changes nothing.
         if wide is not None and (
-            wide > ir.INT_MAX if op is ir.BinaryOp.MIN else op is ir.BinaryOp.MAX and wide < ir.INT_MIN
+            wide > high if op is ir.BinaryOp.MIN else op is ir.BinaryOp.MAX and wide < low
         ):
             return Number(expr_of(cx, other, span))
     expr = ir.Binary(op, expr_of(cx, left, span), expr_of(cx, right, span), span)
@@ -59,16 +74,14 @@ def power(cx: Context, base: Value, exponent: Value, span: Span) -> Value:
         ):
             raise too_large(span)
         return _fold(operator.pow, span, base, exponent)
-    if second is None and is_numeric(exponent):
-        raise not_static(
-            span, "the exponent must be a constant", "for a power of two write 1 << n; else use a loop"
-        )
-    count = whole_constant(cx, exponent, span, "an exponent")
-    if count < 0:
-        raise not_static(span, "a negative exponent gives a float", advice.NO_FRACTIONS)
+    if is_real(base) or is_real(exponent) or (second is not None and second < 0):
+        return floats.power(cx, base, exponent, span)
+    if second is None:
+        operands = (Number(expr_of(cx, operand, span)) for operand in (base, exponent))
+        return library.call(cx, "_whole_power", span, *operands)
     factor = stabilise(cx, Number(expr_of(cx, base, span)), span)
-    # From the 16th power on only -1, 0 and 1 fit, and for them only the parity counts.
-    count = min(count, 16 + count % 2)
+    # From there on only -1, 0 and 1 fit, and for them only the parity counts.
+    count = min(int(second), cx.int_type.bits + int(second) % 2)
     result: Value = factor if count else Constant(1)
     for _ in range(count - 1):
         result = binary(cx, ir.BinaryOp.MULTIPLY, result, factor, span)
@@ -76,12 +89,12 @@ def power(cx: Context, base: Value, exponent: Value, span: Span) -> Value:
 
 
 def divide(cx: Context, left: Value, right: Value, span: Span) -> Value:
-    if numeric(left) is None or numeric(right) is None:
-        for operand in (left, right):
-            if not is_numeric(operand):
-                expr_of(cx, operand, span)
-        raise not_static(span, "'/' gives a float, and the brick has only whole numbers", "use // instead")
+    for operand in (left, right):
+        if not is_numeric(operand):
+            expr_of(cx, operand, span)
     _check_divisor(cx, right, span)
+    if numeric(left) is None or numeric(right) is None:
+        return floats.divide(cx, left, right, span)
     return _fold(operator.truediv, span, left, right)
 
 
@@ -114,5 +127,15 @@ def too_large(span: Span) -> Exception:
     return error_at(
         span,
         f"this constant is too large: the limit while building is {limits.CONSTANT_BITS} bits",
-        f"the brick's own numbers go from {ir.INT_MIN} to {ir.INT_MAX}",
+        "the brick's own numbers have 16 or 32 bits",
     )
+
+
+def as_operands(cx: Context, values: Sequence[Value], span: Span) -> list[Value]:
+    """Without `None`. A choice among numbers becomes one number, unless each option could be folded."""
+    values = [without_none(cx, value, span) for value in values]
+    choices = [value for value in values if isinstance(value, Choice)]
+    is_foldable = (
+        len(choices) == 1 and not choices[0].payloads and sum(map(is_static, values)) == len(values) - 1
+    )
+    return values if is_foldable else [collapse(cx, v, span) if isinstance(v, Choice) else v for v in values]

@@ -4,15 +4,26 @@ import ast
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
-from rcxc.frontend.analysis.modules import Origin
-from rcxc.frontend.evaluate import imports, sequences, tagged_unions, variables
+from rcxc.frontend.analysis.modules import Origin, shown_name
+from rcxc.frontend.evaluate import (
+    enums,
+    imports,
+    library,
+    methods,
+    records,
+    reuse,
+    sequences,
+    variables,
+)
 from rcxc.frontend.evaluate.branches import distribute
-from rcxc.frontend.evaluate.numbers import hint_for_number, stabilise
+from rcxc.frontend.evaluate.numbers import hint_for_number, stabilise, without_none
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Cell
 from rcxc.frontend.state.errors import AlreadyReportedError, not_static
+from rcxc.frontend.state.lessons import Need
 from rcxc.frontend.state.shapes import as_number
 from rcxc.frontend.state.values import (
+    ArrayList,
     Builtin,
     Choice,
     Class,
@@ -21,14 +32,17 @@ from rcxc.frontend.state.values import (
     Function,
     Instance,
     Items,
+    Layout,
     Member,
     Method,
     Module,
     Number,
-    NumberList,
+    Record,
     Scalar,
+    StaticList,
     Super,
     TaskValue,
+    Text,
     Value,
     class_of,
     describe,
@@ -36,12 +50,11 @@ from rcxc.frontend.state.values import (
 )
 
 TASK_METHODS = ("start", "stop", "running")
-RESIZING_METHODS = ("append", "extend", "insert", "pop", "remove", "clear")
 
 
 def get(cx: Context, owner: Value, name: str, span: Span) -> Value:
     if isinstance(owner, Choice):
-        owner = tagged_unions.without_none(cx, owner, span)
+        owner = without_none(cx, owner, span)
         return distribute(cx, [owner], span, lambda option: get(cx, option, name, span))
     found = find(cx, owner, name, span)
     if found is None:
@@ -50,14 +63,20 @@ def get(cx: Context, owner: Value, name: str, span: Span) -> Value:
 
 
 def find(cx: Context, owner: Value, name: str, span: Span) -> Value | None:
+    if found := records.find_field(cx, owner, name, span):
+        return found
     match owner:
         case Instance():
-            if name in owner.fields and cx.env.get(owner.fields[name]) is not None:
-                return variables.load(cx, owner.fields[name], span)
             found = _class_attribute(cx, owner.owner.lineage(), owner, name, span)
             if found and name in cx.inputs.assigned_attributes:
                 variables.assume_unbound(cx, field_cell(cx, owner, name))
             return found
+        case (
+            Class(layout=Layout(is_tuple=True) as layout) | Items(owner=Class(layout=Layout() as layout))
+        ) if name == "_fields":
+            return Items(tuple(map(Constant, layout.names)))
+        case Class() | Function() if name == "__name__":
+            return Constant(owner.name.rpartition(".")[2])
         case Class():
             return owner.members.get(name) or _class_attribute(cx, owner.lineage(), owner, name, span)
         case Module():
@@ -67,8 +86,23 @@ def find(cx: Context, owner: Value, name: str, span: Span) -> Value | None:
             return found or (Builtin("object.__init__") if name == "__init__" else None)
         case Member() if name in ("value", "name"):
             return owner.value if name == "value" else Constant(owner.name)
-        case Number(kind=Class() as enum) if name == "value":
+        case Number(kind=Class(is_enum=True) as enum) if name == "value":
             return _value_of_member(cx, owner, enum, span)
+        case Number(kind=Class(is_enum=True) as enum) if name == "name":
+            return get(cx, enums.as_choice(cx, owner, enum, span), name, span)
+        case Record(cls):
+            return _class_attribute(cx, cls.lineage(), owner, name, span)
+        case Items(owner=Class()) if name == "_replace":
+            return Builtin("dataclasses.replace", owner)
+        case Items(owner=Class() as cls) if found := _class_attribute(cx, cls.lineage(), owner, name, span):
+            return found
+        case StaticList() | ArrayList() | Items() if name[0] != "_" and hasattr(
+            tuple if isinstance(owner, Items) else list, name
+        ):
+            method = library.find(cx, name, library.LISTS)
+            return Method(method, owner) if isinstance(method, Function) else None
+        case Constant(value=str()) | Text() if name[0] != "_" and hasattr(str, name):
+            return Builtin(f"str.{name}", owner)
         case Member(owner=enum) | Number(kind=Class() as enum):
             cx.cache.kinds.rely_on(owner)
             return _class_attribute(cx, enum.lineage(), owner, name, span)
@@ -83,10 +117,23 @@ def set_(cx: Context, owner: Value, name: str, value: Value, span: Span) -> None
     match owner:
         case Choice():
             stable = stabilise(cx, value, span)
-            owner = tagged_unions.without_none(cx, owner, span)
+            owner = without_none(cx, owner, span)
             distribute(cx, [owner], span, lambda option: set_(cx, option, name, stable, span))
         case Instance():
-            _set_field(cx, owner, name, value, span)
+            _set_field(cx, owner, owner.owner, name, value, span)
+        case Number(kind=Class(is_enum=False) as cls):
+            _set_field(cx, owner, cls, name, value, span)
+        case Record(cls) | Items(owner=Class() as cls):
+            how = (
+                f"value._replace({name}=...)"
+                if isinstance(owner, Items)
+                else f"dataclasses.replace(value, {name}=...)"
+            )
+            raise error_at(
+                span,
+                f"'{name}' cannot be assigned, since a {cls.name} never changes",
+                f"make a new one: {how}",
+            )
         case Class(scope=scope, is_enum=False) | Module(scope=scope) if (
             scope and scope.file.origin is not Origin.CORE
         ):
@@ -100,46 +147,45 @@ def set_(cx: Context, owner: Value, name: str, value: Value, span: Span) -> None
             )
 
 
-def class_cell(cx: Context, lineage: list[Class], name: str) -> Cell | None:
-    for scope in (cls.scope for cls in lineage if cls.scope):
-        if variables.is_bound(cx, scope, name):
-            return scope.cells[name]
-        if name in cx.inputs.changed_class_attributes:
-            variables.assume_unbound(cx, variables.cell_in(cx, scope, name))
-    return None
-
-
 def field_cell(cx: Context, instance: Instance, name: str) -> Cell:
     if name not in instance.fields:
-        is_volatile = name in instance.owner.changing_fields or (
-            name in cx.inputs.changed_attributes and not _is_core(instance.owner)
+        is_volatile = (
+            name in instance.owner.changing_fields
+            or cx.lessons.has(instance.owner, Need.REWRITTEN)
+            or (name in cx.inputs.changed_attributes and not variables.is_core(instance.owner))
         )
-        instance.fields[name] = Cell(f"{instance.name}.{name}", instance.home, is_volatile=is_volatile)
+        instance.fields[name] = Cell(
+            f"{instance.name}.{name}", instance.home, (instance.key, name), is_volatile=is_volatile
+        )
     return instance.fields[name]
 
 
-def _is_core(cls: Class) -> bool:
-    return cls.scope is not None and cls.scope.file.origin is Origin.CORE
+def store_field(cx: Context, owner: Value, name: str, value: Value, span: Span) -> None:
+    if isinstance(owner, Instance):
+        reuse.store(cx, field_cell(cx, owner, name), value, span)
+    else:
+        assert isinstance(owner, Number) and isinstance(owner.kind, Class)
+        records.set_pooled_field(cx, owner, owner.kind, name, value, span)
 
 
-def _set_field(cx: Context, instance: Instance, name: str, value: Value, span: Span) -> None:
-    cell = class_cell(cx, instance.owner.lineage(), name)
+def _set_field(cx: Context, owner: Value, cls: Class, name: str, value: Value, span: Span) -> None:
+    cell = methods.class_cell(cx, cls.lineage(), name)
     declared = variables.load(cx, cell, span) if cell else None
     if isinstance(declared, Descriptor) and declared.decorator == "property":
         if declared.setter is None:
             raise error_at(span, f"the property '{name}' has no setter", f"add a method under @{name}.setter")
-        cx.call(declared.setter, [instance, value], span)
-    elif _is_core(instance.owner) and cx.file.origin is Origin.USER:
+        cx.call(declared.setter, [owner, value], span)
+    elif variables.is_core(cls) and cx.file.origin is Origin.USER:
         hint = f"call it: {name}(...)" if declared else "keep the value in a variable of your own"
-        raise error_at(span, f"'{name}' cannot be assigned on {describe(instance)}", hint)
+        raise error_at(span, f"'{name}' cannot be assigned on {describe(owner)}", hint)
     else:
-        variables.store(cx, field_cell(cx, instance, name), value, span)
+        store_field(cx, owner, name, value, span)
 
 
 def _class_attribute(
     cx: Context, lineage: list[Class], receiver: Value, name: str, span: Span
 ) -> Value | None:
-    cell = class_cell(cx, lineage, name)
+    cell = methods.class_cell(cx, lineage, name)
     if cell is None:
         return None
     found = variables.load(cx, cell, span)
@@ -170,7 +216,7 @@ def _value_of_member(cx: Context, member: Number, enum: Class, span: Span) -> Va
         return Number(member.expr, is_stable=member.is_stable)
     # Otherwise the members are numbered in order.
     values = tuple(each.value for each in members)
-    return sequences.pick(cx, values, Number(member.expr), span, is_checked=True)
+    return sequences.pick(cx, values, Number(member.expr), span)
 
 
 def _constructors(cls: Class) -> list[tuple[Class, ast.FunctionDef]]:
@@ -201,13 +247,18 @@ def _skipped_constructor(cls: Class, field: str) -> Class | None:
 def _missing_error(cx: Context, owner: Value, name: str, span: Span) -> Exception:
     cls = owner if isinstance(owner, Class) else owner.after if isinstance(owner, Super) else class_of(owner)
     match owner:
-        case Number(kind=Class()) if name == "name":
-            return not_static(span, "a member's name is a string", "the brick has no strings: use .value")
         case _ if cls:
             known = [n for base in cls.lineage() if base.scope for n in base.scope.cells]
-            known += list(owner.fields) if isinstance(owner, Instance) else []
+            known += (
+                owner.fields
+                if isinstance(owner, Instance)
+                else owner.names
+                if isinstance(owner, Record)
+                else ()
+            )
+            known += cls.layout.names if cls.layout else ()
             hint = advice.unknown_attribute(
-                [base.name for base in cls.lineage() if _is_core(base)], name, known
+                [base.name for base in cls.lineage() if variables.is_core(base)], name, known
             )
             if name in cls.changing_fields or name in known or _is_local_of_constructor(cls, name):
                 hint = f"give it a first value in __init__, as in self.{name} = 0"
@@ -220,15 +271,15 @@ def _missing_error(cx: Context, owner: Value, name: str, span: Span) -> Exceptio
         case Module() if owner.scope and name in owner.scope.facts.bindings and cx.diagnostics.failures:
             return AlreadyReportedError()
         case Module():
-            shown = owner.name.removeprefix("rcx.")
+            shown = shown_name(owner.name)
             hint = advice.unknown_attribute([shown], name, imports.public_names(cx, owner))
             return error_at(span, f"the module {shown} has no '{name}'", hint)
-        case NumberList() | Items(is_list=True) if name in RESIZING_METHODS:
-            return error_at(
-                span, f"'{name}' is not supported, since lists cannot grow or shrink", advice.FIXED_LISTS
+        case StaticList() | ArrayList() | Items():
+            hint = (
+                "use a list, with square brackets"
+                if hasattr(list, name)
+                else advice.unknown_attribute([], name, dir(list))
             )
-        case NumberList() | Items():
-            return error_at(span, f"'{name}' is not supported on {describe(owner)}", "write a 'for' loop")
         case Number(kind=Scalar.INT):
             # Once the call is inlined or the loop unrolled, it may turn out to be a member of one IntEnum.
             hint = "leave out the dot; to use an IntEnum's own names, keep plain numbers out of the variable"

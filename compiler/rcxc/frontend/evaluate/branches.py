@@ -2,18 +2,45 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
 from rcxc.diagnostics import Span
-from rcxc.frontend.evaluate.numbers import expr_of, is_zero_or_one, stabilise
+from rcxc.frontend.evaluate.numbers import (
+    expr_of,
+    is_real,
+    is_zero_or_one,
+    selected,
+    stabilise,
+    whole_constant,
+)
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Changes
 from rcxc.frontend.state.errors import UnreachableError
-from rcxc.frontend.state.shapes import Keep, as_number, common_hole, fill, join_kinds, split
-from rcxc.frontend.state.undoable import Exit, Jump
-from rcxc.frontend.state.values import NONE, Choice, Number, Scalar, Value
+from rcxc.frontend.state.shapes import (
+    Keep,
+    as_float,
+    as_number,
+    common_hole,
+    fill,
+    join_kinds,
+    split,
+    zero_for,
+)
+from rcxc.frontend.state.undoable import Cleanup, Exit, Jump
+from rcxc.frontend.state.unification import family
+from rcxc.frontend.state.values import (
+    NONE,
+    ArrayList,
+    Choice,
+    Constant,
+    Number,
+    Value,
+    is_static,
+    parts,
+    with_parts,
+)
 from rcxc.ir import nodes as ir
 
 LINEAR_DISPATCH = 4  # With more options, a binary search takes fewer tests.
@@ -57,17 +84,43 @@ def join_two(cx: Context, condition: ir.Expr, span: Span, arms: list[Arm]) -> Va
 def choose(cx: Context, choice: Choice, span: Span, action: Callable[[Value], Value | None]) -> Value:
     """Apply `action` to each option, and emit a dispatch on the selector."""
     cx.charge(span, len(choice.options))
-    selector = stabilise(cx, choice.selector, span)
+    selector, *_ = stable = [stabilise(cx, part, span) for part in parts(choice)]
     index = expr_of(cx, selector, span)
-    arms = fork(cx, [partial(action, option) for option in choice.options])
+    options = with_parts(choice, stable)
+    assert isinstance(options, Choice)
+    arms = fork(cx, [partial(action, option) for option in options.options])
     values = tuple(arm.value for arm in arms)
-    if not any(arm.body for arm in arms) and all(split(cx, value, Keep.ALL)[1] == [] for value in values):
-        if len(set(values)) == 1:
-            return values[0]
-        return table_lookup(cx, values, index, "table", span) or Choice(selector, values)
+    if not any(arm.body for arm in arms):
+        if all(map(is_static, values)):
+            return among_constants(cx, values, selector, span)
+        if choice.payloads and (numbers := _plain_numbers(cx, arms)):
+            if len(numbers) > 2:
+                return selected(cx, selector, numbers, span)
+            either = _select(index, numbers[-1].expr, numbers[0].expr)
+            return Number(either, join_kinds([number.kind for number in numbers]))
     value = _common_value(cx, arms, span)
     cx.state.body += _dispatch(index, arms, 0, span)
     return _if_reached(cx, value)
+
+
+def among_constants(cx: Context, values: tuple[Value, ...], selector: Value, span: Span) -> Value:
+    """`values[selector]`, for a selector that is valid and stable."""
+    index, distinct = expr_of(cx, selector, span), tuple(dict.fromkeys(values))
+    if len(distinct) == 1:
+        return values[0]
+    if found := table_lookup(cx, values, index, "table", span):
+        return found
+    if isinstance(first := values[0], ArrayList) and first.start and len(set(map(family, values))) == 1:
+        starts = [whole_constant(cx, parts(row)[0], span, "a row") for row in values]
+        if starts != [place * first.row_length for place in range(len(starts))]:
+            return replace(first, start=among_constants(cx, tuple(map(Constant, starts)), selector, span))
+        return replace(
+            first, start=Number(ir.Binary(ir.BinaryOp.MULTIPLY, index, ir.Const(first.row_length), span))
+        )
+    if len(distinct) < len(values) and all(isinstance(value, Constant) for value in values):
+        places = ir.LookupTable("choice", tuple(map(distinct.index, values)))
+        return Choice(Number(ir.Element(places, index, span)), distinct)
+    return Choice(selector, values)
 
 
 def distribute(
@@ -112,11 +165,23 @@ def fork(cx: Context, actions: Sequence[Action]) -> list[Arm]:
 
 
 def jump(cx: Context, exit: Exit, span: Span) -> None:
+    unwind(cx, exit.handlers)
+    if not cx.env.is_reachable:
+        return
     if exit.guards != cx.guards:
         cx.charge_items(cx.env.writes_since(exit.checkpoint) // CHEAP_WRITES, span)
         cx.state.jumps.append(Jump(exit, cx.env.changes_since(exit.checkpoint)))
     cx.state.body.append(exit.jump(exit.label, span))
     cx.env.is_reachable = False
+
+
+def unwind(cx: Context, kept: int) -> None:
+    """Write the clean-ups that a jump passes on its way out."""
+    handlers = cx.state.handlers
+    for depth in reversed(range(kept, len(handlers))):
+        if isinstance(handler := handlers[depth], Cleanup) and handler.on_jump and cx.env.is_reachable:
+            with cx.state.override(handlers=handlers[:depth]):
+                handler.on_jump()
 
 
 def take_jumps(cx: Context, exit: Exit) -> list[Jump]:
@@ -141,7 +206,7 @@ def join_jumps(cx: Context, exit: Exit) -> bool:
 @contextmanager
 def block(cx: Context, name: str, span: Span) -> Iterator[Exit]:
     """Code that may be left early. It becomes a `Block` only if the exit is conditional."""
-    exit = Exit(ir.Label(name), cx.env.checkpoint(), cx.guards)
+    exit = Exit(ir.Label(name), cx.env.checkpoint(), cx.guards, handlers=len(cx.state.handlers))
     try:
         with cx.capture() as body:
             try:
@@ -168,9 +233,19 @@ def _if_reached(cx: Context, value: Value) -> Value:
 
 
 def _plain_numbers(cx: Context, arms: list[Arm]) -> list[Number]:
-    if any(arm.body for arm in arms) or common_hole(cx, tuple(arm.value for arm in arms)) is None:
+    values = tuple(arm.value for arm in arms)
+    if any(arm.body for arm in arms):
         return []
-    return [number for arm in arms if (number := as_number(cx, arm.value))]
+    if _meet_as_floats(cx, values):
+        return [number for value in values if (number := as_float(cx, value))]
+    return [number for value in values if (number := as_number(cx, value))] if common_hole(cx, values) else []
+
+
+def _meet_as_floats(cx: Context, values: tuple[Value, ...]) -> bool:
+    """Constants alone stay a choice, which keeps their precision and needs no float on the brick."""
+    return (
+        any(map(is_real, values)) and not all(map(is_static, values)) and all(as_float(cx, v) for v in values)
+    )
 
 
 def _select(condition: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir.Expr:
@@ -184,23 +259,33 @@ def _select(condition: ir.Expr, then: ir.Expr, otherwise: ir.Expr) -> ir.Expr:
 def _common_value(cx: Context, arms: list[Arm], span: Span) -> Value:
     """One value for all the arms; each gets the statements that fill it in."""
     live = [arm for arm in arms if arm.changes is not None]
+    if _meet_as_floats(cx, tuple(arm.value for arm in live)):
+        for arm in live:
+            arm.value = as_float(cx, arm.value) or arm.value
     pieces = [split(cx, arm.value, Keep.TABLES) for arm in live]
     if not live:
         return NONE
     is_uniform = all(shape == pieces[0][0] for shape, _ in pieces)
     variables = [ir.Var("value", span) for _ in pieces[0][1]] if is_uniform else [ir.Var("choice", span)]
+    if not is_uniform:
+        pieces = [split(cx, arm.value, Keep.ALL) for arm in live]
+    payloads = [[ir.Var("value", span) for _ in numbers] for _, numbers in pieces]
     for place, (arm, (_, numbers)) in enumerate(zip(live, pieces, strict=True)):
         with cx.capture() as ending:
-            if not is_uniform:
-                arm.value = stabilise(cx, arm.value, span)
-                numbers = [Number(ir.Const(place), Scalar.INT)]
-            for variable, number in zip(variables, numbers, strict=True):
+            given = [(variables[0], Number(ir.Const(place)))] if not is_uniform else []
+            for variable, number in (
+                *given,
+                *zip(variables if is_uniform else payloads[place], numbers, strict=True),
+            ):
                 cx.assign(variable, number, span)
         arm.body += ending
     if is_uniform:
         return fill(pieces[0][0], map(cx.load, variables))
-    cx.routine.is_private = True
-    return Choice(cx.load(variables[0]), tuple(arm.value for arm in live))
+    # A choice is copied whole, so the numbers of the options that were not chosen need a value too.
+    for variable in (variable for payload in payloads for variable in payload):
+        cx.emit(ir.Assign(variable, zero_for(variable.type is ir.Type.FLOAT), span))
+    options = (fill(shape, map(cx.load, own)) for (shape, _), own in zip(pieces, payloads, strict=True))
+    return Choice(cx.load(variables[0]), tuple(options))
 
 
 def _dispatch(index: ir.Expr, arms: list[Arm], first: int, span: Span) -> ir.Body:

@@ -1,19 +1,46 @@
-"""Python's built-in functions, and those of `enum` and `typing`."""
+"""Python's built-in functions, and those of the modules that the compiler supplies."""
 
 import ast
+import inspect
+import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
-from inspect import getfullargspec
 from typing import NamedTuple
 
 from rcxc.diagnostics import Span, error_at
-from rcxc.frontend import advice
 from rcxc.frontend.analysis.scopes import parameters_of
-from rcxc.frontend.evaluate import arithmetic, comparisons, counting, primitives, sequences, tasks, variables
+from rcxc.frontend.evaluate import (
+    arithmetic,
+    comparisons,
+    comprehensions,
+    library,
+    lists,
+    methods,
+    number_builtins,
+    objects,
+    primitives,
+    printing,
+    records,
+    sequences,
+    string_methods,
+    tasks,
+    text,
+    variables,
+)
 from rcxc.frontend.evaluate.arguments import Arguments
 from rcxc.frontend.evaluate.branches import distribute
-from rcxc.frontend.evaluate.numbers import expr_of, is_literal, is_numeric, numeric, stabilise, truth_value
+from rcxc.frontend.evaluate.numbers import (
+    expr_of,
+    is_literal,
+    is_numeric,
+    is_real,
+    numeric,
+    stabilise,
+    string_of,
+    truth_value,
+    whole_constant,
+)
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.errors import not_static
 from rcxc.frontend.state.values import (
@@ -27,141 +54,69 @@ from rcxc.frontend.state.values import (
     Function,
     Instance,
     Items,
+    IteratorValue,
+    List,
     Marker,
     Number,
-    NumberList,
     Range,
-    Reversed,
     Scalar,
     Super,
     Value,
+    Window,
+    Zipped,
     class_of,
     describe,
-    is_static,
 )
 from rcxc.ir import nodes as ir
-from rcxc.ir.primitives import Effect
 
 _ZERO, _ONE = Constant(0), Constant(1)
-_EMPTY = Items(())
-_MANY = 1000
+_EMPTY, _NO_TEXT = Items(()), Constant("")
+_TYPE_TESTS: dict[str, Callable[[Value], bool]] = {
+    "int": lambda value: is_numeric(value) and not is_real(value),
+    "float": is_real,
+    "bool": lambda value: describe(value) == describe(FALSE),
+    "str": text.is_text,
+    "tuple": lambda value: isinstance(value, Items),
+    "list": lambda value: isinstance(value, List),
+}
 
 
 class _Signature(NamedTuple):
     action: Callable[..., Value | None]  # Takes the context, the span, and the built-in's own parameters.
     usage: str
-    keyword: str = ""  # The last parameter may be given by this name.
+    takes_none: bool = False
+    takes_choices: bool = False  # Otherwise it is called once for each option.
 
 
 def call(cx: Context, builtin: Builtin, arguments: Arguments, span: Span) -> Value:
     name = builtin.name
     if name.startswith("_brick."):
-        primitive = partial(primitives.call, cx, name.removeprefix("_brick."), span)
-        return distribute(cx, arguments.positional, span, primitive)
-    signature = _BUILTINS[name]
-    values = [*arguments.positional, *arguments.keywords.values()]
-    if builtin.receiver is not None:
-        values.insert(0, builtin.receiver)
-    if set(arguments.keywords) - {signature.keyword} or len(values) not in _arity(signature.action):
+        return primitives.call(cx, name.removeprefix("_brick."), arguments.positional, span)
+    if name.startswith("str.") and builtin.receiver:
+        return string_methods.call(cx, name.removeprefix("str."), builtin.receiver, arguments, span)
+    action, usage, takes_none, takes_choices = _BUILTINS[name]
+    values = [*filter(None, [builtin.receiver]), *arguments.positional]
+    try:
+        _parameters(action).bind(cx, span, *values, **arguments.keywords)
+    except TypeError:
         shown = name.rpartition(".")[2]
-        raise error_at(span, f"{shown}() does not take these arguments on the brick", signature.usage)
-    where = arguments.span(cx, 0, span) if name == "print" else span
-    return distribute(cx, values, span, partial(signature.action, cx, where))
+        raise error_at(span, f"{shown}() does not take these arguments on the brick", usage) from None
+    where = arguments.span(cx, 0, span) if name == "print" and len(values) == 1 else span
+    if not takes_none:
+        values = arithmetic.as_operands(cx, values, span)
+    bound = partial(action, cx, where, **arguments.keywords)
+    return (bound(*values) or NONE) if takes_choices else distribute(cx, values, span, bound)
 
 
 @cache
-def _arity(action: Callable[..., object]) -> range:
-    spec = getfullargspec(action)
-    named = len(spec.args) - 2
-    return range(named - len(spec.defaults or ()), (_MANY if spec.varargs else named) + 1)
-
-
-def _print(cx: Context, span: Span, value: Value) -> None:
-    if isinstance(value, Constant) and isinstance(value.value, str):
-        hint = "the display shows one number: print(42), or speaker.beep() to signal"
-        raise error_at(span, "the brick cannot print text, since it has no strings", hint)
-    cx.emit(ir.Do(Effect.PRINT, (expr_of(cx, value, span),), span))
-
-
-def _int(cx: Context, span: Span, value: Value = _ZERO) -> Value:
-    constant = numeric(value)
-    if constant is not None:
-        return Constant(int(constant), is_literal(value))
-    return Number(expr_of(cx, value, span), is_stable=isinstance(value, Number) and value.is_stable)
-
-
-def _round(cx: Context, span: Span, value: Value, digits: Value = NONE) -> Value:
-    constant, places = numeric(value), numeric(digits)
-    if digits == NONE:
-        return _int(cx, span, value) if constant is None else Constant(round(constant), is_literal(value))
-    if constant is None or not isinstance(places, int) or abs(places) > _MANY:
-        raise not_static(
-            span, "round() takes a number of digits only for constants", "use (x + 5) // 10 * 10"
-        )
-    try:
-        return Constant(round(constant, places), is_literal(value))
-    except OverflowError:
-        raise arithmetic.too_large(span) from None
-
-
-def _float(cx: Context, span: Span, value: Value) -> Value:
-    if numeric(value) is None:
-        raise not_static(span, "floats are not supported on the brick", advice.NO_FRACTIONS)
-    return arithmetic.binary(cx, ir.BinaryOp.MULTIPLY, value, Constant(1.0), span)
-
-
-def _reduce(cx: Context, op: ir.BinaryOp, start: Value | None, numbers: Value, span: Span) -> Value:
-    if isinstance(numbers, NumberList) and numbers.array.length > sequences.SHORT_LIST:
-        total = ir.Var("total" if op is ir.BinaryOp.ADD else op.value, span)
-        first = start or sequences.element(cx, numbers, ir.Const(0), span)
-        cx.assign(total, Number(expr_of(cx, first, span)), span)
-        with sequences.each_element(cx, numbers, 0 if start else 1, span) as element:
-            cx.emit(ir.Assign(total, ir.Binary(op, ir.Load(total), expr_of(cx, element, span), span), span))
-        return cx.load(total)
-    items = [*filter(None, [start]), *sequences.items_of(cx, numbers, span)]
-    cx.charge(span, len(items))
-    if not items:
-        raise error_at(span, f"{op.value}() has nothing to choose from", "give it at least one number")
-    if len(items) > sequences.SHORT_LIST:
-        items = [stabilise(cx, item, span) for item in items]
-    result = items[0]
-    for count, item in enumerate(items[1:], 1):
-        if op is ir.BinaryOp.ADD and result == _ZERO and isinstance(item, Number):
-            result = _int(cx, span, item)
-        else:
-            result = distribute(cx, [result, item], span, lambda a, b: arithmetic.binary(cx, op, a, b, span))
-        if count % 16 == 0:  # Keep the tree shallow.
-            result = stabilise(cx, result, span)
-    return result
-
-
-def _sum(cx: Context, span: Span, values: Value, start: Value = _ZERO) -> Value:
-    values = sequences.consume(cx, values, span)
-    if isinstance(values, Range) and not is_static(values):
-        return counting.total_over(cx, values, start, lambda item: item, span)
-    return _reduce(cx, ir.BinaryOp.ADD, start, values, span)
-
-
-def _len(cx: Context, span: Span, values: Value) -> Value:
-    if isinstance(values, Range) and not is_static(values):
-        return counting.total_over(cx, values, _ZERO, lambda item: _ONE, span)
-    return Constant(sequences.length_of(cx, values, span))
-
-
-def _extreme(op: ir.BinaryOp, cx: Context, span: Span, first: Value, *rest: Value) -> Value:
-    return _reduce(cx, op, None, Items((first, *rest)) if rest else first, span)
-
-
-def _divmod(cx: Context, span: Span, left: Value, right: Value) -> Value:
-    left, right = stabilise(cx, left, span), stabilise(cx, right, span)
-    ops = ir.BinaryOp.FLOOR_DIVIDE, ir.BinaryOp.MODULO
-    return Items(tuple(arithmetic.binary(cx, op, left, right, span) for op in ops))
+def _parameters(action: Callable[..., object]) -> inspect.Signature:
+    return inspect.signature(action)
 
 
 def _range(cx: Context, span: Span, first: Value, second: Value | None = None, step: Value = _ONE) -> Value:
     start, stop = (first, second) if second else (_ZERO, first)
     for value in (start, stop, step):
-        if not is_numeric(value) or isinstance(numeric(value), float):
+        if not is_numeric(value) or is_real(value):
             expr_of(cx, value, span)
     if numeric(step) == 0:
         raise cx.fault(
@@ -175,32 +130,86 @@ def _enumerate(cx: Context, span: Span, values: Value, start: Value = _ZERO) -> 
 
 
 def _reversed(cx: Context, span: Span, value: Value) -> Value:
-    if isinstance(value, NumberList):
-        value = Reversed(value)
-    elif not isinstance(value, Range):
-        value = Items(sequences.items_of(cx, value, span)[::-1])
-    elif numeric(value.step) == 1:
-        last = arithmetic.binary(cx, ir.BinaryOp.SUBTRACT, value.stop, _ONE, span)
-        value = Range(
-            last, arithmetic.binary(cx, ir.BinaryOp.SUBTRACT, value.start, _ONE, span), Constant(-1)
-        )
-    else:
+    binary = partial(arithmetic.binary, cx, span=span)
+    if isinstance(value, List):
+        value = Window(value, _ZERO, stabilise(cx, sequences.length(cx, value, span), span), is_reversed=True)
+    elif isinstance(value, Range) and numeric(value.step) == 1:
+        last, before_first = (binary(ir.BinaryOp.SUBTRACT, end, _ONE) for end in (value.stop, value.start))
+        value = Range(last, before_first, Constant(-1))
+    elif isinstance(value, Range):
         value = sequences.range_value(sequences.constant_range(cx, value, span)[::-1])
+    elif methods.special(cx, value, "__getitem__", span):
+        return library.call(cx, "_backwards", span, value)
+    elif isinstance(value, IteratorValue):
+        raise sequences.not_a_sequence(value, span)
+    else:
+        value = Items(sequences.items_of(cx, value, span)[::-1])
     return sequences.make_iterator(cx, value)
+
+
+def _zip(cx: Context, span: Span, *iterables: Value, strict: Value = FALSE) -> Value:
+    sources = Items(tuple(sequences.consume(cx, stabilise(cx, each, span), span) for each in iterables))
+    if numeric(strict):
+        library.call(cx, "_require_same_length", span, sources)
+    return sequences.make_iterator(cx, Zipped(sources))
+
+
+def _text(is_repr: bool, cx: Context, span: Span, value: Value = _NO_TEXT, spec: Value = _NO_TEXT) -> Value:
+    pieces = text.pieces_of(cx, stabilise(cx, value, span), span, string_of(spec) or "", is_repr)
+    return text.make(cx, pieces, span)
+
+
+def _in_base(letter: str) -> _Signature:
+    return _Signature(
+        lambda cx, span, x: _text(False, cx, span, x, Constant(f"#{letter}")), "give it one number"
+    )
+
+
+def _ord(cx: Context, span: Span, value: Value) -> Value:
+    if len(character := string_of(value) or "") != 1:
+        raise error_at(span, "ord() needs one character", "give it a string of length 1")
+    return Constant(ord(character))
+
+
+def _chr(cx: Context, span: Span, value: Value) -> Value:
+    if (code := whole_constant(cx, value, span, "a character's code")) not in range(sys.maxunicode + 1):
+        raise error_at(span, f"no character has the code {code}", "use 32 to 126")
+    return Constant(chr(code))
+
+
+def _type(cx: Context, span: Span, value: Value) -> Value:
+    if (cls := class_of(value)) is None:
+        raise error_at(span, "type() works only on objects of your own classes", "use isinstance()")
+    return cls
+
+
+def _marked(flag: str) -> _Signature:
+    def mark(cx: Context, span: Span, function: Value) -> Value:
+        setattr(_function(function, span), flag, True)
+        return function
+
+    return _Signature(mark, "put it just above 'def'")
 
 
 def _isinstance(cx: Context, span: Span, value: Value, wanted: Value) -> Value:
     classes = wanted.items if isinstance(wanted, Items) else (wanted,)
-    if not all(isinstance(cls, Class) or cls == Builtin("int") for cls in classes):
-        raise error_at(span, "isinstance() works with your classes and with int", "give it one of those")
-    if isinstance(value, Number) and any(isinstance(cls, Class) and cls.is_int_enum for cls in classes):
+    if not all(
+        isinstance(cls, Class) or (isinstance(cls, Builtin) and cls.name in _TYPE_TESTS) for cls in classes
+    ):
+        raise error_at(
+            span, "isinstance() works with classes, and with types such as int", "give it one of those"
+        )
+    if isinstance(value, Number) and any(
+        cls == Builtin("bool") or getattr(cls, "is_int_enum", 0) for cls in classes
+    ):
         cx.cache.kinds.rely_on(value)
         if value.kind is Scalar.INT:
-            message = "the brick cannot tell a member of an IntEnum from a plain number"
+            message = "the brick cannot tell a bool, or a member of an IntEnum, from a plain number"
             raise not_static(span, message, "compare it with the members, or use an Enum")
-    is_int = is_numeric(value) and not isinstance(numeric(value), float)
     lineage = owner.lineage() if (owner := class_of(value)) else []
-    return Constant(any(cls in lineage if isinstance(cls, Class) else is_int for cls in classes))
+    return Constant(
+        any(_TYPE_TESTS[cls.name](value) if isinstance(cls, Builtin) else cls in lineage for cls in classes)
+    )
 
 
 def _super(cx: Context, span: Span, after: Value = NONE, receiver: Value = NONE) -> Value:
@@ -227,34 +236,45 @@ def _descriptor(decorator: str) -> _Signature:
     return _Signature(lambda cx, span, f: Descriptor(decorator, _function(f, span)), f"write @{decorator}")
 
 
-_PRINT_USAGE = "the display shows one number, so call print(value) once for each"
 _TASK_USAGE = "a task takes no arguments: share values through variables"
 _BUILTINS = {
-    "print": _Signature(_print, _PRINT_USAGE),
-    "abs": _Signature(lambda cx, span, x: arithmetic.unary(cx, ir.UnaryOp.ABS, x, span), "write abs(x)"),
-    "min": _Signature(partial(_extreme, ir.BinaryOp.MIN), "write min(a, b) or min(values)"),
-    "max": _Signature(partial(_extreme, ir.BinaryOp.MAX), "write max(a, b) or max(values)"),
-    "sum": _Signature(_sum, "write sum(values)", "start"),
-    "len": _Signature(_len, "write len(values)"),
-    "divmod": _Signature(_divmod, "write divmod(a, b)"),
+    "print": _Signature(printing.print_, "it takes values, and sep= and end=", True, True),
+    "abs": _Signature(number_builtins.abs_, "write abs(x)"),
+    "min": _Signature(partial(number_builtins.extreme, ir.BinaryOp.MIN), "write min(a, b) or min(values)"),
+    "max": _Signature(partial(number_builtins.extreme, ir.BinaryOp.MAX), "write max(a, b) or max(values)"),
+    "sum": _Signature(number_builtins.sum_, "write sum(values)"),
+    "len": _Signature(lambda cx, span, x: sequences.length(cx, x, span), "write len(values)"),
+    "divmod": _Signature(number_builtins.divmod_, "write divmod(a, b)"),
     "pow": _Signature(lambda cx, span, x, y: arithmetic.power(cx, x, y, span), "write x ** 2"),
-    "int": _Signature(_int, "write int(x)"),
-    "round": _Signature(_round, "write round(x)", "ndigits"),
-    "float": _Signature(_float, advice.NO_FRACTIONS),
+    "int": _Signature(number_builtins.int_, "write int(x)"),
+    "round": _Signature(number_builtins.round_, "write round(x)"),
+    "float": _Signature(number_builtins.float_, "write float(x)"),
     "bool": _Signature(
-        lambda cx, span, x=FALSE: truth_value(comparisons.truth(cx, x, span)), "write bool(x)"
+        lambda cx, span, x=FALSE: truth_value(comparisons.truth(cx, x, span)), "write bool(x)", True
     ),
     "range": _Signature(_range, "write range(stop) or range(start, stop, step)"),
-    "enumerate": _Signature(_enumerate, "write enumerate(values)", "start"),
+    "enumerate": _Signature(_enumerate, "write enumerate(values)"),
     "reversed": _Signature(_reversed, "write reversed(values)"),
+    "zip": _Signature(_zip, "write zip(these, those)"),
+    "iter": _Signature(
+        lambda cx, span, x: sequences.make_iterator(cx, sequences.consume(cx, x, span)), "write iter(values)"
+    ),
     "tuple": _Signature(
-        lambda cx, span, x=_EMPTY: sequences.make_tuple(sequences.items_of(cx, x, span), span),
+        lambda cx, span, x=_EMPTY: lists.make_tuple(sequences.items_of(cx, x, span), span),
         "write tuple(values)",
     ),
     "list": _Signature(
-        lambda cx, span, x: sequences.make_list(cx, sequences.items_of(cx, x, span), span), advice.FIXED_LISTS
+        lambda cx, span, x=_EMPTY: comprehensions.collect(cx, x, span), "write list(values)", False, True
     ),
-    "isinstance": _Signature(_isinstance, "write isinstance(value, SomeClass)"),
+    "str": _Signature(partial(_text, False), "write str(x)", True, True),
+    "repr": _Signature(partial(_text, True), "write repr(x)", True, True),
+    "format": _Signature(partial(_text, False), "write format(x, '.1f')", True, True),
+    "hex": _in_base("x"),
+    "bin": _in_base("b"),
+    "ord": _Signature(_ord, "write ord(character)"),
+    "chr": _Signature(_chr, "write chr(code)"),
+    "type": _Signature(_type, "write type(value)"),
+    "isinstance": _Signature(_isinstance, "write isinstance(value, SomeClass)", True),
     "super": _Signature(_super, "write super()"),
     "object": _Signature(
         lambda cx, span: Instance(Class("object", None), cx.home(), "object"), "write object()"
@@ -267,13 +287,20 @@ _BUILTINS = {
         lambda cx, span, p, f: replace(p, setter=_function(f, span)), "write @name.setter"
     ),
     "enum.auto": _Signature(lambda cx, span: Marker.AUTO, "write auto()"),
-    "typing.cast": _Signature(lambda cx, span, _, value: value, "write cast(type, value)"),
-    "typing.TypeVar": _Signature(
-        lambda cx, span, name, *_: Marker.ANNOTATION, "write TypeVar(name)", "bound"
-    ),
+    "typing.cast": _Signature(lambda cx, span, _, value: value, "write cast(type, value)", True, True),
+    "typing.TypeVar": _Signature(lambda cx, span, name, *_, **__: Marker.ANNOTATION, "write TypeVar(name)"),
     "typing.NewType": _Signature(
         lambda cx, span, name, base: Builtin("unchanged"), "write NewType(name, int)"
     ),
+    "dataclass": _Signature(records.dataclass_, "write @dataclass above a class"),
+    "dataclass.with_options": _Signature(records.decorate, "write it above a class"),
+    "dataclasses.field": _Signature(
+        records.field_, "it takes default, default_factory, init, compare and repr"
+    ),
+    "dataclasses.replace": _Signature(objects.copy_with, "write replace(record, name=value)"),
+    "namedtuple": _Signature(records.namedtuple_, 'write namedtuple("Point", "x y")'),
+    "contextmanager": _marked("is_context_manager"),
+    "shared": _marked("is_shared"),
     "unchanged": _Signature(lambda cx, span, value: value, "use it as a decorator"),
     "task": _Signature(tasks.make, "write @task above a function"),
     "task.start": _Signature(tasks.start, _TASK_USAGE),

@@ -11,29 +11,41 @@ from rcxc.frontend.evaluate import (
     builtins,
     comparisons,
     functions,
+    library,
+    methods,
+    objects,
+    raising,
     sequences,
-    tagged_unions,
+    slices,
     variables,
 )
 from rcxc.frontend.evaluate.arguments import Arguments, bind
-from rcxc.frontend.evaluate.branches import distribute
-from rcxc.frontend.evaluate.numbers import chain, expr_of, in_order, is_literal, negation, stabilise
+from rcxc.frontend.evaluate.branches import branch, distribute
+from rcxc.frontend.evaluate.numbers import (
+    chain,
+    expr_of,
+    in_order,
+    is_literal,
+    negation,
+    stabilise,
+    without_none,
+)
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.errors import AlreadyReportedError
+from rcxc.frontend.state.errors import AlreadyReportedError, UnreachableError
 from rcxc.frontend.state.values import (
     NONE,
+    ArrayList,
     Builtin,
     Choice,
     Class,
     Constant,
-    Descriptor,
     Function,
     Instance,
     Items,
     Marker,
     Method,
     Number,
-    NumberList,
+    StaticList,
     TaskValue,
     Value,
     class_of,
@@ -52,12 +64,14 @@ def evaluate_call(cx: Context, node: ast.Call) -> Value:
     names = [keyword.arg or "" for keyword in node.keywords]
     if len(set(names)) < len(names):
         raise error_at(span, "an argument is named twice", "give each only once")
+    name = node.func.id if isinstance(node.func, ast.Name) else ""
+    are_consumed = name in slices.CONSUMERS and name not in variables.scope_of(cx, name).facts.bindings
     callee, positional, *named = in_order(
         cx,
         span,
         [
             partial(cx.evaluate, node.func),
-            lambda: Items(tuple(sequences.evaluate_all(cx, node.args, span))),
+            lambda: Items(tuple(slices.evaluate_all(cx, node.args, span, are_consumed))),
             *(partial(cx.evaluate, keyword.value) for keyword in node.keywords),
         ],
     )
@@ -83,7 +97,7 @@ def _check_receiver(method: Function, arguments: Arguments, span: Span) -> None:
     """`Motor.dc(50)`, or `watch.time()` after `watch = StopWatch`."""
     cls, first = method.scope.defines, next(iter(arguments.positional), NONE)
     needs_self = [parameter.arg for parameter in method.node.args.args[:1]] == ["self"]
-    if cls and not cls.is_enum and needs_self and not isinstance(first, Instance | Choice):
+    if cls and not cls.is_enum and needs_self and not (class_of(first) or isinstance(first, Choice)):
         message = f"{function_name(method)}() is called on the class {cls.name}, and not on an object"
         raise error_at(span, message, f"make an object first, with brackets: {cls.name}(...)")
 
@@ -108,16 +122,19 @@ def call(cx: Context, callee: Value, arguments: Arguments, span: Span) -> Value:
                 )
             return distribute(cx, arguments.positional, span, partial(_member_with_value, cx, callee, span))
         case Class():
-            return _construct(cx, callee, arguments, span)
+            if arguments.keywords and callee is library.find(cx, "dict"):
+                pairs = (Items((Constant(name), value)) for name, value in arguments.keywords.items())
+                arguments = Arguments([*(arguments.positional or [Items(())]), Items(tuple(pairs))])
+            return objects.construct(cx, callee, arguments, span, partial(call, cx, span=span))
         case Choice():
             stable = Arguments(
                 [stabilise(cx, value, span) for value in arguments.positional],
                 {name: stabilise(cx, value, span) for name, value in arguments.keywords.items()},
                 arguments.nodes,
             )
-            callee = tagged_unions.without_none(cx, callee, span)
+            callee = without_none(cx, callee, span)
             return distribute(cx, [callee], span, lambda option: call(cx, option, stable, span))
-        case Instance() if method := attributes.find(cx, callee, "__call__", span):
+        case _ if method := methods.special(cx, callee, "__call__", span):
             return call(cx, method, arguments, span)
     hint = "leave out the brackets; or, if a variable has taken a function's name, rename the variable"
     match callee:
@@ -125,7 +142,7 @@ def call(cx: Context, callee: Value, arguments: Arguments, span: Span) -> Value:
             hint = "call its start()"
         case Instance():
             hint = "add a dot and one of its methods"
-        case Items() | NumberList():
+        case Items() | StaticList() | ArrayList():
             hint = "for one of its items, use square brackets"
         case Marker.ANNOTATION:
             hint = "use it only in annotations; to make a Task, write @task above a function"
@@ -140,32 +157,6 @@ def call_positional(cx: Context, callee: Value, values: list[Value], span: Span)
     return call(cx, callee, Arguments(values), span)
 
 
-def _construct(cx: Context, cls: Class, arguments: Arguments, span: Span) -> Instance:
-    cx.abort_folding()
-    cx.routine.is_private = True
-    instance = Instance(cls, cx.home(), cls.name)
-    # `self.count += 1` may start from the class's value, so the object needs a copy from the beginning.
-    changing = (cls.changing_fields | cx.inputs.changed_attributes) - cx.inputs.changed_class_attributes
-    cx.charge_items(len(changing), span)
-    for name in sorted(changing):
-        cell = attributes.class_cell(cx, cls.lineage(), name)
-        if cell and not isinstance(
-            default := variables.load(cx, cell, span), Function | Descriptor | TaskValue
-        ):
-            variables.store(cx, attributes.field_cell(cx, instance, name), default, span)
-    if constructor := attributes.find(cx, instance, "__init__", span):
-        call(cx, constructor, arguments, span)
-    elif arguments.positional or arguments.keywords:
-        raise error_at(
-            span,
-            f"{cls.name}() takes no arguments",
-            "give the class an __init__, with two underscores on each side",
-        )
-    for cell in instance.fields.values():
-        variables.freeze(cx, cell)
-    return instance
-
-
 def _member_with_value(cx: Context, enum: Class, span: Span, value: Value) -> Value:
     members = enum.distinct_members()
     cx.charge(span, len(members))
@@ -176,6 +167,9 @@ def _member_with_value(cx: Context, enum: Class, span: Span, value: Value) -> Va
             if comparisons.equal(cx, member.value, value, span) == ir.Const(1):
                 return member
         message, hint = f"{enum.name} has no member with this value", "use the value of one of its members"
+        if raising.is_handled(cx, library.builtin_class(cx, "ValueError")):
+            raising.throw_builtin(cx, "ValueError", ir.Fault.BAD_VALUE, message, span)
+            raise UnreachableError
         raise cx.fault(ir.Fault.BAD_VALUE, span, message, hint, is_literal(value))
     if any(member.value != Constant(member.code) for member in members):
         raise error_at(
@@ -187,6 +181,7 @@ def _member_with_value(cx: Context, enum: Class, span: Span, value: Value) -> Va
         is_member = chain(True, comparisons.between(cx, number, codes[0], codes[-1], span))
     else:
         is_member = chain(False, [comparisons.equal(cx, number, Constant(code), span) for code in codes])
-    failure = ir.Fail(ir.Fault.BAD_VALUE, span, f"{enum.name} has no member with this value")
-    cx.emit(ir.If(negation(is_member, span), (failure,), (), span))
+    detail = f"{enum.name} has no member with this value"
+    fail = partial(raising.throw_builtin, cx, "ValueError", ir.Fault.BAD_VALUE, detail, span)
+    branch(cx, negation(is_member, span), span, fail, lambda: None)
     return Number(expr_of(cx, number, span), enum, is_stable=True)

@@ -11,6 +11,7 @@ from rcxc.frontend.analysis.scopes import last_name
 from rcxc.frontend.evaluate import comparisons, variables
 from rcxc.frontend.evaluate.branches import Condition, branch, fork, join_two
 from rcxc.frontend.evaluate.numbers import (
+    as_tested,
     expr_of,
     hint_for_number,
     in_order,
@@ -19,6 +20,7 @@ from rcxc.frontend.evaluate.numbers import (
     reading_of,
     stabilise,
     truth_value,
+    without_none,
 )
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Changes
@@ -52,10 +54,24 @@ def condition(cx: Context, node: ast.expr) -> Condition:
                 )
             return result
         case ast.Compare():
-            return _compare(cx, partial(cx.evaluate, node.left), node.ops, node.comparators, span)
+            test, if_true, if_false = _compare(
+                cx, partial(cx.evaluate, node.left), node.ops, node.comparators, span
+            )
+            return Condition(
+                test, if_true | _narrowed_by(cx, node, True), if_false | _narrowed_by(cx, node, False)
+            )
     value = cx.evaluate(node)
     _check_testable(cx, value, node, span)
-    return Condition(comparisons.truth(cx, value, span))
+    return Condition(comparisons.truth(cx, value, span), _narrowed(cx, node, is_none=False))
+
+
+def _narrowed(cx: Context, tested: ast.expr, is_none: bool) -> Changes:
+    name = tested.target if isinstance(tested, ast.NamedExpr) else tested
+    return (
+        variables.narrowed(cx, variables.cell_named(cx, name.id), is_none)
+        if isinstance(name, ast.Name)
+        else {}
+    )
 
 
 def condition_or_guess(cx: Context, node: ast.expr) -> Condition:
@@ -105,7 +121,7 @@ def _compare(
 ) -> Condition:
     def second() -> Value:
         node = operands[0]
-        if isinstance(ops[0], ast.In | ast.NotIn) and isinstance(node, ast.List) and len(ops) == 1:
+        if isinstance(ops[0], ast.In | ast.NotIn) and isinstance(node, ast.List | ast.Set) and len(ops) == 1:
             node = ast.copy_location(ast.Tuple(node.elts, ast.Load()), node)  # It needs no storage.
         value = cx.evaluate(node)
         return stabilise(cx, value, span) if len(ops) > 1 else value
@@ -128,8 +144,22 @@ def short_circuit(cx: Context, is_and: bool, nodes: list[ast.expr], span: Span) 
     else:
         left = stabilise(cx, left, span)
         test = comparisons.truth(cx, left, span)
-    rest, kept = partial(short_circuit, cx, is_and, nodes[1:], span), lambda: left
+
+    def rest() -> Value:
+        cx.env.apply(_narrowed_by(cx, nodes[0], is_and))
+        return short_circuit(cx, is_and, nodes[1:], span)
+
+    def kept() -> Value:
+        return left if is_and else without_none(cx, as_tested(left), span)
+
     return branch(cx, test, span, *((rest, kept) if is_and else (kept, rest)))
+
+
+def _narrowed_by(cx: Context, test: ast.expr, outcome: bool) -> Changes:
+    match test:
+        case ast.Compare(tested, [ast.Is() | ast.IsNot() as op], [ast.Constant(None)]):
+            return _narrowed(cx, tested, isinstance(op, ast.Is) == outcome)
+    return _narrowed(cx, test, is_none=False) if outcome else {}
 
 
 def _check_testable(cx: Context, value: Value, node: ast.expr, span: Span) -> None:

@@ -5,26 +5,29 @@ from functools import partial
 from typing import NamedTuple
 
 from rcxc.diagnostics import Span, error_at
-from rcxc.frontend.evaluate import arithmetic, comparisons, sequences
-from rcxc.frontend.evaluate.branches import table_lookup
-from rcxc.frontend.evaluate.numbers import expr_of, numeric, stabilise
+from rcxc.frontend.evaluate import arithmetic, comparisons, lists, sequences
+from rcxc.frontend.evaluate.numbers import expr_of, numeric
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.shapes import Keep, is_plain_data, split
 from rcxc.frontend.state.values import (
+    ArrayList,
     Constant,
     Enumerated,
     Items,
     Number,
-    NumberList,
     Range,
-    Reversed,
+    StaticList,
     Value,
+    Window,
+    Zipped,
     is_static,
+    parts,
 )
 from rcxc.ir import nodes as ir
 from rcxc.ir.nodes import BinaryOp, Relation
 
 FEW_ITEMS = 2  # So few items are smaller unrolled than in a table.
+FEW_STRINGS = 4  # Likewise for items with strings or floats, each of which is a choice in a loop.
 
 
 class Counter(NamedTuple):
@@ -34,64 +37,61 @@ class Counter(NamedTuple):
     place: Value | None = None  # The iteration's index, if the counter is that.
 
 
-def known_length(cx: Context, iterable: Value, span: Span) -> int | None:
-    if isinstance(iterable, Enumerated | Reversed):
-        return known_length(cx, iterable.iterable, span)
-    if isinstance(iterable, Range) and not is_static(iterable):
-        return None
-    return sequences.length_of(cx, iterable, span)
-
-
-def can_count(cx: Context, iterable: Value) -> bool:
-    if isinstance(iterable, Enumerated):
-        return can_count(cx, iterable.iterable)
-    if isinstance(iterable, Items) and iterable.is_static and len(iterable.items) > FEW_ITEMS:
-        shapes = {split(cx, item, Keep.TABLES)[0] for item in iterable.items}
-        return len(shapes) == 1 and is_plain_data(cx, shape := shapes.pop()) and not is_static(shape)
-    return isinstance(iterable, Range | NumberList | Reversed)
+def can_count(cx: Context, iterable: Value, span: Span) -> bool:
+    """Whether a loop is better than a copy of its body for each item."""
+    match iterable:
+        case Enumerated(inner) | Window(inner):
+            return can_count(cx, inner, span)
+        case Zipped():
+            return all(can_count(cx, inner, span) for inner in iterable.iterables.items)
+        case StaticList():
+            lists.prefer_arrays(cx, iterable, span)
+            return can_count(cx, Items(lists.contents(cx, iterable)), span)
+        case Items(items=items) if iterable.is_static and len(items) > FEW_ITEMS:
+            shapes = {split(cx, item, Keep.TABLES)[0] for item in items}
+            if len(shapes) == 1 and isinstance(items[0], ArrayList):
+                return True
+            is_numbers = len(shapes) == 1 and not is_static(next(iter(shapes)))
+            is_uniform = len({len(parts(item)) for item in items}) == 1
+            return (is_numbers or (is_uniform and len(items) > FEW_STRINGS)) and all(
+                is_plain_data(cx, s) for s in shapes
+            )
+    return isinstance(iterable, Range | ArrayList)
 
 
 def count_over(cx: Context, iterable: Value, name: str, table_name: str, span: Span) -> Counter:
     """Emit the counter's first value."""
     match iterable:
         case Range():
-            return _over_range(cx, iterable, name, span)
+            counter = _over_range(cx, iterable, name, span)
+            is_from_zero = (numeric(iterable.start), numeric(iterable.step)) == (0, 1)
+            return counter._replace(place=counter.item()) if is_from_zero else counter
         case Enumerated():
             inner = count_over(cx, iterable.iterable, "index", table_name, span)
-            extra = inner if inner.place else _up_to(cx, cx.int_type.bounds.high, span)
+            extra = inner if inner.place else _up_to(cx, Constant(cx.int_type.bounds.high), span)
             assert extra.place is not None
             number = arithmetic.binary(cx, BinaryOp.ADD, extra.place, iterable.start, span)
             steps = inner.step if inner.place else inner.step + extra.step
             return Counter(inner.more, lambda: Items((number, inner.item())), steps, extra.place)
-        case Reversed(iterable=numbers):
-            down = _over_range(
-                cx, Range(Constant(numbers.array.length - 1), Constant(-1), Constant(-1)), "index", span
+        case Window(sequence, start, stop, is_reversed):
+            before = [
+                arithmetic.binary(cx, BinaryOp.SUBTRACT, end, Constant(1), span) for end in (stop, start)
+            ]
+            places = (
+                Range(before[0], before[1], Constant(-1)) if is_reversed else Range(start, stop, Constant(1))
             )
-            return down._replace(item=lambda: sequences.index(cx, numbers, down.item(), span))
-    counter = _up_to(cx, sequences.length_of(cx, iterable, span), span)
+            counter = count_over(cx, places, "index", table_name, span)
+            return counter._replace(
+                item=lambda: sequences.item_at(cx, sequence, counter.item(), span, table_name)
+            )
+    # The length is read again for each test, since the list may grow meanwhile.
+    counter = _up_to(cx, sequences.length(cx, iterable, span), span)
     place = counter.item()
-    if isinstance(iterable, NumberList):
-        return counter._replace(item=lambda: sequences.index(cx, iterable, place, span))
-    rows = sequences.items_of(cx, iterable, span)
-    entry = table_lookup(cx, rows, expr_of(cx, place, span), table_name, span)
-    return counter._replace(item=lambda: entry or sequences.pick(cx, rows, place, span, is_checked=True))
+    return counter._replace(item=lambda: sequences.item_at(cx, iterable, place, span, table_name))
 
 
-def total_over(
-    cx: Context, numbers: Range, start: Value, term: Callable[[Value], Value], span: Span
-) -> Number:
-    """Add up a term for each item of a range with run-time bounds."""
-    counter = count_over(cx, stabilise(cx, numbers, span), "index", "table", span)
-    total = ir.Var("total", span)
-    cx.assign(total, Number(expr_of(cx, start, span)), span)
-    added = ir.Binary(BinaryOp.ADD, ir.Load(total), expr_of(cx, term(counter.item()), span), span)
-    add = ir.Assign(total, added, span)
-    cx.emit(ir.Loop(ir.Label("items"), counter.more, (add,), counter.step, span))
-    return cx.load(total)
-
-
-def _up_to(cx: Context, count: int, span: Span) -> Counter:
-    counter = _over_range(cx, Range(Constant(0), Constant(count), Constant(1)), "index", span)
+def _up_to(cx: Context, count: Value, span: Span) -> Counter:
+    counter = _over_range(cx, Range(Constant(0), count, Constant(1)), "index", span)
     return counter._replace(place=counter.item())
 
 

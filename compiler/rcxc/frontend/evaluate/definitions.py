@@ -4,7 +4,7 @@ import ast
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import limits
-from rcxc.frontend.evaluate import variables
+from rcxc.frontend.evaluate import records, variables
 from rcxc.frontend.evaluate.numbers import numeric, stabilise
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Scope
@@ -16,6 +16,7 @@ from rcxc.frontend.state.values import (
     Constant,
     Descriptor,
     Function,
+    Layout,
     Marker,
     Member,
     TaskValue,
@@ -67,9 +68,20 @@ def resolve_auto(cx: Context, value: Value, span: Span) -> Value:
 
 def _make_class(cx: Context, node: ast.ClassDef) -> Class:
     cx.abort_folding()
-    base = _base_of(cx, node.bases[0]) if node.bases else None
-    cls = Class(node.name, base, None, bool(base and base.is_enum), bool(base and base.is_int_enum))
-    cls.scope = Scope(cx.file, cx.file.facts.scopes[node], cx.frame.scope, cx.home(), defines=cls)
+    given: list[Value] = [
+        base for base in map(cx.evaluate, node.bases) if base not in (Builtin("object"), Marker.ANNOTATION)
+    ]
+    is_tuple = given == [Marker.NAMED_TUPLE]
+    given = [INT_ENUM] if given == [Builtin("int"), ENUM] else given
+    base = None if is_tuple or not given else _base_of(cx, given, cx.span(node.bases[0]))
+    cls = records.lasting_class(
+        cx, (cx.frame.scope.key, node), node.name, is_made_once=cx.is_setup and cx.state.turn is None
+    )
+    cls.base, cls.layout = base, base.layout if base else None
+    cls.is_enum, cls.is_int_enum = bool(base and base.is_enum), bool(base and base.is_int_enum)
+    key = cx.frame.scope.key, node
+    cls.scope = Scope(cx.file, cx.file.facts.scopes[node], cx.frame.scope, cx.home(), key, defines=cls)
+    cls.assigned_fields = cx.file.facts.assigned_fields[node].union(base.assigned_fields if base else ())
     cls.changing_fields = cx.file.facts.changed_fields[node].union(base.changing_fields if base else ())
     failures = cx.diagnostics.failures
     with cx.inside(Frame(cls.scope, cx.frame.user_call, cx.frame.entry)):
@@ -78,22 +90,28 @@ def _make_class(cx: Context, node: ast.ClassDef) -> Class:
             if cx.diagnostics.failures > failures:
                 raise AlreadyReportedError
             _make_members(cx, cls, cls.scope, cx.span(node))
+    if is_tuple:
+        cls.layout = Layout(records.annotated_fields(cx, cls, cx.span(node)), is_tuple=True)
     return cls
 
 
-def _base_of(cx: Context, node: ast.expr) -> Class | None:
-    base = cx.evaluate(node)
-    if base == Builtin("object") or base is Marker.ANNOTATION:
-        return None
+def _base_of(cx: Context, given: list[Value], span: Span) -> Class:
+    base, *others = given
+    if others:
+        raise error_at(
+            span,
+            "several base classes are not supported on the brick",
+            "inherit from one, and keep the other in a field",
+        )
     if not isinstance(base, Class) or base.members:
         raise error_at(
-            cx.span(node),
+            span,
             f"a class cannot inherit from {describe(base)}",
             "inherit from a plain class, Enum or IntEnum",
         )
     if len(base.lineage()) > limits.BASE_CLASSES:
         message = f"a class may have {limits.BASE_CLASSES} classes above it at most"
-        raise error_at(cx.span(node), message, "inherit from one that is nearer the top")
+        raise error_at(span, message, "inherit from one that is nearer the top")
     return base
 
 

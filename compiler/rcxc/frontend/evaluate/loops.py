@@ -1,25 +1,46 @@
 """`while` and `for`: an IR loop where possible, and otherwise unrolled."""
 
 import ast
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
 from rcxc.diagnostics import CompileError, Span
 from rcxc.frontend import limits, task_lifetimes
-from rcxc.frontend.analysis.scopes import last_name
 from rcxc.frontend.durations import require_short_times
-from rcxc.frontend.evaluate import assignment, conditions, counting, sequences, variables
-from rcxc.frontend.evaluate.branches import Condition, block, distribute, join_jumps, take_jumps
-from rcxc.frontend.evaluate.numbers import negation, numeric, stabilise
+from rcxc.frontend.evaluate import conditions, counting, sequences, variables
+from rcxc.frontend.evaluate.branches import Condition, block, join_jumps, take_jumps
+from rcxc.frontend.evaluate.numbers import negation, numeric
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Changes, Unusable, join, without_constant
 from rcxc.frontend.state.errors import AlreadyReportedError, NotStaticError, UnreachableError
+from rcxc.frontend.state.shapes import check_length
 from rcxc.frontend.state.undoable import Exit
-from rcxc.frontend.state.values import Value
+from rcxc.frontend.state.values import ArrayList, Constant, Range, Value
 from rcxc.ir import nodes as ir
 
-LoopNode = ast.While | ast.For
+
+@dataclass
+class LoopBody:
+    """Of a `for`, a `while` or a built-in."""
+
+    span: Span
+    run: Callable[[], None]
+    enter: Callable[[Value], None] = lambda item: None
+    otherwise: Callable[[], None] | None = None
+    names: Collection[str] = ()  # The variables that it assigns.
+    counter_name: str = "index"
+    table_name: str = "table"
+
+    @classmethod
+    def of(cls, cx: Context, node: ast.While | ast.For) -> "LoopBody":
+        otherwise = partial(cx.run, node.orelse) if node.orelse else None
+        return cls(
+            cx.span(node),
+            partial(cx.run, node.body),
+            otherwise=otherwise,
+            names=cx.file.facts.loop_names[node],
+        )
 
 
 @dataclass
@@ -28,9 +49,13 @@ class _LoopHeader:
     begin_iteration: Callable[[], None]
     step: ir.Body
     runs_at_least_once: bool
+    is_counted: bool = False
+    turn: Value | None = None
 
 
 def run_while(cx: Context, node: ast.While) -> None:
+    body = LoopBody.of(cx, node)
+
     def iterations(need: Exception | None) -> Iterator[Callable[[], None]]:
         for _ in range(limits.UNROLLED_ITERATIONS if need else limits.FOLDING_STEPS_PER_CALL):
             test = conditions.condition(cx, node.test).expr
@@ -44,7 +69,7 @@ def run_while(cx: Context, node: ast.While) -> None:
         raise need
 
     if cx.state.folding_since is not None:
-        return _unroll(cx, node, iterations(None))
+        return unroll(cx, body, iterations(None))
     first = _first_test(cx, node.test)
     if first == 0:
         return cx.run(node.orelse)
@@ -52,48 +77,58 @@ def run_while(cx: Context, node: ast.While) -> None:
         partial(conditions.condition_or_guess, cx, node.test), lambda: None, (), first is not None
     )
     if first is None or isinstance(node.test, ast.Constant):
-        return _loop(cx, node, header)
+        return _loop(cx, body, header)
     _compact_or_unrolled(
-        cx, node, partial(_loop, cx, node, header), lambda need: _unroll(cx, node, iterations(need))
+        cx, body, partial(_loop, cx, body, header), lambda need: unroll(cx, body, iterations(need))
     )
 
 
-def run_for(cx: Context, node: ast.For) -> None:
-    span = cx.span(node.iter)
-    iterable = stabilise(cx, cx.evaluate(node.iter), span)
-    distribute(cx, [iterable], span, partial(_run_over, cx, node, span))
+def run_indexed(cx: Context, iterable: Value, body: LoopBody, span: Span) -> None:
+    """Go through anything that has a length and an item at each place."""
 
-
-def _run_over(cx: Context, node: ast.For, span: Span, given: Value) -> None:
-    iterable = sequences.consume(cx, given, span)
+    def turns() -> Iterator[Callable[[], None]]:
+        place = 0
+        while place < (count := sequences.known_length(cx, iterable, span) or 0):
+            check_length(count if cx.state.folding_since is None else place, span)
+            turn = Constant(place, is_literal=False)
+            yield lambda: body.enter(sequences.item_at(cx, iterable, turn, span))  # noqa: B023 (called at once)
+            place += 1
 
     def unrolled(_: Exception | None = None) -> None:
-        items = sequences.items_of(cx, iterable, span)
-        _unroll(cx, node, (partial(assignment.assign, cx, node.target, item) for item in items))
+        unroll(cx, body, turns())
 
     def counted() -> None:
-        name = node.target.id if isinstance(node.target, ast.Name) else "index"
-        counter = counting.count_over(cx, iterable, name, last_name(node.iter) or "table", span)
-        test, enter = Condition(counter.more), partial(assignment.assign, cx, node.target)
-        _loop(cx, node, _LoopHeader(lambda: test, lambda: enter(counter.item()), counter.step, bool(length)))
+        counter = counting.count_over(cx, iterable, body.counter_name, body.table_name, span)
+        test, is_counted = Condition(counter.more), bool(length)
+        header = _LoopHeader(
+            lambda: test,
+            lambda: body.enter(counter.item()),
+            counter.step,
+            is_counted,
+            is_counted,
+            counter.place,
+        )
+        _loop(cx, body, header)
 
-    length = counting.known_length(cx, iterable, span)
-    if cx.state.folding_since is not None or length == 0 or not counting.can_count(cx, iterable):
+    length = sequences.known_length(cx, iterable, span)
+    if length is None:
+        counted()
+    elif cx.state.folding_since is not None or length == 0 or not counting.can_count(cx, iterable, span):
         unrolled()
-    elif length is None or length > limits.UNROLLED_ITERATIONS:
+    elif length > limits.UNROLLED_ITERATIONS and isinstance(iterable, Range | ArrayList):
         counted()
     else:
-        _compact_or_unrolled(cx, node, counted, unrolled)
+        _compact_or_unrolled(cx, body, counted, unrolled)
 
 
 def _compact_or_unrolled(
-    cx: Context, node: LoopNode, compact: Callable[[], None], unrolled: Callable[[NotStaticError], None]
+    cx: Context, body: LoopBody, compact: Callable[[], None], unrolled: Callable[[NotStaticError], None]
 ) -> None:
     def checked() -> None:
-        known, start = _known_numbers(cx, cx.file.facts.loop_names[node]), len(cx.state.body)
+        known, start = _known_numbers(cx, body.names), len(cx.state.body)
         compact()
         if cx.routine.computes_times:
-            require_short_times(tuple(cx.state.body[start:]), known)
+            require_short_times(cx, tuple(cx.state.body[start:]), known)
 
     cx.attempt(checked, unrolled)
 
@@ -128,47 +163,54 @@ def _first_test(cx: Context, test: ast.expr) -> int | None:
     return int(first.value != 0) if isinstance(first, ir.Const) and not effects else None
 
 
-def _unroll(cx: Context, node: LoopNode, iterations: Iterable[Callable[[], None]]) -> None:
-    span, failures = cx.span(node), cx.diagnostics.failures
-    with block(cx, "loop", span) as leave:
-        for begin_iteration in iterations:
-            with block(cx, "turn", span) as again:
+def unroll(cx: Context, body: LoopBody, iterations: Iterable[Callable[[], None]]) -> None:
+    failures = cx.diagnostics.failures
+    with block(cx, "loop", body.span) as leave:
+        for turn, begin_iteration in enumerate(iterations):
+            cx.charge(body.span)
+            with (
+                block(cx, "turn", body.span) as again,
+                cx.state.override(loop_exits=(leave, again), turn=Constant(turn)),
+            ):
                 begin_iteration()
-                with cx.state.override(loop_exits=(leave, again)):
-                    cx.run(node.body)
+                body.run()
             if not cx.env.is_reachable or cx.diagnostics.failures > failures:
                 break
-        cx.run(node.orelse)
+        if body.otherwise:
+            body.otherwise()
 
 
-def _loop(cx: Context, node: LoopNode, header: _LoopHeader) -> None:
+def _loop(cx: Context, body: LoopBody, header: _LoopHeader) -> None:
     """Iterate to a fixed point: assume each variable's state at the head, and widen it by the back edge."""
-    for name in sorted(cx.file.facts.loop_names[node]):
+    for name in sorted(body.names):
         cx.env.forget_constant(variables.cell_named(cx, name))
     while True:
         roll_back = cx.state.savepoint()
-        widenings = _try_loop(cx, node, header)
+        widenings = _try_loop(cx, body, header)
         if not widenings:
             return
         roll_back()
         cx.env.apply(widenings)
 
 
-def _try_loop(cx: Context, node: LoopNode, header: _LoopHeader) -> Changes:
-    span, label, top = cx.span(node), ir.Label("loop"), cx.env.checkpoint()
-    leave = Exit(ir.Label("search") if node.orelse else label, top, None)
-    again = Exit(label, top, None, ir.Continue)
+def _try_loop(cx: Context, code: LoopBody, header: _LoopHeader) -> Changes:
+    span, label, top, handlers = code.span, ir.Label("loop"), cx.env.checkpoint(), len(cx.state.handlers)
+    leave = Exit(ir.Label("search") if code.otherwise else label, top, None, ir.Break, handlers)
+    again = Exit(label, top, None, ir.Continue, handlers)
     earlier_jumps = len(cx.state.jumps)
     try:
-        with cx.conditionally(top.serial):
+        with cx.conditionally(top.serial, header.is_counted):
             with cx.capture() as testing:
                 test = header.test()
             at_end = cx.env.changes_since(top) | test.if_false
             with cx.capture() as body:
                 cx.env.apply(test.if_true)
-                header.begin_iteration()
-                with cx.state.override(loop_exits=(leave, again)):
-                    cx.run(node.body)
+                with cx.state.override(loop_exits=(leave, again), turn=header.turn):
+                    try:
+                        header.begin_iteration()
+                        code.run()
+                    except UnreachableError:
+                        cx.env.is_reachable = False
             join_jumps(cx, again)
             iteration = (*testing, ir.If(test.expr, tuple(body), (ir.Break(label, span),), span))
             task_lifetimes.require_ended(cx, ir.Loop(label, ir.Const(1), iteration, (), span), top.serial)
@@ -207,8 +249,9 @@ def _try_loop(cx: Context, node: LoopNode, header: _LoopHeader) -> Changes:
     cx.env.apply(at_end)
     cx.env.is_reachable = not is_endless
     with cx.capture() as otherwise:
-        cx.run(node.orelse)
-    if join_jumps(cx, leave) and node.orelse:
+        if code.otherwise:
+            code.otherwise()
+    if join_jumps(cx, leave) and code.otherwise:
         cx.emit(ir.Block(leave.label, (loop, *otherwise), span))
     else:
         cx.state.body += [loop, *otherwise]
@@ -225,7 +268,8 @@ def _widenings(cx: Context, back_edge: Changes, serial: int) -> Changes:
         if isinstance(assumed, Binding):
             if (
                 isinstance(joined, Unusable)
-                or joined.shape != assumed.shape
+                or (joined.shape, joined.variables, bool(joined.wide))
+                != (assumed.shape, assumed.variables, bool(assumed.wide))
                 or (joined.constant != assumed.constant and not cell.is_volatile)
             ):
                 widenings[cell] = joined

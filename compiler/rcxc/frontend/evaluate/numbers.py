@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from itertools import accumulate
 from math import log10
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import advice
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.errors import not_static
-from rcxc.frontend.state.shapes import as_number, hole_for
+from rcxc.frontend.state.shapes import as_float, as_number, hole_for, join_kinds
 from rcxc.frontend.state.values import (
+    NONE,
+    ArrayList,
     Choice,
     Constant,
     Instance,
@@ -17,16 +20,20 @@ from rcxc.frontend.state.values import (
     Member,
     Number,
     Scalar,
+    StaticList,
+    Text,
     Value,
     describe,
     function_name,
     is_static,
+    options_of,
     parts,
     with_parts,
 )
 from rcxc.ir import nodes as ir
 
 LARGE_VALUES = "scale it down, or count in larger units"
+WHOLE = "use int() or round(), or divide with //"
 
 
 def numeric(value: Value) -> int | float | None:
@@ -37,7 +44,21 @@ def numeric(value: Value) -> int | float | None:
 
 
 def is_numeric(value: Value) -> bool:
-    return hole_for(value.kind).enum is None if isinstance(value, Number) else numeric(value) is not None
+    return hole_for(value.kind).owner is None if isinstance(value, Number) else numeric(value) is not None
+
+
+def is_real(value: Value) -> bool:
+    """Whether it is a float, constant or not."""
+    return value.kind is Scalar.FLOAT if isinstance(value, Number) else isinstance(numeric(value), float)
+
+
+def string_of(value: Value) -> str | None:
+    """The Python string that a constant stands for."""
+    if isinstance(value, Text):
+        constants = [piece.value for piece in value.pieces if isinstance(piece, Constant)]
+        if len(constants) == len(value.pieces):
+            return "".join(map(format, constants, value.specs))
+    return value.value if isinstance(value, Constant) and isinstance(value.value, str) else None
 
 
 def is_literal(*values: Value) -> bool:
@@ -45,10 +66,89 @@ def is_literal(*values: Value) -> bool:
 
 
 def expr_of(cx: Context, value: Value, span: Span) -> ir.Expr:
+    """An integer."""
+    if isinstance(value, Choice):
+        value = collapse(cx, value, span)
     number = as_number(cx, value)
-    if number is None or not is_numeric(number):
+    if number is None or not is_numeric(number) or number.kind is Scalar.FLOAT:
         raise not_a_number(cx, value, span)
     return number.expr
+
+
+def float_of(cx: Context, value: Value, span: Span) -> ir.Expr:
+    if isinstance(value, Choice):
+        value = collapse(cx, value, span)
+    if number := as_float(cx, value):
+        return number.expr
+    if cx.has_floats and is_numeric(value):
+        raise error_at(span, "this constant is too large for the brick's floats", "they end at 3.4e38")
+    raise not_a_number(cx, value, span)
+
+
+def collapse(cx: Context, choice: Choice, span: Span) -> Value:
+    """One number for a choice among numbers. `None` is an error at run time; all else stays as it is."""
+    value = without_none(cx, choice, span)
+    if not isinstance(value, Choice) or not all(map(is_numeric, options_of(value))):
+        return value
+    options = [collapse(cx, each, span) if isinstance(each, Choice) else each for each in value.options]
+    convert = as_float if any(map(is_real, options)) else as_number
+    numbers = [number for option in options if (number := convert(cx, option))]
+    return selected(cx, value.selector, numbers, span) if len(numbers) == len(options) else value
+
+
+def selected(cx: Context, selector: Value, numbers: list[Number], span: Span) -> Number:
+    """`numbers[selector]`, for a selector that is valid."""
+    kind = join_kinds([number.kind for number in numbers])
+    constants = tuple(n.expr.value for n in numbers if isinstance(n.expr, ir.Const | ir.FloatConst))
+    if len(constants) == len(numbers):
+        table = ir.LookupTable("table", constants, ir.Type.FLOAT if kind is Scalar.FLOAT else ir.Type.INT16)
+        return Number(ir.Element(table, expr_of(cx, selector, span), span), kind)
+    place = expr_of(cx, stabilise(cx, selector, span), span)
+
+    def among(first: int, end: int) -> ir.Expr:
+        if end - first == 1:
+            return numbers[first].expr
+        middle = (first + end) // 2
+        is_early = ir.Compare(ir.Relation.LESS, place, ir.Const(middle))
+        return ir.Select(is_early, among(first, middle), among(middle, end))
+
+    return Number(among(0, len(numbers)), kind)
+
+
+def without_none(cx: Context, value: Value, span: Span) -> Value:
+    """Drop `None` from a choice, with a run-time check: the program has usually tested for it already."""
+    if not isinstance(value, Choice) or NONE not in value.options or set(value.options) == {NONE}:
+        return value
+    others = tuple(option for option in value.options if option != NONE)
+    gaps = [place for place, option in enumerate(value.options) if option == NONE]
+    if isinstance(none := value.options[gaps[0]], Constant) and none.origin:
+        hint = "end it with a 'return' for the case that is left, or test its result with 'is None'"
+        raise error_at(none.origin, "this function returns a value on only some paths", hint)
+    selector = expr_of(cx, stabilise(cx, value.selector, span), span)
+    is_none = chain(False, [ir.Compare(ir.Relation.EQUAL, selector, ir.Const(place)) for place in gaps])
+    failure = ir.Fail(ir.Fault.BAD_VALUE, cx.frame.user_call or span, "this is None")
+    cx.emit(ir.If(is_none, (failure,), (), span))
+    if len(others) == 1:
+        return others[0]
+    if len(gaps) > 1:
+        places = tuple(accumulate((int(option != NONE) for option in value.options[:-1]), initial=0))
+        return Choice(Number(ir.Element(ir.LookupTable("choice", places), selector, span)), others)
+    gap = ir.Compare(ir.Relation.GREATER, selector, ir.Const(gaps[0])) if gaps[0] else ir.Const(1)
+    return Choice(Number(ir.Binary(ir.BinaryOp.SUBTRACT, selector, gap, span)), others)
+
+
+def as_tested(value: Value) -> Value:
+    """The same choice, whose `None` no longer counts as a forgotten `return`."""
+    if not isinstance(value, Choice) or NONE not in value.options:
+        return value
+    return replace(value, options=tuple(NONE if option == NONE else option for option in value.options))
+
+
+def no_floats(cx: Context, span: Span, what: str, instead: str = advice.NO_FRACTIONS) -> Exception:
+    targets = " or ".join(cx.inputs.capabilities.roomier)
+    return not_static(
+        span, what, f"{instead}; or use --target {targets}, with floats" if targets else instead
+    )
 
 
 def not_a_number(cx: Context, value: Value, span: Span) -> Exception:
@@ -57,28 +157,34 @@ def not_a_number(cx: Context, value: Value, span: Span) -> Exception:
         origin = value.origin if isinstance(value, Constant) else None
         use = f" (line {span.line} needs it there)" if origin and origin.line != span.line else ""
         if isinstance(constant, float):
-            return not_static(
-                origin or span, f"the float {constant!r} cannot go to the brick{use}", advice.NO_FRACTIONS
-            )
+            if cx.has_floats:
+                return not_static(span, f"a whole number is needed here, but this is {constant!r}", WHOLE)
+            return no_floats(cx, origin or span, f"the float {constant!r} cannot go to this brick{use}")
         shown = (
             str(constant)
             if constant.bit_length() < 64
             else f"a number of {int(log10(abs(constant))) + 1} digits"
         )
-        message = f"{shown} does not fit the brick's numbers, {ir.INT_MIN} to {ir.INT_MAX}{use}"
+        (low, high), roomier = cx.int_type.bounds, " or ".join(cx.inputs.capabilities.roomier)
+        message = f"{shown} does not fit the brick's numbers, {low} to {high}{use}"
+        hint = LARGE_VALUES + (f"; or use --target {roomier}, with 32 bits" if roomier else "")
         if is_literal(value):
-            return not_static(origin or span, message, LARGE_VALUES)
-        return cx.fault(ir.Fault.OVERFLOW, origin or span, message, LARGE_VALUES, False)
+            return not_static(origin or span, message, hint)
+        return cx.fault(ir.Fault.OVERFLOW, origin or span, message, hint, False)
     if isinstance(value, Choice):
         return not_a_number(
             cx, next((o for o in value.options if not as_number(cx, o)), value.options[0]), span
         )
+    if is_real(value):
+        return not_static(span, "a whole number is needed here, but this is a float", WHOLE)
     return error_at(span, f"a number is needed here, but this is {describe(value)}", hint_for_number(value))
 
 
 def unrepresentable_in(cx: Context, shape: Value | None, span: Span) -> Exception | None:
     """The error for a float or a large constant in a shape. If two shapes differ, that is the real cause."""
     if isinstance(shape, Constant) and numeric(shape) is not None and not as_number(cx, shape):
+        if is_real(shape) and cx.has_floats:
+            return None
         return not_a_number(cx, replace(shape, is_literal=True), span)
     inside = shape.options if isinstance(shape, Choice) else parts(shape) if shape else ()
     return next(filter(None, (unrepresentable_in(cx, part, span) for part in inside)), None)
@@ -90,13 +196,13 @@ def hint_for_number(value: Value) -> str:
     if reading := reading_of(value):
         return f"read it, by adding .{reading}"
     match value:
-        case Constant(value=str()):
-            return advice.NO_STRINGS
+        case Constant(value=str()) | Text():
+            return "leave out the quotes, or look the string up in a dict"
         case Constant(value=None):
             return "a function gives None unless it returns a value"
         case Member() | Number():
             return "use its .value, or make the class an IntEnum"
-        case Items():
+        case Items() | StaticList() | ArrayList():
             return "take one item, as in values[0]"
     return "use one of its numbers, such as an item, a field or what a method returns"
 
@@ -126,7 +232,7 @@ def truth_value(condition: ir.Expr) -> Value:
 
 
 def is_zero_or_one(expr: ir.Expr) -> bool:
-    return isinstance(expr, ir.Compare | ir.Logical) or (
+    return isinstance(expr, ir.Compare | ir.FloatCompare | ir.Logical) or (
         isinstance(expr, ir.Unary) and expr.op is ir.UnaryOp.NOT
     )
 

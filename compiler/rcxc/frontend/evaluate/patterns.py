@@ -5,20 +5,21 @@ from functools import partial
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend.analysis import subset
-from rcxc.frontend.evaluate import comparisons, conditions, sequences, variables
+from rcxc.frontend.evaluate import attributes, comparisons, conditions, sequences, variables
 from rcxc.frontend.evaluate.branches import Condition, branch, distribute
-from rcxc.frontend.evaluate.numbers import expr_of, stabilise, truth_value
+from rcxc.frontend.evaluate.numbers import expr_of, numeric, stabilise, truth_value
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.errors import AlreadyReportedError
 from rcxc.frontend.state.values import (
     FALSE,
     TRUE,
+    Builtin,
     Choice,
     Class,
     Constant,
     Items,
+    List,
     Number,
-    NumberList,
     Range,
     Scalar,
     Value,
@@ -37,7 +38,7 @@ def run_match(cx: Context, node: ast.Match) -> None:
                 cx.span(case.pattern), "this case matches everything, so those after it never run", hint
             )
     subject = stabilise(cx, cx.evaluate(node.subject), span)
-    has_sequences = any(isinstance(case.pattern, ast.MatchSequence) for case in node.cases)
+    has_sequences = any(isinstance(case.pattern, ast.MatchSequence | ast.MatchClass) for case in node.cases)
     if isinstance(subject, Choice) and has_sequences:
         distribute(cx, [subject], span, lambda option: _run_cases(cx, option, node.cases, None))
     else:
@@ -48,7 +49,7 @@ def run_match(cx: Context, node: ast.Match) -> None:
 
 def _possible_values(subject: Value) -> set[Value] | None:
     match subject:
-        case Number(kind=Class() as enum):
+        case Number(kind=Class(is_enum=True) as enum):
             return set(enum.distinct_members())
         case Number(kind=Scalar.BOOL):
             return {TRUE, FALSE}
@@ -103,7 +104,7 @@ def _test(cx: Context, subject: Value, pattern: ast.pattern) -> Condition:
             return Condition(comparisons.compare(cx, ast.Is(), subject, Constant(pattern.value), span))
         case ast.MatchOr():
             return _each(cx, False, [(subject, option) for option in pattern.patterns], span)
-        case ast.MatchSequence():
+        case ast.MatchSequence() | ast.MatchClass():
             if any(subset.refusal(inner) for inner in pattern.patterns):
                 raise AlreadyReportedError
 
@@ -116,14 +117,31 @@ def _test(cx: Context, subject: Value, pattern: ast.pattern) -> Condition:
     return _test(cx, subject, pattern.pattern) if pattern.pattern else _ALWAYS
 
 
-def _pairs(cx: Context, subject: Value, pattern: ast.MatchSequence) -> list[tuple[Value, ast.pattern]] | None:
-    """Each item with its pattern, if there are as many of the one as of the other."""
+def _pairs(
+    cx: Context, subject: Value, pattern: ast.MatchSequence | ast.MatchClass
+) -> list[tuple[Value, ast.pattern]] | None:
+    """Each item or field with its pattern, if the subject has the right length or class."""
     span = cx.span(pattern)
-    if not isinstance(subject, Items | NumberList | Range):
+    if isinstance(pattern, ast.MatchClass):
+        cls = cx.evaluate(pattern.cls)
+        if not numeric(cx.call(Builtin("isinstance"), [subject, cls], span)):
+            return None
+        if isinstance(cls, Builtin):
+            return [(subject, inner) for inner in pattern.patterns]
+        names = cls.layout.names if isinstance(cls, Class) and cls.layout else ()
+        if len(pattern.patterns) > len(names):
+            raise error_at(
+                span, "this pattern has more items than the class has fields", "name them, as in Point(x=0)"
+            )
+        named = (
+            *zip(names, pattern.patterns, strict=False),
+            *zip(pattern.kwd_attrs, pattern.kwd_patterns, strict=True),
+        )
+        return [(attributes.get(cx, subject, name, span), inner) for name, inner in named]
+    if not isinstance(subject, Items | List | Range):
         return None
-    if sequences.length_of(cx, subject, span) != len(pattern.patterns):
-        return None
-    return list(zip(sequences.items_of(cx, subject, span), pattern.patterns, strict=True))
+    items = sequences.items_of(cx, subject, span)
+    return list(zip(items, pattern.patterns, strict=True)) if len(items) == len(pattern.patterns) else None
 
 
 def _has_names(pattern: ast.pattern) -> bool:
@@ -141,7 +159,7 @@ def _capture(cx: Context, subject: Value, pattern: ast.pattern) -> Condition:
                 _capture(cx, subject, pattern.pattern)
             if pattern.name:
                 variables.store(cx, variables.cell_named(cx, pattern.name), subject, span)
-        case ast.MatchSequence():
+        case ast.MatchSequence() | ast.MatchClass():
 
             def of_option(option: Value) -> None:
                 pairs = _pairs(cx, option, pattern)

@@ -1,12 +1,34 @@
 """The functions of `rcx._brick`."""
 
+import math
+from functools import partial
+
 from rcx import _brick
 from rcxc.diagnostics import Diagnostic, Span, error_at
-from rcxc.frontend import locks
 from rcxc.frontend.analysis.modules import Origin
-from rcxc.frontend.evaluate.numbers import expr_of, numeric, whole_constant
+from rcxc.frontend.evaluate import library, list_primitives
+from rcxc.frontend.evaluate.branches import distribute
+from rcxc.frontend.evaluate.numbers import (
+    expr_of,
+    is_literal,
+    is_real,
+    numeric,
+    truth_value,
+    whole_constant,
+    without_none,
+)
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.values import Constant, Number, Value, is_static
+from rcxc.frontend.state.values import (
+    NONE,
+    ArrayList,
+    Constant,
+    Number,
+    Scalar,
+    StaticList,
+    Value,
+    is_static,
+    options_of,
+)
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import CONSTANT_ARGUMENTS, Effect, Reading
 
@@ -15,22 +37,45 @@ LONGEST_WAIT = 24 * 60 * 60 * 1000
 NAMES = frozenset(name for name in vars(_brick) if name[0] != "_")
 
 
-def call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
+def call(cx: Context, name: str, values: list[Value], span: Span) -> Value:
+    if name in list_primitives.FUNCTIONS:
+        return list_primitives.FUNCTIONS[name](cx, span, *values) or NONE
+    if name == "known":
+        return without_none(cx, values[0], span)
+    if name == "is_constant":
+        return Constant(all(map(is_static, options_of(values[0]))))
+    return distribute(cx, values, span, partial(_call, cx, name, span))
+
+
+def _call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
     match name, values:
-        case "is_constant", (value,):
-            return Constant(is_static(value))
+        case "is_float", (value,):
+            return Constant(is_real(value))
+        case "sign_bit", (Number(kind=Scalar.FLOAT) as real,):
+            return Number(ir.SignBit(real.expr), Scalar.BOOL)
+        case "sign_bit", (Number() as whole,):
+            return truth_value(ir.Compare(ir.Relation.LESS, whole.expr, ir.Const(0)))
+        case "sign_bit", (value,):
+            return Constant(str(numeric(value)).startswith("-"))
         case "largest_int", ():
             return Constant(cx.int_type.bounds.high)
         case "is_mentioned", (Constant(value=str() as attribute),):
             return Constant(attribute in cx.inputs.mentioned_attributes)
+        case "on_pc", (Constant(value=str() as function), *operands):
+            return _on_pc(cx, function, operands, span)
         case "warn", (Constant(value=str() as message), Constant(value=str() as hint)):
             if not any(caller.scope.file.origin is Origin.CORE for caller, _ in cx.state.call_stack[-2:-1]):
                 cx.diagnostics.messages.append(
                     Diagnostic(cx.frame.user_call or span, message, hint, "warning")
                 )
         case "acquire" | "release", (guarded,):
-            lock = cx.cache.locks.setdefault(guarded, ir.Var("lock", span))
-            cx.emit(ir.Assign(lock, locks.TAKEN if name == "acquire" else locks.FREE, span))
+            if not isinstance(guarded, StaticList):
+                library.mark_lock(
+                    cx,
+                    guarded.columns if isinstance(guarded, ArrayList) else guarded,
+                    name == "acquire",
+                    span,
+                )
         case "Watch", ():
             cx.abort_folding()
             cx.routine.is_private = True
@@ -51,6 +96,15 @@ def call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
         case _:
             _do(cx, Effect[name.upper()], values, span)
     return None
+
+
+def _on_pc(cx: Context, function: str, operands: list[Value], span: Span) -> Value:
+    try:
+        result = getattr(math, function)(*map(numeric, operands))
+    except (ValueError, OverflowError, ZeroDivisionError, TypeError) as error:
+        message, hint = f"{function}() fails here: {error}", "check its arguments"
+        raise cx.fault(ir.Fault.BAD_VALUE, span, message, hint, is_literal(*operands)) from None
+    return Constant(result, is_literal(*operands))
 
 
 def _constant(cx: Context, value: Value, span: Span) -> int:

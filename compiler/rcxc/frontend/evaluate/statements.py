@@ -1,50 +1,59 @@
 """Statements."""
 
 import ast
+from collections.abc import Callable
 from functools import partial
 
-from rcxc.diagnostics import CompileError, error_at
+from rcxc.diagnostics import CompileError, Span, error_at
 from rcxc.frontend.analysis import subset
-from rcxc.frontend.analysis.modules import Origin, canonical_name
+from rcxc.frontend.analysis.modules import canonical_name
 from rcxc.frontend.evaluate import (
     assignment,
     attributes,
     conditions,
     defines,
     definitions,
+    exceptions,
+    folding,
     imports,
+    iteration,
     loops,
     patterns,
     variables,
 )
-from rcxc.frontend.evaluate.branches import branch, jump
-from rcxc.frontend.evaluate.numbers import negation, stabilise
+from rcxc.frontend.evaluate.branches import branch, jump, unwind
+from rcxc.frontend.evaluate.numbers import stabilise
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Changes, Problem, Unusable
 from rcxc.frontend.state.errors import AlreadyReportedError, UnreachableError
-from rcxc.frontend.state.values import NONE, Module, TaskValue, function_name
-from rcxc.ir import nodes as ir
+from rcxc.frontend.state.values import NONE, Generator, IteratorValue, Module, TaskValue, Value, function_name
 
 
 def run_body(cx: Context, body: list[ast.stmt], certain: Changes | None = None) -> None:
     cx.env.apply(certain or {})
-    for node in body:
+    frame = cx.frame
+    for place, node in enumerate(body):
         if not cx.env.is_reachable:
             break
+        outer, frame.statement = frame.statement, node
         try:
-            _run(cx, node)
+            if frame.is_context_manager:
+                with exceptions.resuming(cx, [node], body[place + 1 :]):
+                    _run(cx, node)
+            else:
+                _run(cx, node)
         except UnreachableError:
             cx.env.is_reachable = False
         except (CompileError, AlreadyReportedError) as error:
             cx.recover(error)
             _poison_targets(cx, node)
+        finally:
+            frame.statement = outer
 
 
 def _run(cx: Context, node: ast.stmt) -> None:
     span = cx.span(node)
     cx.charge(span)
-    if isinstance(node, ast.Raise) and cx.file.origin is not Origin.USER:
-        return _library_error(cx, node)
     if subset.refusal(node):
         raise AlreadyReportedError
     match node:
@@ -65,14 +74,18 @@ def _run(cx: Context, node: ast.stmt) -> None:
             test = conditions.condition_or_guess(cx, node.test)
             then, otherwise = (node.body, test.if_true), (node.orelse, test.if_false)
             branch(cx, test.expr, span, partial(run_body, cx, *then), partial(run_body, cx, *otherwise))
-        case ast.While():
-            loops.run_while(cx, node)
-        case ast.For():
-            loops.run_for(cx, node)
+        case ast.While() | ast.For():
+            run = (
+                partial(loops.run_while, cx, node)
+                if isinstance(node, ast.While)
+                else partial(iteration.run_for, cx, node)
+            )
+            if node not in cx.file.facts.filling_loops or not folding.run_loop(cx, run, span):
+                run()
         case ast.Match():
             patterns.run_match(cx, node)
         case ast.Return() if cx.frame.on_return:
-            cx.frame.on_return(cx.evaluate(node.value) if node.value else NONE, span)
+            _return(cx, cx.evaluate(node.value) if node.value else NONE, cx.frame.on_return, span)
         case ast.Break() | ast.Continue() if cx.state.loop_exits:
             jump(cx, cx.state.loop_exits[isinstance(node, ast.Continue)], span)
         case ast.Return() | ast.Break() | ast.Continue():
@@ -82,7 +95,26 @@ def _run(cx: Context, node: ast.stmt) -> None:
         case ast.Import() | ast.ImportFrom():
             _import(cx, node)
         case ast.Assert():
-            _assert(cx, node)
+            exceptions.run_assert(cx, node)
+        case ast.Raise():
+            exceptions.run_raise(cx, node)
+        case ast.Try():
+            exceptions.run_try(cx, node)
+        case ast.With():
+            exceptions.run_with(cx, node.items, node.body)
+        case ast.Delete():
+            for target in node.targets:
+                assignment.delete(cx, target)
+
+
+def _return(cx: Context, value: Value, on_return: Callable[[Value, Span], None], span: Span) -> None:
+    kept = cx.frame.handlers
+    if len(cx.state.handlers) > kept:
+        value = stabilise(cx, value, span)
+        unwind(cx, kept)
+    if cx.env.is_reachable:
+        with cx.state.override(handlers=cx.state.handlers[:kept]):
+            on_return(value, span)
 
 
 def _evaluate_for_effect(cx: Context, node: ast.expr) -> None:
@@ -94,34 +126,15 @@ def _evaluate_for_effect(cx: Context, node: ast.expr) -> None:
         )
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq):
         cx.warn(span, "this comparison has no effect", "to assign, write one =")
-    stabilise(cx, value, span)  # It may fail.
-
-
-def _assert(cx: Context, node: ast.Assert) -> None:
-    span, test = cx.span(node), conditions.condition(cx, node.test)
-    detail = node.msg.value if isinstance(node.msg, ast.Constant) and isinstance(node.msg.value, str) else ""
-    if test.expr == ir.Const(0) and cx.is_setup and _is_about_finals(cx, node.test):
-        raise error_at(
-            span, "this assertion fails" + (f": {detail}" if detail else ""), "change the constant"
+    if (
+        isinstance(value, IteratorValue)
+        and isinstance(value.iterable, Generator)
+        and isinstance(node, ast.Call)
+    ):
+        cx.warn(
+            span, "this does nothing: a generator runs only as it is used", "use it in a 'for' or a 'with'"
         )
-    branch(
-        cx, negation(test.expr, span), span, partial(cx.fail, ir.Fault.ASSERTION, span, detail), lambda: None
-    )
-    cx.env.apply(test.if_true)
-
-
-def _is_about_finals(cx: Context, test: ast.expr) -> bool:
-    names = [node.id for node in ast.walk(test) if isinstance(node, ast.Name)]
-    return bool(names) and all(variables.cell_named(cx, name).is_final for name in names)
-
-
-def _library_error(cx: Context, node: ast.Raise) -> None:
-    """`raise ValueError(cause, hint)`: a build error if the call is sure to get here, else a failure."""
-    arguments = node.exc.args if isinstance(node.exc, ast.Call) else []
-    cause, hint, *_ = [*(str(part.value) for part in arguments if isinstance(part, ast.Constant)), "", ""]
-    if cx.guards == cx.frame.entry:
-        raise error_at(cx.span(node), cause, hint)
-    cx.fail(ir.Fault.BAD_VALUE, cx.span(node), cause)
+    stabilise(cx, value, span)  # It may fail.
 
 
 def _poison_targets(cx: Context, node: ast.stmt) -> None:
@@ -145,9 +158,13 @@ def _import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:
     span = cx.span(node)
     if isinstance(node, ast.Import):
         for alias in node.names:
-            module = imports.load_module(cx, canonical_name(alias.name), span)
+            module = imports.load_module(cx, canonical_name(cx.inputs.files, alias.name), span)
             top = alias.name.partition(".")[0]
-            named = module if alias.asname else imports.load_module(cx, canonical_name(top), span)
+            named = (
+                module
+                if alias.asname
+                else imports.load_module(cx, canonical_name(cx.inputs.files, top), span)
+            )
             variables.store(cx, variables.cell_named(cx, alias.asname or top), named, span)
         return
     name = cx.file.absolute_name(node)
@@ -155,7 +172,7 @@ def _import(cx: Context, node: ast.Import | ast.ImportFrom) -> None:
         raise error_at(
             span, "this file is in no package, so a relative import cannot work", "leave out the dots"
         )
-    module = imports.load_module(cx, canonical_name(name), span)
+    module = imports.load_module(cx, canonical_name(cx.inputs.files, name), span)
     for alias in node.names:
         for wanted in imports.public_names(cx, module) if alias.name == "*" else [alias.name]:
             cx.charge(span)

@@ -3,25 +3,27 @@
 Each assignment also sets the variable's tag. Where paths join, the variable becomes a `Choice` on that tag.
 """
 
-from itertools import accumulate
-
 from rcxc.diagnostics import Span
 from rcxc.frontend.evaluate.branches import distribute
-from rcxc.frontend.evaluate.numbers import chain, expr_of, stabilise
+from rcxc.frontend.evaluate.numbers import expr_of, string_of
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Cell, Home, Tag
 from rcxc.frontend.state.values import (
     NONE,
+    ArrayList,
     Builtin,
     Choice,
+    Class,
     Constant,
     Function,
     Instance,
     Method,
+    Module,
     Number,
-    NumberList,
+    StaticList,
     TaskValue,
     Value,
+    is_static,
     options_of,
 )
 from rcxc.ir import nodes as ir
@@ -35,21 +37,23 @@ class MoreOptionsError(Exception):
 
 
 def can_tag(cell: Cell, value: Value) -> bool:
-    return not cell.is_once and all(_outlives(option, cell.home) for option in options_of(value))
+    return not cell.is_once and all(
+        is_static(each) and outlives(each, cell.home) for each in options_of(value)
+    )
 
 
-def _outlives(value: Value, home: Home) -> bool:
+def outlives(value: Value, home: Home) -> bool:
     """With no heap, a line that runs again makes its object in the same storage, overwriting the old one."""
     match value:
-        case Instance(home=own) | NumberList(home=own) | Function(home=own):
+        case Instance(home=own) | StaticList(home=own) | ArrayList(home=own) | Function(home=own):
             return own.serial < home.serial or (own.routine is home.routine and own.loop == home.loop)
         case Method():
-            return isinstance(value.receiver, Instance) and _outlives(value.receiver, home)
+            return isinstance(value.receiver, Instance) and outlives(value.receiver, home)
         case TaskValue():
-            return _outlives(value.target, home)
+            return outlives(value.target, home)
         case Builtin():
-            return value.receiver is None or _outlives(value.receiver, home)
-    return value == NONE
+            return value.receiver is None or outlives(value.receiver, home)
+    return value == NONE or isinstance(value, Class | Module) or string_of(value) is not None
 
 
 def write(cx: Context, cell: Cell, value: Value, span: Span) -> Binding:
@@ -75,22 +79,3 @@ def read(tag: Tag, shape: Value, span: Span) -> Value:
         places = tuple(sum(code < other for code in codes) for other in range(codes[-1] + 1))
         selector = ir.Element(ir.LookupTable("choice", places), selector, span)
     return Choice(Number(selector), shape.options)
-
-
-def without_none(cx: Context, choice: Choice, span: Span) -> Value:
-    """Drop `None` from the options, with a run-time check: the program has usually tested for it already."""
-    others = tuple(option for option in choice.options if option != NONE)
-    gaps = [place for place, option in enumerate(choice.options) if option == NONE]
-    if not (others and gaps):
-        return choice
-    selector = expr_of(cx, stabilise(cx, choice.selector, span), span)
-    is_none = chain(False, [ir.Compare(ir.Relation.EQUAL, selector, ir.Const(place)) for place in gaps])
-    failure = ir.Fail(ir.Fault.BAD_VALUE, cx.frame.user_call or span, "this is None")
-    cx.emit(ir.If(is_none, (failure,), (), span))
-    if len(others) == 1:
-        return others[0]
-    if len(gaps) > 1:
-        places = tuple(accumulate((int(option != NONE) for option in choice.options[:-1]), initial=0))
-        return Choice(Number(ir.Element(ir.LookupTable("choice", places), selector, span)), others)
-    gap = ir.Compare(ir.Relation.GREATER, selector, ir.Const(gaps[0])) if gaps[0] else ir.Const(1)
-    return Choice(Number(ir.Binary(ir.BinaryOp.SUBTRACT, selector, gap, span)), others)

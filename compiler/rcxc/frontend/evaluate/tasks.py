@@ -87,7 +87,8 @@ def _set_flag(cx: Context, flag: ir.Var | None, value: int, span: Span) -> None:
 
 def _compile(cx: Context, value: TaskValue, task: ir.Task, flag: ir.Var | None, span: Span) -> None:
     routine = cx.cache.started[task] = Routine(task)
-    afresh = cx.state.override(call_stack=(), attempts=0)
+    afresh = cx.state.override(call_stack=(), inlined=(), attempts=0)
+    unfinished, cx.cache.unfinished = cx.cache.unfinished, {}
     try:
         with afresh, cx.writing(routine) as body, suppress(UnreachableError, AlreadyReportedError):
             _set_flag(cx, flag, 1, task.span)
@@ -96,6 +97,8 @@ def _compile(cx: Context, value: TaskValue, task: ir.Task, flag: ir.Var | None, 
     except BaseException:
         del cx.cache.started[task]
         raise
+    finally:
+        cx.cache.unfinished = unfinished
     task.body = tuple(body)
     cx.cache.read_by_tasks.update(routine.reads)
     cx.cache.written_by_tasks.update(routine.writes)

@@ -5,6 +5,7 @@ would take exponential time. So the facts about its IR must stay too, as must th
 """
 
 import ast
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -12,16 +13,27 @@ from rcxc.diagnostics import Span
 from rcxc.frontend.state.environment import Cell, Routine
 from rcxc.frontend.state.shapes import hole_for, join_kinds
 from rcxc.frontend.state.undoable import CallKey
-from rcxc.frontend.state.values import Kind, Number, Scalar, TaskValue, Value
+from rcxc.frontend.state.values import Class, Columns, Hole, Kind, Number, Scalar, TaskValue, Value
 from rcxc.ir import nodes as ir
+from rcxc.output import Format
 
 
-class Specialisation(NamedTuple):
+@dataclass(eq=False)
+class Specialisation:
     function: ir.Function
     routine: Routine
     result: Value | None  # Its shape; `None` if the function never returns.
     kinds: list[Kind]
-    has_errors: bool
+    has_errors: bool = False
+    is_recursive: bool = False
+
+
+class Pool(NamedTuple):
+    """The objects of a class that are made while the program runs. Each is an index into these."""
+
+    used: ir.Var
+    room: ir.Room
+    fields: dict[str, Columns]
 
 
 class Kinds:
@@ -39,13 +51,15 @@ class Kinds:
         self._relied_on: set[Kind] = set()
 
     def write(self, storage: ir.Var | ir.Array, kind: Kind) -> None:
+        if kind is Scalar.FLOAT:
+            storage.type = ir.Type.FLOAT
         self._kinds[storage] = joined = join_kinds([self._kinds.get(storage, kind), kind])
         if joined is Scalar.INT and storage in self._narrow_reads:
             self._misread[storage.span] = self._narrow_reads[storage]
 
     def read(self, storage: ir.Var | ir.Array) -> Kind:
         kind = self._kinds[storage]
-        if kind is Scalar.INT or hole_for(kind).enum:
+        if kind is Scalar.INT or hole_for(kind) != Hole():
             return kind
         if storage.span in self._widened:
             return Scalar.INT
@@ -71,11 +85,20 @@ class Cache:
     written_by_tasks: set[Cell] = field(default_factory=set)
     tuple_parts: set[ir.Var] = field(default_factory=set)  # A tuple's variables are not assigned atomically.
     times: set[ir.Var] = field(default_factory=set)  # Those that may hold a stopwatch's time.
-    locks: dict[Value, ir.Var] = field(default_factory=dict)  # By the object that each guards.
+    locks: dict[Hashable, ir.Var] = field(default_factory=dict)  # By the object that each guards.
     sensors: dict[int, tuple[int, Span]] = field(default_factory=dict)  # By port: the kind, and its line.
 
+    formats: dict[Format, int] = field(default_factory=dict)  # Of the prints, with their numbers.
+    prints_in_loops: bool = False  # A long list is printed piece by piece.
+    exits: set[ir.Task] = field(default_factory=set)  # Stopping one of these stands for stopping all others.
+    rooms: list[ir.Room] = field(default_factory=list)
+    pools: dict[Class, Pool] = field(default_factory=dict)
+    unfinished: dict[CallKey, Specialisation] = field(default_factory=dict)  # Those being written.
+    folded: dict[CallKey, Value] = field(default_factory=dict)  # The calls so far within one folding.
     # Attempts that failed and are not worth repeating, and the work spent so far.
     must_inline: set[CallKey] = field(default_factory=set)
+    recursive: set[ast.AST] = field(default_factory=set)  # To a depth that only the brick knows.
+    first_steps: dict[ast.AST, int] = field(default_factory=dict)  # Where its outermost call began.
     unfoldable: set[ast.AST] = field(default_factory=set)
     steps: int = 0
     folding_steps: int = 0

@@ -6,6 +6,7 @@ import ast
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 from rcxc.diagnostics import CompileError, Diagnostic, Span, error_at
@@ -15,40 +16,49 @@ from rcxc.frontend.state import errors
 from rcxc.frontend.state.cache import Cache, Kinds
 from rcxc.frontend.state.environment import Changes, Environment, Home, Routine, Scope
 from rcxc.frontend.state.inputs import Inputs, Strategy
+from rcxc.frontend.state.lessons import Lessons, Need
 from rcxc.frontend.state.undoable import Frame, Guards, State
-from rcxc.frontend.state.values import Number, Value
+from rcxc.frontend.state.values import Class, Key, Number, Value
 from rcxc.ir import nodes as ir
+from rcxc.ir.primitives import Effect
 
 T = TypeVar("T")
 
 
 class Evaluator(NamedTuple):
-    """The three ways back into the evaluator. Its modules recurse through these, never through imports."""
+    """The ways back into the evaluator. Its modules recurse through these, never through imports."""
 
     expression: Callable[[Context, ast.expr], Value]
     statements: Callable[[Context, list[ast.stmt], Changes | None], None]
     call: Callable[[Context, Value, list[Value], Span], Value]
+    unrolled_items: Callable[[Context, Value, Span], tuple[Value, ...]]
 
 
 @dataclass(frozen=True)
 class Context:
-    """It is frozen, so anything that changes must live in `state`, `cache` or `diagnostics`."""
+    """It is frozen, so what changes must live in `state`, `cache`, `lessons` or `diagnostics`."""
 
     evaluator: Evaluator
     inputs: Inputs
     strategy: Strategy
+    lessons: Lessons
+    lessons_known: int  # As this run began. If there are more now, it will be thrown away.
     main: Routine
     state: State
     cache: Cache
     diagnostics: errors.Diagnostics
 
     @classmethod
-    def start(cls, evaluator: Evaluator, inputs: Inputs, strategy: Strategy) -> Context:
+    def start(cls, evaluator: Evaluator, inputs: Inputs, strategy: Strategy, lessons: Lessons) -> Context:
         file, env = inputs.files["__main__"], Environment()
         main = Routine(ir.Task("main", file.span(file.tree)))
-        scope = Scope(file, file.facts.scopes[file.tree], None, Home(env.next_serial(), main, 0))
+        scope = Scope(
+            file, file.facts.scopes[file.tree], None, Home(env.next_serial(), main, 0), (file.tree,)
+        )
         state, cache = State(env, main, Frame(scope)), Cache(Kinds(strategy.widened))
-        return cls(evaluator, inputs, strategy, main, state, cache, errors.Diagnostics())
+        return cls(
+            evaluator, inputs, strategy, lessons, lessons.count, main, state, cache, errors.Diagnostics()
+        )
 
     def evaluate(self, node: ast.expr) -> Value:
         return self.evaluator.expression(self, node)
@@ -81,6 +91,10 @@ class Context:
         return self.inputs.capabilities.int_type
 
     @property
+    def has_floats(self) -> bool:
+        return self.inputs.capabilities.has_floats
+
+    @property
     def guards(self) -> Guards:
         return self.state.depth, len(self.state.jumps)
 
@@ -91,6 +105,20 @@ class Context:
 
     def home(self) -> Home:
         return Home(self.state.env.next_serial(), self.state.routine, self.state.loop)
+
+    def key_at(self, span: Span) -> Key:
+        # All of a library's lines have their caller's span.
+        return self.state.frame.scope.key, self.state.frame.statement, span[1:]
+
+    def restart_with(self, key: Key | Class, *needs: Need) -> None:
+        """Translate the program again, unless this run knew all that already."""
+        self.abort_folding()
+        if sum(self.lessons.learn(key, need) for need in needs):
+            raise errors.RestartError
+
+    def as_last_resort(self, key: Key | Class, need: Need) -> None:
+        """A lesson to try if inlining and unrolling do not help."""
+        self.diagnostics.last_resorts.append(partial(self.lessons.learn, key, need))
 
     def span(self, node: ast.AST) -> Span:
         frame = self.state.frame
@@ -143,9 +171,11 @@ class Context:
         finally:
             self.state.body = outer
 
-    def conditionally(self, loop: int = 0) -> AbstractContextManager[None]:
+    def conditionally(self, loop: int = 0, is_counted: bool = False) -> AbstractContextManager[None]:
         self.abort_folding()
-        return self.state.override(depth=self.state.depth + 1, loop=loop or self.state.loop)
+        state = self.state
+        is_doubtful = state.is_doubtful or not is_counted
+        return state.override(depth=state.depth + 1, loop=loop or state.loop, is_doubtful=is_doubtful)
 
     @contextmanager
     def inside(self, frame: Frame) -> Iterator[None]:
@@ -159,12 +189,29 @@ class Context:
                 raise type(error)(Diagnostic(frame.user_call, first.message, first.hint)) from None
             raise
 
+    def here(self) -> Callable[[], AbstractContextManager[None]]:
+        """A way back to this place in the source, for code that is written later and elsewhere."""
+        state = self.state
+        place = {
+            name: getattr(state, name) for name in ("frame", "loop_exits", "call_stack", "inlined", "caught")
+        }
+        return partial(state.override, **place)
+
     @contextmanager
     def writing(self, routine: Routine) -> Iterator[list[ir.Stmt]]:
         """Write another routine, which sees the cells as they are now and leaves them so."""
         checkpoint = self.env.checkpoint()
         try:
-            with self.state.override(routine=routine, depth=0, loop=0, jumps=[], body=[]):
+            with self.state.override(
+                routine=routine,
+                depth=0,
+                loop=0,
+                jumps=[],
+                body=[],
+                handlers=(),
+                caught=None,
+                is_doubtful=True,
+            ):
                 yield self.state.body
         finally:
             self.env.undo(checkpoint)
@@ -213,6 +260,13 @@ class Context:
         """About the user's own code only."""
         if self.file.origin is Origin.USER:
             self.diagnostics.messages.append(Diagnostic(span, message, hint, "warning"))
+
+    def require(self, holds: ir.Expr, fault: ir.Fault, span: Span, detail: str, *noted: ir.Expr) -> None:
+        """Stop the program unless a condition holds. `noted` fills the blanks in `detail`."""
+        span = self.frame.user_call or span
+        notes = [ir.Do(Effect.NOTE, (each,), span) for each in noted]
+        failure: ir.Body = (*notes, ir.Fail(fault, span, detail))
+        self.emit(ir.If(ir.Unary(ir.UnaryOp.NOT, holds, span), failure, (), span))
 
     def fail(self, fault: ir.Fault, span: Span, detail: str = "") -> None:
         self.emit(ir.Fail(fault, self.frame.user_call or span, detail))

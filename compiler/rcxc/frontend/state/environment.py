@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rcxc.diagnostics import Span
 from rcxc.frontend.analysis.modules import File
 from rcxc.frontend.analysis.scopes import ScopeFacts
-from rcxc.frontend.state.values import Choice, Class, Hole, Value, options_of
+from rcxc.frontend.state.values import Choice, Class, Columns, Hole, Key, Value, options_of
 from rcxc.ir import nodes as ir
 
 
@@ -27,6 +27,9 @@ class Routine:
     writes: set[Cell] = field(default_factory=set)
     # It may pass its own storage to a callee. That makes the storage global, so tasks cannot share the code.
     is_private: bool = False
+    raises: set[Class] = field(default_factory=set)  # Exceptions that nothing inside it catches.
+    failures: set[Class] = field(default_factory=set)  # Likewise, from an `assert` or the library.
+    changed_lists: set[Columns] = field(default_factory=set)
     computes_times: bool = False  # It reads a watch, or has a wait or a tone that is not a constant.
 
     def rely_on(self, other: Routine) -> None:
@@ -49,10 +52,12 @@ class Cell:
 
     name: str
     home: Home
+    key: Key
     is_once: bool = False  # Assigned a single time, so a constant in it needs no storage.
     is_volatile: bool = False  # Other functions may assign it.
     is_final: bool = False
     is_permanent: bool = False  # It will never change again.
+    is_internal: bool = False  # It only records something about a list or an iterator.
     is_assumed_unbound: bool = False  # A look-up found it unassigned, and went on to a class or a built-in.
     storage: dict[Value, tuple[ir.Var, ...]] = field(default_factory=dict)  # For each shape.
     tag: Tag | None = None
@@ -79,8 +84,10 @@ class Scope:
     facts: ScopeFacts
     parent: Scope | None
     home: Home
+    key: Key
     cells: dict[str, Cell] = field(default_factory=dict)
     defines: Class | None = None  # For the body of a class.
+    is_captured: bool = False  # A function that was defined in it may outlive it.
 
     @property
     def module(self) -> Scope:
@@ -95,6 +102,7 @@ class Binding(NamedTuple):
     constant: Value | None  # What the variables are known to hold.
     span: Span
     tag: Tag | None = None
+    wide: Binding | None = None  # The same value in the cell's declared shape, for where paths meet.
 
 
 class Problem(Enum):
@@ -200,7 +208,13 @@ def join(states: list[CellState | None]) -> CellState:
     first = bindings[0]
     if first.tag and all(other.tag is first.tag for other in bindings):
         return first._replace(shape=first.tag.shape_for(*(other.shape for other in bindings)))
-    for other in bindings:
-        if other.shape != first.shape:
-            return Unusable(Problem.CONFLICT, (first, other))
+    if any(other.shape != first.shape for other in bindings):
+        widest = [binding.wide or binding for binding in bindings]
+        if all(other.shape == widest[0].shape for other in widest):
+            return without_constant(widest[0])
+        return Unusable(Problem.CONFLICT, tuple({binding.shape: binding for binding in bindings}.values()))
+    if first.wide and not all(other.wide for other in bindings):
+        first = first._replace(wide=None)
+    if any(other.variables != first.variables for other in bindings):  # One has been narrowed by a test.
+        return without_constant(first.wide) if first.wide else Unusable(Problem.CONFLICT, (first, first))
     return first if all(other.constant == first.constant for other in bindings) else without_constant(first)

@@ -1,5 +1,6 @@
 """The diagnostics of a translation, and the exceptions that unwind the evaluator."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from rcxc.diagnostics import CompileError, Diagnostic, Span
@@ -16,6 +17,7 @@ class Diagnostics:
     wants_inline_setup: bool = False
     wants_tags: bool = False
     wants_large: bool = False
+    last_resorts: list[Callable[[], bool]] = field(default_factory=list)  # Lessons that might avoid them.
 
 
 class NotStaticError(CompileError):
@@ -28,6 +30,17 @@ class LimitError(CompileError):
 
 class AlreadyReportedError(Exception):
     """Abandon this statement: it depends on an error that has been reported."""
+
+
+class RestartError(Exception):
+    """A lesson has been learnt, and the rest of this run would be wasted."""
+
+
+class UnboundedRecursionError(Exception):
+    """Inlining this recursion would not end, or would take too much room."""
+
+    def __init__(self, node: object) -> None:
+        self.node = node
 
 
 class EnoughErrorsError(Exception):

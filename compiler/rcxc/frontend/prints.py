@@ -1,0 +1,48 @@
+"""Once all prints are known: drop the formats if each is a lone number, and otherwise begin the log."""
+
+import zlib
+from typing import TypeGuard
+
+from rcxc.frontend.analysis.modules import Origin
+from rcxc.frontend.evaluate.printing import PRINTER
+from rcxc.frontend.state.context import Context
+from rcxc.ir import nodes as ir
+from rcxc.ir.bounds import bounds
+from rcxc.ir.primitives import Effect
+from rcxc.ir.rewrite import map_statements
+from rcxc.ir.walk import routines, statements
+from rcxc.output import LONE_NUMBER, Catalogue, Format
+
+
+def settle_prints(cx: Context, program: ir.Program) -> None:
+    formats = list(cx.cache.formats)
+    used = {
+        formats[bounds(stmt.arguments[0]).low]
+        for routine in routines(program)
+        for stmt in statements(routine.body)
+        if _begins_print(stmt)
+    }
+    if used - {LONE_NUMBER}:
+        program.catalogue = Catalogue(tuple(formats), _mark(cx, formats))
+        main = program.tasks[0]
+        main.body = (ir.Do(Effect.BEGIN_PRINT, (ir.Const(program.catalogue.mark),), main.span), *main.body)
+    can_mix = program.catalogue and (cx.inputs.capabilities.is_preemptive or cx.cache.prints_in_loops)
+    lock = None if can_mix else cx.cache.locks.pop(PRINTER, None)
+
+    def is_needless(stmt: ir.Stmt) -> bool:
+        return (
+            stmt.var is lock if isinstance(stmt, ir.Assign) else _begins_print(stmt) and not program.catalogue
+        )
+
+    for routine in routines(program) if lock else ():
+        routine.body = map_statements(routine.body, lambda stmt: () if is_needless(stmt) else stmt)
+
+
+def _begins_print(stmt: ir.Stmt) -> TypeGuard[ir.Do]:
+    return isinstance(stmt, ir.Do) and stmt.effect is Effect.BEGIN_PRINT
+
+
+def _mark(cx: Context, formats: list[Format]) -> int:
+    sources = [file.source.text for file in cx.inputs.files.values() if file.origin is Origin.USER]
+    build = repr((sources, [str(value) for value in cx.inputs.defines.values()], formats))
+    return ~(zlib.crc32(build.encode()) % ir.INT_MAX)
