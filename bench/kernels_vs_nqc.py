@@ -31,7 +31,7 @@ BUILDS = {
 class Measure(NamedTuple):
     bytecodes: int
     size: int
-    printed: list[int]
+    printed: list[int | float]
 
 
 def readings() -> Iterator[int]:

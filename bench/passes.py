@@ -63,7 +63,7 @@ class Sample:
             raise AssertionError(f"{self.program.tasks[0].span} prints {printed} with {options}")
         return bytes_ratio, bytecodes / self.run[1]
 
-    def _run(self, artifact: Artifact) -> tuple[list[int], int]:
+    def _run(self, artifact: Artifact) -> tuple[list[int | float], int]:
         robot = Robot(artifact)
         robot.brick.sensors[0].set(readings().__next__)
         for sensor, raw in zip(robot.brick.sensors, self._sensors, strict=False):

@@ -12,7 +12,7 @@ from rcxhost.testing import Robot
 RATES = (7, 200)
 
 
-def measure(name: str, target: Target) -> tuple[list[int], list[list[int]]]:
+def measure(name: str, target: Target) -> tuple[list[int], list[list[int | float]]]:
     artifact = build(Path(__file__).with_name("machines") / f"{name}.py", target)
     figures, outputs = (
         [next(usage.used for usage in artifact.usage if usage.resource.startswith("bytes"))],

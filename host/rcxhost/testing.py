@@ -25,7 +25,7 @@ from rcxhost.link.packets import frame
 from rcxhost.programs import check_firmware, open_firmware, open_runnable
 from rcxhost.sim import Air, Brick, MotorState, Timeline, VirtualTower
 from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW, Sensor
-from rcxhost.sim.brick.happenings import Happening, Printed, Sent, Sound, Tone
+from rcxhost.sim.brick.happenings import Happening, Printed, Sent, Sound, Tone, Wrote
 from rcxhost.sim.launch import launch
 
 __all__ = ["MotorState", "Robot", "Tone"]
@@ -128,7 +128,7 @@ class Robot:
 
         return self._timeline.run_until(self.now + timeout, is_over) or is_over()
 
-    def run_to_end(self, timeout: float = 60.0) -> list[int]:
+    def run_to_end(self, timeout: float = 60.0) -> list[int | float]:
         """Advance until the program has ended, and return all that it printed."""
         if not self.run_until(lambda: not self.is_running, timeout):
             raise TimeoutError(
@@ -148,11 +148,17 @@ class Robot:
         return self.brick.motors[MOTOR_PORTS.index(port)]
 
     @property
-    def printed(self) -> list[int]:
+    def printed(self) -> list[int | float]:
+        """The numbers among all that it has printed."""
         return [printed.value for printed in self._all(Printed)]
 
     @property
-    def display(self) -> int | None:
+    def output(self) -> list[str]:
+        """The lines that it has printed."""
+        return [wrote.line for wrote in self._all(Wrote)]
+
+    @property
+    def display(self) -> int | float | None:
         return self.brick.display
 
     @property

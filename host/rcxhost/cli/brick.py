@@ -22,7 +22,7 @@ from rcxhost.programs import open_firmware
 from rcxhost.signals import call_on_signals
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW
-from rcxhost.sim.brick.happenings import Ended, Faulted, Happening, Notice, Printed, Started
+from rcxhost.sim.brick.happenings import Ended, Faulted, Happening, Notice, Started, Wrote
 from rcxhost.sim.launch import boot
 from rcxhost.sim.serve import HAS_PTYS, Server
 from rcxhost.sim.timeline import Appointment
@@ -47,8 +47,8 @@ class Log:
 
     def report(self, happening: Happening) -> None:
         match happening:
-            case Printed(value=value):
-                self.say(f"print: {value}")
+            case Wrote(line=line):
+                self.say(f"print: {line}")
             case Started():
                 self.say("the program has started")
             case Ended():

@@ -50,6 +50,8 @@ def command(
     artifacts = build_and_warn([replace(request, options=options) for request in requests])
     for artifact, image in zip(artifacts, write(artifacts, output), strict=True):
         click.echo(f"{image}: {_sizes(artifact)}")
+        for room in artifact.rooms:
+            click.echo(room)
         if list_checks:
             click.echo("\n".join(map(str, artifact.checks)) or f"{artifact.name} needs no check")
 

@@ -21,7 +21,7 @@ from rcxhost.cli.requests import show_warnings
 from rcxhost.cli.sensor_options import Reading, parse_seconds, sensor_option
 from rcxhost.programs import MACHINE_CODE_SUFFIX, open_firmware, open_runnable
 from rcxhost.sim import Air, Brick, Timeline
-from rcxhost.sim.brick.happenings import Happening, Notice, Printed
+from rcxhost.sim.brick.happenings import Happening, Notice, Printed, Wrote
 from rcxhost.sim.launch import launch
 
 MACHINE_CODE = "native"  # The target that `--json` gives for a `.srec` image.
@@ -92,11 +92,14 @@ def command(
     program = open_runnable(file, target, defines, options, firmware)
     if isinstance(program, Artifact):
         show_warnings([program])
-    printed: list[int] = []
+    printed: list[int | float] = []
+    output: list[str] = []
 
     def report(happening: Happening) -> None:
         if isinstance(happening, Printed):
-            (printed.append if as_json else click.echo)(happening.value)
+            printed.append(happening.value)
+        elif isinstance(happening, Wrote):
+            (output.append if as_json else click.echo)(happening.line)
         elif isinstance(happening, Notice) and happening.is_warning:
             click.echo(f"warning: {happening.text}", err=True)
 
@@ -108,9 +111,11 @@ def command(
     timeline.sleep(0)
     launch(brick, program, firmware, str(file))
     timeline.run_until(seconds, lambda: brick.fault or not brick.is_running)
+    brick.end_line()
+    timeline.sleep(0)
     if as_json:
         figures = {"bytecodes": brick.bytecodes, "seconds": round(float(timeline.now()), 6)}
         built_for = program.target.value if isinstance(program, Artifact) else MACHINE_CODE
-        click.echo(json.dumps({"target": built_for, "printed": printed, **figures}))
+        click.echo(json.dumps({"target": built_for, "printed": printed, "output": output, **figures}))
     if brick.fault is not None:
         raise brick.fault

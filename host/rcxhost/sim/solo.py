@@ -11,7 +11,7 @@ from rcxc.artifact import Artifact
 from rcxhost.live.loop import SessionLoop
 from rcxhost.sim.air import Air
 from rcxhost.sim.brick.brick import Brick
-from rcxhost.sim.brick.happenings import Faulted, Happening, Notice, Printed, Sound, Tone
+from rcxhost.sim.brick.happenings import Faulted, Happening, Notice, Sound, Tone, Wrote
 from rcxhost.sim.timeline import Timeline
 from rcxhost.sim.world import Body, Pose, World
 from rcxhost.sim.world.bundled import BUG, FIELD, KODU_FIELD
@@ -28,7 +28,7 @@ class Solo(SessionLoop):
     """Any thread may call its methods."""
 
     def __init__(
-        self, artifact: Artifact, floor: str, output: Callable[[int], None], tell: Callable[[str], None]
+        self, artifact: Artifact, floor: str, output: Callable[[str], None], tell: Callable[[str], None]
     ) -> None:
         super().__init__("solo", stop_patience=STOP_PATIENCE)
         self._artifact = artifact
@@ -66,7 +66,7 @@ class Solo(SessionLoop):
     def _begin(self) -> None:
         """A new world, the same every time, so that a change in what happens comes from the program."""
         self._runs += 1
-        self._printed: deque[int] = deque(maxlen=LINES_KEPT)
+        self._printed: deque[str] = deque(maxlen=LINES_KEPT)
         self._sounds: deque[dict[str, float]] = deque(maxlen=SOUNDS_KEPT)
         self._print_count = self._sound_count = 0
         self._timeline = Timeline()
@@ -79,10 +79,10 @@ class Solo(SessionLoop):
         self._brick.press_run()
 
     def _note(self, happening: Happening) -> None:
-        if isinstance(happening, Printed):
+        if isinstance(happening, Wrote):
             self._print_count += 1
-            self._printed.append(happening.value)
-            self._output(happening.value)
+            self._printed.append(happening.line)
+            self._output(happening.line)
         elif isinstance(happening, Tone | Sound):
             self._sound_count += 1
             self._sounds.append({"serial": self._sound_count, **asdict(happening)})

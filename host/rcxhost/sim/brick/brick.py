@@ -72,7 +72,7 @@ class Brick:
         return self._hardware.fault
 
     @property
-    def display(self) -> int | None:
+    def display(self) -> int | float | None:
         return self._system.display
 
     @property
@@ -169,7 +169,12 @@ class Brick:
 
     def attach(self, source_map: SourceMap) -> None:
         """Check the guards of the program that it holds, and name Python lines in its faults."""
+        self._hardware.catalogue = source_map.catalogue
         self._system.attach(source_map)
+
+    def end_line(self) -> None:
+        """Report what has been printed since the last newline."""
+        self._hardware.end_line(self._hardware.timeline.now())
 
     def press_run(self) -> None:
         if self.is_on:

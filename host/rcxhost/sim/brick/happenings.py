@@ -53,12 +53,19 @@ class Sound(Happening):
 
 @dataclass(frozen=True, slots=True)
 class Printed(Happening):
-    value: int
+    value: int | float
+
+
+@dataclass(frozen=True, slots=True)
+class Wrote(Happening):
+    """A whole line of what the program prints."""
+
+    line: str
 
 
 @dataclass(frozen=True, slots=True)
 class Shown(Happening):
-    value: int | None
+    value: int | float | None
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,12 +1,13 @@
 """The parts of a brick that firmware works with."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 from enum import IntEnum
 from functools import partial
 
 from rcxc.errors import UserError
+from rcxc.output import Catalogue, Transcript
 from rcxhost.sim.air import Air, Position
 from rcxhost.sim.brick.devices.infrared import Infrared
 from rcxhost.sim.brick.devices.inputs import Battery, Sensor
@@ -18,9 +19,12 @@ from rcxhost.sim.brick.happenings import (
     MotorChanged,
     MotorState,
     Notice,
+    Printed,
     Shown,
     Sound,
+    Started,
     Tone,
+    Wrote,
 )
 from rcxhost.sim.brick.vm.processor import SECOND, Processor
 from rcxhost.sim.timeline import Appointment
@@ -53,7 +57,9 @@ class Hardware:
         self.speaker = Speaker(self)
         self.watchers: list[Callable[[Happening], object]] = []
         self.switched_on_at = self.timeline.now()
-        self.shown: int | None = None
+        self.shown: int | float | None = None
+        self.catalogue: Catalogue | None = None  # Of the program, if its source is known.
+        self._transcript = Transcript(None)
         self.tears_clock = False
         # These three are as the world sees them.
         self.motors = [COASTING] * PORTS
@@ -82,7 +88,20 @@ class Hardware:
         if self.processor is not None:
             self.processor.interrupt()
 
+    def log(self, value: int | float, origin: Hashable) -> None:
+        """The program has logged a number."""
+        for each in self._transcript.take(value, origin):
+            self.tell(Wrote(self.now, each) if isinstance(each, str) else Printed(self.now, each))
+        self.act()
+
+    def end_line(self, time: float) -> None:
+        for line in self._transcript.finish():
+            self.tell(Wrote(time, line))
+
     def tell(self, happening: Happening) -> None:
+        if isinstance(happening, Started | Ended | Faulted):
+            self.end_line(happening.time)
+            self._transcript = Transcript(self.catalogue if isinstance(happening, Started) else None)
         self._last_booked = happening.time
         self.endings_to_come += isinstance(happening, Ended)
         self.timeline.call_at(happening.time, partial(self.announce, happening))
@@ -117,7 +136,7 @@ class Hardware:
         for motor in range(PORTS):
             self.drive(motor, state)
 
-    def show(self, value: int | None) -> None:
+    def show(self, value: int | float | None) -> None:
         if value != self.shown:
             self.shown = value
             self.tell(Shown(self.now, value))

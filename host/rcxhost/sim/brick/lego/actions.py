@@ -7,7 +7,6 @@ from rcxc.formats import limits
 from rcxc.formats.opcodes import LOG_TYPES, Op, Source
 from rcxhost.link.formats import Status
 from rcxhost.sim.brick.devices.hardware import PORTS
-from rcxhost.sim.brick.happenings import Printed
 from rcxhost.sim.brick.lego.machine import Machine
 from rcxhost.sim.brick.lego.sources import Reader, Sources
 
@@ -91,7 +90,8 @@ def _senses(machine: Machine, sources: Sources, opcode: int, operands: bytes) ->
             return speaker.clear
         case Op.USER_VIEW:
             # The display goes on following its source, outside any task, so it cannot see locals.
-            return partial(_show, machine, Sources(machine, None).reader(operands[2], word(operands, 3)))
+            read, unit = Sources(machine, None).reader(operands[2], word(operands, 3)), 10 ** operands[1]
+            return partial(_show, machine, (lambda: read() / unit) if unit > 1 else read)
         case Op.SELECT_VIEW:
             view = sources.reader(operands[0], word(operands, 1))
             return lambda: None if view() == USER_VIEW else _show(machine, None)
@@ -146,16 +146,16 @@ def log(machine: Machine, source: int, argument: int, is_output: bool) -> Status
         return None
     value = int(read())
     if is_output:
-        machine.hardware.tell(Printed(machine.hardware.now, value))
+        machine.hardware.log(value, (source, argument))
     is_kept = machine.memory.datalog.add(LOG_TYPES[Source(source)] + argument, value)
     status = Status.OK if is_kept else Status.NO_MEMORY
     machine.sender.note_status(status)
     return status
 
 
-def _show(machine: Machine, view: Reader | None) -> None:
+def _show(machine: Machine, view: Callable[[], float] | None) -> None:
     machine.view = view
-    machine.hardware.show(None if view is None else int(view()))
+    machine.hardware.show(None if view is None else +view())
 
 
 def _clear_sensor(machine: Machine, port: int) -> None:

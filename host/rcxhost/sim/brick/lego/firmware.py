@@ -48,7 +48,7 @@ class LegoFirmware(System):
         return self.machine.is_running
 
     @property
-    def display(self) -> int | None:
+    def display(self) -> int | float | None:
         self.machine.interrupt()
         return None if self.machine.view is None else self.machine.view()
 

@@ -94,7 +94,7 @@ def decode(machine: Machine, task: int, pc: int) -> tuple[Step, int]:
     code = chunk.code + bytes([Op.RETURN]) * (chunk.kind is Kind.SUB)
     mark = machine.mark(task, pc)
     if mark and mark.failure and mark.start == offset:
-        raise machine.explained(mark, fault(mark.failure, mark.detail))
+        raise machine.explained(mark, fault(mark.failure, mark.detail, machine.notes))
     if offset >= len(code):
         return partial(_run_off_the_end, machine, task), 0
     if code.startswith(LINGER_CODE, offset):

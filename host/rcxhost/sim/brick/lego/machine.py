@@ -79,7 +79,7 @@ class Machine(Processor):
         self.message = 0
         self.seed = limits.POWER_ON_SEED
         self.is_muted = False
-        self.view: Callable[[], int] | None = None
+        self.view: Callable[[], float] | None = None
         self.tasks = [Task() for _ in range(limits.TASKS)]
         self.pcs = [0] * limits.TASKS
         self.wakes = [NEVER] * limits.TASKS

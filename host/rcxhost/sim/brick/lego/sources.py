@@ -78,7 +78,10 @@ class Sources:
         (low, high), kind, detail = mark.limit
 
         def read_and_report() -> int:
-            if not low <= (value := read()) <= high:
+            value = read()
+            if kind is None:
+                self._machine.notes.append(int(value))
+            elif not low <= value <= high:
                 self._machine.report(mark, fault(kind, detail.format(value)))
             return value
 

@@ -7,6 +7,7 @@ from types import CodeType
 from typing import Any, NoReturn
 
 from rcxc.artifact import Mark
+from rcxc.ir import nodes as ir
 from rcxc.ir.nodes import Fault
 from rcxhost.sim.brick.devices.hardware import Hardware, SystemSound
 from rcxhost.sim.brick.happenings import BRAKING, Ended, Faulted, Started
@@ -39,6 +40,9 @@ def _compile(source: str) -> CodeType:
     return compile(source, "<leJOS block>", "exec")
 
 
+MOST_NOTES = 16
+
+
 class Machine(Processor):
     """The attributes that `start` makes exist only once a program has run."""
 
@@ -56,6 +60,7 @@ class Machine(Processor):
         self._blocks: dict[int, Callable[[list[int]], int]] = {NOWHERE: self._wait}
         self._find_mark = mark_finder(self.source_map, "image")
         self._has_company = False
+        self._check_at = 0
 
     def start(self, data: bytes, entry: int) -> None:
         self.hardware.fault = None
@@ -309,6 +314,15 @@ class Machine(Processor):
             return self.key
         return thread.key
 
+    def note(self, at: int, words: list[int]) -> None:
+        """A check begins, or a value is kept for a message."""
+        self._check_at, self.notes = at, [*self.notes[-MOST_NOTES:], *words]
+
+    def stop_at(self, at: int) -> int:
+        """The image is about to stop: for a failure of its own, or after the last check."""
+        self.at = at if (own := self._find_mark(at)) and own.failure else self._check_at
+        raise failure_at(self._find_mark(self.at), list(map(int, self.notes)))
+
     def _mark_here(self) -> Mark | None:
         """Library code has no marks, so its caller's will do."""
         calls = [frame.resume // DEPTHS - 1 for frame in reversed(self.thread.frames)]
@@ -350,6 +364,15 @@ class Machine(Processor):
     def _fail(self, error: ProgramError, mark: Mark | None) -> None:
         self.hardware.tell(Faulted(self.hardware.now, error.located(mark, f"byte {self.at} of the image")))
         self.stop()
+
+
+def failure_at(mark: Mark | None, notes: list[int]) -> ProgramError:
+    kind = mark and (mark.failure or mark.pending)
+    return (
+        fault(kind, mark.detail, notes, ir.Type.INT32)
+        if mark and kind
+        else ProgramError("a check has failed")
+    )
 
 
 def uncaught(kind: int) -> ProgramError:

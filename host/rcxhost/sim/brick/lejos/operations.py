@@ -9,7 +9,7 @@ import struct
 from collections.abc import Callable
 from typing import NamedTuple
 
-from rcxc.ir.nodes import Fault
+from rcxc.ir.nodes import Fault, Type
 from rcxhost.sim.brick.devices.inputs import wrap16
 from rcxhost.sim.brick.lejos.heap import Thrown
 from rcxhost.sim.brick.lejos.image import Fixed
@@ -70,13 +70,25 @@ def miss(offset: int, length: int) -> None:
     raise bad_index(int(offset), length)
 
 
-def overflow() -> None:
-    raise fault(Fault.OVERFLOW)
+def overflow(detail: str = "") -> None:
+    raise fault(Fault.OVERFLOW, detail, int_type=Type.INT32)
+
+
+def finite(word: int) -> int:
+    if not math.isfinite(as_float(word)):
+        raise fault(Fault.FLOAT_OVERFLOW)
+    return word
+
+
+def nonzero(word: int) -> int:
+    if not as_float(word):
+        raise fault(Fault.ZERO_DIVISOR)
+    return word
 
 
 _FUNCTIONS: tuple[Callable[..., object], ...] = (
     wrap16, wrap32, divide, shift_count, as_float, as_word, float_to_int, divide_floats, compare_floats,
-    throw, overflow, miss,
+    throw, overflow, miss, finite, nonzero,
 )  # fmt: skip
 HELPERS: dict[str, object] = {function.__name__: function for function in _FUNCTIONS}
 for _size, _code in ((1, "b"), (2, "h"), (4, "i")):
@@ -90,7 +102,7 @@ class Operation(NamedTuple):
     takes: int
     results: tuple[str, ...]
     may_overflow: bool = False
-    guarded: str = ""  # The true result, where a source map promises that it fits 16 bits.
+    guarded: str = ""  # The true result, where a source map promises that it fits.
 
 
 def _shuffle(takes: int, order: str) -> Operation:
@@ -134,7 +146,10 @@ OPERATIONS: dict[int, Operation] = {
     0x7E: Operation(2, ("{0} & {1}",)),  # iand
     0x80: Operation(2, ("{0} | {1}",)),  # ior
     0x82: Operation(2, ("{0} ^ {1}",)),  # ixor
-    **{opcode: Operation(2, (result,)) for opcode, result in _FLOAT_RESULTS.items()},
+    **{
+        opcode: Operation(2, (result,), guarded=f"finite({result})")
+        for opcode, result in _FLOAT_RESULTS.items()
+    },
     **{
         opcode + 1: Operation(4, ("0", result.format("{1}", "{3}")))
         for opcode, result in _FLOAT_RESULTS.items()
@@ -147,7 +162,7 @@ OPERATIONS: dict[int, Operation] = {
     0x88: _shuffle(2, "1"),  # l2i
     0x89: Operation(2, ("as_word(int({1}))",)),  # l2f
     0x8A: Operation(2, ("0", "as_word(int({1}))")),  # l2d
-    0x8B: Operation(1, ("float_to_int({0})",)),  # f2i
+    0x8B: Operation(1, ("float_to_int({0})",), True, "int(as_float({0}))"),  # f2i
     0x8C: Operation(1, ("0", "float_to_int({0})")),  # f2l
     0x8D: Operation(1, ("0", "{0}")),  # f2d
     0x8E: Operation(2, ("float_to_int({1})",)),  # d2i

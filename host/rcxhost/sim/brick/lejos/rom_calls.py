@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from rcx._ports import MotorMode
+from rcxc.formats.lejos_log import LOG_ROUTINE, read_entry
 from rcxc.formats.linger import LINGER_ROUTINE
 from rcxc.formats.opcodes import TOGGLE, Op
 from rcxhost.link.formats import Block
 from rcxhost.link.packets import frame
 from rcxhost.sim.brick.devices.hardware import PORTS, Hardware
 from rcxhost.sim.brick.devices.inputs import wrap16
-from rcxhost.sim.brick.happenings import MotorState, Printed, Sent
+from rcxhost.sim.brick.happenings import MotorState, Sent
 from rcxhost.sim.brick.lejos import timing
 from rcxhost.sim.brick.lejos.heap import Heap
 from rcxhost.sim.brick.vm.faults import ProgramError
@@ -19,6 +20,7 @@ CLEAR_DISPLAY = 0x27AC
 FIRST_SENSOR, FIRST_MOTOR = 0x1000, 0x2000
 SIGNED_NUMBER, UNSIGNED_NUMBER = 0x3001, 0x301F
 DATA_BUFFER, TONE = 0x1771, 0x1773
+NO_POINT = 0x3002
 UNQUEUED = 0x4003
 BATTERY = 0x4001
 KEY_UP = 2  # What the On-Off key reads.
@@ -41,11 +43,12 @@ class RomCalls:
         self._packet = b""  # The one buffer, which can be overwritten while the flag stays set.
         self.buttons = 0
         self._data_buffer = 0
-        self._number: int | None = None  # What the next refresh will show.
+        self._number: int | float | None = None  # What the next refresh will show.
         self._previous = 0
         self._routines: dict[int, Callable[[int, int, int, int], object]] = {
             0x1946: lambda port, *_: self._power_sensor(port, True),
             0x19C4: lambda port, *_: self._power_sensor(port, False),
+            LOG_ROUTINE: self._log,
             0x1A4E: self._control_motor,
             LINGER_ROUTINE: lambda *_: linger(),
             0x1B62: lambda *_: None,  # The display's segments.
@@ -110,12 +113,16 @@ class RomCalls:
         if 0 <= code - FIRST_MOTOR < PORTS and state is not None:
             self._hardware.drive(code - FIRST_MOTOR, state)
 
-    def _set_number(self, code: int, value: int, *_: int) -> None:
+    def _log(self, kind: int, high: int, low: int, _: int) -> None:
+        if entry := read_entry(kind, high, low):
+            self._hardware.log(*entry)
+
+    def _set_number(self, code: int, value: int, point: int, _: int) -> None:
         """A number that directly follows a clear is only for show. Any other is the program's output."""
         if code in (SIGNED_NUMBER, UNSIGNED_NUMBER):
-            self._number = wrap16(value)
+            self._number = wrap16(value) / 10 ** (point - NO_POINT) if point > NO_POINT else wrap16(value)
             if self._previous != CLEAR_DISPLAY:
-                self._hardware.tell(Printed(self._hardware.now, self._number))
+                self._hardware.log(wrap16(value), code)
 
     def _play_sound(self, code: int, number: int, *_: int) -> None:
         if code == UNQUEUED:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Container, Mapping
 from typing import NamedTuple
 
 from rcxc.artifact import Mark
-from rcxc.ir.nodes import INT_MAX, INT_MIN
+from rcxc.ir.nodes import BLANK
 from rcxhost.sim.brick.lejos import operations, timing
 from rcxhost.sim.brick.lejos.block import DEPTHS, BlockSource
 from rcxhost.sim.brick.lejos.heap import LONGEST_ARRAY
 from rcxhost.sim.brick.lejos.image import NATIVE, Fixed, Image, Method, Type, size_of
 from rcxhost.sim.brick.lejos.operations import CONDITIONS, NARROWING, OPERATIONS
-from rcxhost.sim.brick.vm.faults import ProgramError, damaged, fault
+from rcxhost.sim.brick.vm.faults import ProgramError, damaged
 
 # A block runs on through branches that are not taken, up to the first once it has this many instructions.
 LONG_ENOUGH = 16
@@ -21,7 +21,7 @@ ILOAD, IALOAD, ISTORE, IASTORE = 0x15, 0x2E, 0x36, 0x4F
 IADD, IINC, GOTO, JSR, RET, IRETURN, RETURN = 0x60, 0x84, 0xA7, 0xA8, 0xA9, 0xAC, 0xB1
 GETSTATIC, PUTSTATIC, GETFIELD, PUTFIELD, INVOKEVIRTUAL, INVOKESPECIAL, INVOKESTATIC = range(0xB2, 0xB9)
 NEW, NEWARRAY, ATHROW, CHECKCAST, INSTANCEOF, MONITORENTER, MONITOREXIT = 0xBB, 0xBC, *range(0xBF, 0xC4)
-ISHL, ISHR, IUSHR, MULTIANEWARRAY = 0x78, 0x7A, 0x7C, 0xC5
+ISHL, ISHR, IUSHR, MULTIANEWARRAY, FDIV = 0x78, 0x7A, 0x7C, 0xC5, 0x6E
 # In the order of the typed opcodes: int, long, float, double, reference; and for arrays byte, char, short.
 WORDS = (1, 2, 1, 2, 1)
 ELEMENT_SIZES = (4, 8, 4, 8, 4, 1, 2, 2)
@@ -81,8 +81,13 @@ class _Translator:
             return True
         self.seen.add(at)
         self.at, self.mark = at, self.context.find_mark(at)
-        if self.mark and self.mark.failure and self.mark.start == at:
-            raise fault(self.mark.failure, self.mark.detail)
+        if self.mark and (self.mark.failure or self.mark.is_stop) and self.mark.start == at:
+            source.leave(f"vm.stop_at({at})")
+            return True
+        if self.mark and self.mark.start == at and (self.mark.pending or self.mark.limit):
+            words = source.pop(self.mark.detail.count(BLANK) if self.mark.pending else 1)
+            source.push(*words)
+            source.add(f"vm.note({at}, [{', '.join(words)}])")
         opcode = self._operand()
         source.charge(timing.cost(opcode))
         if opcode in OPERATIONS:
@@ -115,15 +120,20 @@ class _Translator:
         source = self.source
         if operation is OPERATIONS[ISHR]:
             self._check_index(words[0])
+        if operation is OPERATIONS[FDIV] and self.mark:
+            self._locate()
+            source.add(f"nonzero({words[1]})")
         is_guarded = self.mark is not None and self.mark.no_overflow
         results = (operation.guarded,) if is_guarded and operation.guarded else operation.results
-        if any(call in result for result in results for call in ("divide(", "shift_count(", "heap.")):
+        if any(
+            call in result for result in results for call in ("divide(", "shift_count(", "heap.", "finite(")
+        ):
             self._locate()
         names = [source.name(result.format(*words)) for result in results]
         if operation.may_overflow:
             [name] = names
             if is_guarded:
-                source.add(f"if not {INT_MIN} <= {name} <= {INT_MAX}: vm.at = {self.at}; overflow()")
+                source.add(f"if not -2147483648 <= {name} <= 2147483647: vm.at = {self.at}; overflow()")
             elif name.isidentifier():
                 source.add(f"if not -2147483648 <= {name} <= 2147483647: {name} = wrap32({name})")
         return names

@@ -43,7 +43,7 @@ class System(ABC):
         return False
 
     @property
-    def display(self) -> int | None:
+    def display(self) -> int | float | None:
         return self.hardware.shown
 
     @property

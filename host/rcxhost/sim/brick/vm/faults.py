@@ -1,19 +1,23 @@
 """Errors that show only when a program runs, and the Python lines that they belong to."""
 
 from bisect import bisect_right
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from rcxc.artifact import Mark, SourceMap
 from rcxc.diagnostics import error_at
 from rcxc.errors import UserError
-from rcxc.ir.nodes import Fault
+from rcxc.ir.faults import describe
+from rcxc.ir.nodes import BLANK, Fault, Type
 
 REBUILD = "copy the image again, or build it again from its source"
 
 HINTS = {
-    Fault.OVERFLOW: "a brick's integers have 16 bits: divide before you multiply, or use a coarser unit",
+    Fault.OVERFLOW: "integers have {bits} bits here: divide before you multiply, or use a coarser unit",
     Fault.ZERO_DIVISOR: "test the divisor first",
     Fault.BAD_INDEX: "a list of n items takes the indices -n to n - 1",
+    Fault.FLOAT_OVERFLOW: "a brick's floats end at 3.4e38",
+    Fault.NO_ROOM: "take items out as you go, or keep the last few in a deque with maxlen",
+    Fault.TOO_DEEP: "see that it reaches its base case, or write a loop",
 }
 
 
@@ -34,8 +38,15 @@ class ProgramError(UserError):
         return error_at(mark.span, self.message, self.hint)
 
 
-def fault(kind: Fault, detail: str = "") -> ProgramError:
-    return ProgramError(f"{kind.value}: {detail}" if detail else kind.value, HINTS.get(kind, ""))
+def fault(
+    kind: Fault, detail: str = "", notes: Sequence[int] = (), int_type: Type = Type.INT16
+) -> ProgramError:
+    """The last `notes` fill the blanks in `detail`. With too few, it is left out."""
+    first, *others = detail.split(BLANK)
+    values = notes[len(notes) - len(others) :]
+    detail = first + "".join(map("{}{}".format, values, others)) if len(notes) >= len(others) else ""
+    cause, hint = describe(kind, int_type), HINTS.get(kind, "").format(bits=int_type.bits)
+    return ProgramError(f"{cause}: {detail}" if detail else cause, hint)
 
 
 def bad_index(offset: int, length: int) -> ProgramError:

@@ -28,6 +28,7 @@ class Processor(ABC):
         self.bytecodes = 0
         self.wakes: list[int] = []
         self.source_map = SourceMap()
+        self.notes: list[int] = []  # For the blanks in the next failure's detail.
         self.idler = Idler(self)
         self._last_torn = 0
 

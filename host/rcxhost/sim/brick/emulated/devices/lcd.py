@@ -62,6 +62,7 @@ _CHARACTERS = {shape: character for character, shape in SHAPES.items()} | {0x27:
 class Lcd:
     def __init__(self, hardware: Hardware, port: Port) -> None:
         self.is_on = False
+        self.may_show_fractions = False  # Only a program's count: an idle leJOS shows its voltage.
         self.memory = bytearray(MEMORY_BYTES)
         self._hardware, self._port = hardware, port
         self._levels = LCD_CLOCK | LCD_DATA
@@ -85,10 +86,12 @@ class Lcd:
         return {name for name, segments in SYMBOLS.items() if self.shows(segments)}
 
     @property
-    def number(self) -> int | None:
-        """The whole number that it shows. LEGO's clock, with its zeros, and leJOS's voltage are none."""
-        match = re.fullmatch(r" *(-?) *(0|[1-9]\d*) *", self.text)
-        return int(match[1] + match[2]) if match else None
+    def number(self) -> int | float | None:
+        """The number that it shows. LEGO's clock, with its zeros, is none."""
+        match = re.fullmatch(r" *(-?) *(0|[1-9]\d*)(\.\d+)? *", self.text)
+        if match is None or (match[3] and not self.may_show_fractions):
+            return None
+        return float("".join(match.groups())) if match[3] else int(match[1] + match[2])
 
     def shows(self, segments: Iterable[Segment]) -> bool:
         return self.is_on and all(self.memory[index] >> bit & 1 for index, bit in segments)

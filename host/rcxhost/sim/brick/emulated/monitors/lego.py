@@ -14,7 +14,7 @@ from rcxhost.sim.brick.emulated.layout import MILLISECOND
 from rcxhost.sim.brick.emulated.monitors.monitor import Monitor
 from rcxhost.sim.brick.emulated.rom.routines import arguments
 from rcxhost.sim.brick.h8.cpu import Alarm
-from rcxhost.sim.brick.happenings import Printed, Sent
+from rcxhost.sim.brick.happenings import Sent
 from rcxhost.sim.brick.vm.faults import fault
 
 
@@ -119,7 +119,7 @@ class LegoMonitor(Monitor):
     def _print(self, block: int, source: int, index: int) -> None:
         if index < limits.GLOBALS and (source == Source.VARIABLE or source in LOGGED_SOURCES):
             start = self._addresses.variables if source == Source.VARIABLE else block + LOGGED_SOURCES[source]
-            self.hardware.tell(Printed(self.hardware.now, wrap16(self.memory.word(start + 2 * index))))
+            self.hardware.log(wrap16(self.memory.word(start + 2 * index)), (source, index))
 
     def _check_failure(self, address: int) -> None:
         if self._failure_addresses is None:

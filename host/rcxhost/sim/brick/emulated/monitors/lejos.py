@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from rcxc.artifact import SourceMap
+from rcxc.artifact import Mark, SourceMap
+from rcxc.formats.lejos_log import LOG_ROUTINE, read_entry
 from rcxc.formats.linger import LINGER_ROUTINE
 from rcxhost.sim.brick.devices.inputs import wrap16
 from rcxhost.sim.brick.emulated.board import Board
@@ -10,10 +11,10 @@ from rcxhost.sim.brick.emulated.monitors.monitor import Monitor
 from rcxhost.sim.brick.emulated.rom import link, panel, tick
 from rcxhost.sim.brick.emulated.rom.routines import arguments
 from rcxhost.sim.brick.h8.instructions import STACK_POINTER
-from rcxhost.sim.brick.happenings import Printed, Sent
+from rcxhost.sim.brick.happenings import Sent
 from rcxhost.sim.brick.lejos.heap import LOAD_ADDRESSES
-from rcxhost.sim.brick.lejos.machine import FAULTS, uncaught
-from rcxhost.sim.brick.vm.faults import fault, mark_finder
+from rcxhost.sim.brick.lejos.machine import FAULTS, failure_at, uncaught
+from rcxhost.sim.brick.vm.faults import mark_finder
 
 
 class Addresses(NamedTuple):
@@ -44,6 +45,7 @@ class LejosMonitor(Monitor):
         for address in (link.START, tick.STOP):  # It waits for a download again, or it switches off.
             self.observe(address, self._on_idle)
         self.observe(LINGER_ROUTINE, self._on_linger)
+        self.observe(LOG_ROUTINE, self._on_log)
         self.watch_packets(self._on_packet)
 
     @property
@@ -52,7 +54,10 @@ class LejosMonitor(Monitor):
 
     def attach(self, source_map: SourceMap) -> None:
         self._find_mark = mark_finder(source_map, "image")
-        self._failures = {self._image + mark.start: mark for mark in source_map.marks if mark.failure}
+        self._sites = {
+            self._image + m.start: m for m in source_map.marks if m.failure or m.pending or m.is_stop
+        }
+        self._last_site: Mark | None = None
 
     def _on_fetch(self) -> None:
         if self.is_lingering:
@@ -63,9 +68,15 @@ class LejosMonitor(Monitor):
             self._has_failed = self._has_left_engine = False
             self.set_running(True)
         self._at = self.memory.words[self._addresses.counter]
-        if self._at in self._failures and (mark := self._failures[self._at]).failure:
-            self._has_failed = True
-            self.fail(fault(mark.failure, mark.detail), mark, "")
+        if (mark := self._sites.get(self._at)) and not self._has_failed:
+            self._last_site = self._last_site if mark.is_stop else mark
+            if not mark.pending:
+                self._has_failed = True
+                self.fail(failure_at(self._last_site, []), self._last_site, "")
+
+    def _on_log(self) -> None:
+        if self.is_running and (entry := read_entry(*arguments(self.cpu, 3))):
+            self.hardware.log(*entry)
 
     def _on_packet(self, body: bytes) -> None:
         if self.is_running:
@@ -81,7 +92,7 @@ class LejosMonitor(Monitor):
 
     def _on_idle(self) -> None:
         if self._has_left_engine:
-            self.is_lingering = False
+            self.is_lingering = self.board.lcd.may_show_fractions = False
             self.set_running(False)
 
     def _on_number(self) -> None:
@@ -91,7 +102,7 @@ class LejosMonitor(Monitor):
             return
         if self._sound_at != self.bytecodes:
             if kind != panel.PROGRAM and not self._is_cleared:
-                self.hardware.tell(Printed(self.hardware.now, wrap16(value)))
+                self.hardware.log(wrap16(value), kind)
         elif kind == panel.PROGRAM:
             self._crash(value)
 
