@@ -19,8 +19,7 @@ class _View:
 
 class dict:
     def __init__(self, *sources: Any) -> None:
-        pairs = tuple(source.items() if isinstance(source, dict) else source for source in sources)
-        self._keys, self._values = _brick.unzip(*pairs)
+        self._keys, self._values = _brick.unzip(*sources)
 
     @classmethod
     def fromkeys(cls, keys: Iterable[Any], value: Any = None, /) -> "dict":

@@ -177,9 +177,9 @@ class Kodu:
         if not self._wheels_taken:
             self._wheels.brake()
         spare = _FRAME_TICKS - ((_brick.ticks() - self._frame_start) & _CLOCK_MASK)
-        if spare > 0:
+        if spare > -_FRAME_TICKS:
             wait(spare * _TICK)
-            # Reading the clock again would lengthen every frame by the time that this takes.
+            # Reading the clock again would lengthen every frame, and a late one would never be made up.
             self._frame_start = _ticks_after(self._frame_start, _FRAME_TICKS)
         else:
             self._frame_start = _brick.ticks()

@@ -10,13 +10,13 @@ import click
 from rcxc.optimise.pipeline import PASS_NAMES
 from rcxc.options import Options
 from rcxc.targets import Target
-from tests.differential.compare import STAGES, Verdict, compare
+from tests.differential.compare import STAGES, STOPPED, Verdict, compare, is_roomy
 from tests.differential.generator import control_loops, programs
 from tests.differential.oracle import answer
 from tests.differential.shrink import shrink
 
 BATCH = 50
-GENERATORS = {"mixed": programs.generate, "loops": control_loops.generate}
+GENERATORS = {"mixed": programs.generate, "loops": lambda seed, _: control_loops.generate(seed)}
 
 
 @click.command()
@@ -27,7 +27,7 @@ GENERATORS = {"mixed": programs.generate, "loops": control_loops.generate}
     "targets",
     multiple=True,
     type=click.Choice([*(target.value for target in Target), *STAGES]),
-    help="A target, or a stage at which to interpret the IR. By default all three targets.",
+    help="A target, or a stage at which to interpret the IR. By default every target.",
 )
 @click.option("--kind", default="mixed", show_default=True, type=click.Choice(list(GENERATORS)))
 @click.option("-O0", "no_passes", is_flag=True, help="Run no pass of the optimiser.")
@@ -46,12 +46,14 @@ def main(count, seed, targets, kind, no_passes, disabled, shrinks, output):
     options = Options(optimise=not no_passes, disabled_passes=frozenset(disabled))
     refusals = {}
     for first in range(seed, seed + count, BATCH):
-        cases = [GENERATORS[kind](number) for number in range(first, min(first + BATCH, seed + count))]
-        answers = [answer(case) for case in cases]
+        numbers = range(first, min(first + BATCH, seed + count))
         for target, tally in tallies.items():
+            cases = [GENERATORS[kind](number, is_roomy(target)) for number in numbers]
+            answers = [answer(case) for case in cases]
             for case, result in zip(cases, compare(cases, answers, target, options), strict=True):
                 tally[result.verdict] += 1
-                if result.verdict is Verdict.REFUSED:
+                tally[STOPPED] += result.detail == STOPPED
+                if result.verdict in (Verdict.REFUSED, Verdict.NO_ROOM):
                     refusals.setdefault((target, re.sub(r"\d+", "N", result.detail)), []).append(case.name)
                 elif result.verdict is not Verdict.SAME:
                     _report(case, result, target, options, output, shrinks > 0)
@@ -60,7 +62,7 @@ def main(count, seed, targets, kind, no_passes, disabled, shrinks, output):
     for (target, message), names in refusals.items():
         click.echo(f"{target} refused {len(names)}, such as {names[0]}: {message}")
     for target, tally in tallies.items():
-        click.echo(f"{target}: {', '.join(f'{tally[verdict]} {verdict}' for verdict in Verdict)}")
+        click.echo(f"{target}: {', '.join(f'{tally[verdict]} {verdict}' for verdict in (*Verdict, STOPPED))}")
     sys.exit(any(tally[Verdict.DIFFERENT] or tally[Verdict.CRASHED] for tally in tallies.values()))
 
 

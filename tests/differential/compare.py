@@ -14,17 +14,20 @@ from rcxc.errors import UserError
 from rcxc.optimise.costs import FOR_SIZE, FOR_SPEED
 from rcxc.optimise.pipeline import optimise
 from rcxc.options import DEFAULT_OPTIONS
-from rcxc.targets import Target
+from rcxc.targets import Target, capabilities_of
 from tests.differential.oracle import Answer
 from tests.rcxc.ir.interpreter import interpret
 
 # Beside the real targets, the IR can be interpreted at these stages, which shows where a fault came in.
 STAGES = {"front-end": None, "speed": FOR_SPEED, "size": FOR_SIZE}
 BRICK_SECONDS = 900
+NO_ROOM = re.compile("no slot left|too large for|bytes|has room for")
+STOPPED = "stopped at an overflow"
 
 
 class Verdict(StrEnum):
     SAME = "same"
+    NO_ROOM = "too large for the brick"
     REFUSED = "refused"
     DIFFERENT = "different"
     CRASHED = "crashed"
@@ -40,12 +43,19 @@ def compare(cases, answers, target, options=DEFAULT_OPTIONS):
     options = replace(options, verify_ir=True)
     with tempfile.TemporaryDirectory() as folder:
         paths = [case.write(Path(folder, str(number))) for number, case in enumerate(cases)]
-        requests = [Request(path, name=f"case{path.parent.name}", options=options) for path in paths]
+        real = Target.DIRECT if target in STAGES else Target(target)
+        requests = [Request(path, real, name=f"case{path.parent.name}", options=options) for path in paths]
         if target in STAGES:
             built = [_attempt(_stage, request, STAGES[target]) for request in requests]
         else:
-            built = build_each([replace(request, target=Target(target)) for request in requests])
-        return [_judge(*parts, target) for parts in zip(cases, answers, built, strict=True)]
+            built = build_each(requests)
+        bits = capabilities_of(real).int_type.bits
+        return [_judge(*parts, target, bits) for parts in zip(cases, answers, built, strict=True)]
+
+
+def is_roomy(target):
+    """Whether it has 32 bits, floats and recursion."""
+    return target not in STAGES and capabilities_of(Target(target)).has_floats
 
 
 def _attempt(action, *arguments):
@@ -79,29 +89,32 @@ def build_each(requests):
     return build_each(requests[: len(requests) // 2]) + build_each(requests[len(requests) // 2 :])
 
 
-def _judge(case, expected, built, target):
+def _judge(case, expected, built, target, bits):
     if isinstance(built, CompileError):
         # A program that is going to fault may be refused for that instead.
-        is_right = built.diagnostics[0].span.line == expected.fault_line
-        return Result(Verdict.SAME if is_right else Verdict.REFUSED, built.message)
+        is_right = built.diagnostics[0].span.line in dict(expected.stops(bits))
+        refusal = Verdict.NO_ROOM if NO_ROOM.search(built.message) else Verdict.REFUSED
+        return Result(Verdict.SAME if is_right else refusal, built.message)
     actual = (
         built
         if isinstance(built, Exception)
         else _attempt(_interpret if target in STAGES else _run, case, built)
     )
+    if isinstance(actual, UserError) and NO_ROOM.search(str(actual)):
+        return Result(Verdict.NO_ROOM, "a list or a stack outgrew its room")
     if isinstance(actual, Exception):
         frame = traceback.extract_tb(actual.__traceback__)[-1]
         return Result(Verdict.CRASHED, f"{type(actual).__name__} in {frame.name}: {actual}")
-    if actual == expected:
-        return Result(Verdict.SAME)
-    return Result(Verdict.DIFFERENT, f"expected {expected}\n     got {actual}")
+    if expected.allows(actual, bits):
+        return Result(Verdict.SAME, "" if actual.fault_line == expected.fault_line else STOPPED)
+    return Result(Verdict.DIFFERENT, f"expected {expected[:2]}\n     got {actual[:2]}")
 
 
 def _interpret(case, program):
     run = interpret(program, case.sensors)
     if not run.has_ended and run.fault is None:
         raise TimeoutError("the program does not end")
-    return Answer(run.printed, run.line)
+    return Answer(run.output, run.line)
 
 
 def _run(case, artifact):
@@ -114,7 +127,7 @@ def _run(case, artifact):
     try:
         robot.run_to_end(timeout=BRICK_SECONDS)
     except UserError as error:
-        if (place := re.search(r"\.py:(\d+):", str(error))) is None:
+        if (place := re.search(r"\.py:(\d+):", str(error))) is None or "has room for" in str(error):
             raise
-        return Answer(list(robot.printed), int(place[1]))
-    return Answer(list(robot.printed))
+        return Answer(robot.output, int(place[1]))
+    return Answer(robot.output)

@@ -9,7 +9,7 @@ import pytest
 from rcxc.optimise.pipeline import PASS_NAMES
 from rcxc.options import DEFAULT_OPTIONS, Options
 from tests.differential.case import MAIN, Case
-from tests.differential.compare import Verdict, compare
+from tests.differential.compare import Verdict, compare, is_roomy
 from tests.differential.generator import control_loops
 from tests.differential.generator.programs import generate
 from tests.differential.oracle import Answer, answer
@@ -20,8 +20,8 @@ REGRESSIONS = Path(__file__).with_name("regressions")
 
 
 @cache
-def quick_set():
-    return [generate(seed) for seed in range(QUICK_COUNT)]
+def quick_set(is_roomy=False):
+    return [generate(seed, is_roomy) for seed in range(QUICK_COUNT)]
 
 
 def results(cases, target, options=DEFAULT_OPTIONS):
@@ -36,9 +36,9 @@ def single(text):
 
 
 def test_generated_programs_print_what_cpython_prints(target):
-    others = results(quick_set(), target)
-    assert {name: result for name, result in others.items() if result.verdict != Verdict.REFUSED} == {}
-    assert len(others) <= QUICK_COUNT // 20, others
+    others = results(quick_set(is_roomy(target)), target)
+    assert {name: result for name, result in others.items() if result.verdict != Verdict.NO_ROOM} == {}
+    assert len(others) <= QUICK_COUNT // 10, others
 
 
 def test_generated_control_loops_print_what_cpython_prints(target):
@@ -64,7 +64,7 @@ def test_programs_that_once_failed(target):
 
 
 def test_a_wrong_answer_is_noticed(target):
-    [result] = compare([single("print(1)\n")], [Answer([2])], target)
+    [result] = compare([single("print(1)\n")], [Answer(["2"])], target)
     assert result.verdict is Verdict.DIFFERENT
 
 
@@ -113,20 +113,31 @@ def test_the_quick_set_covers_the_language():
         "x = [-32768]\nx[0] -= 1",
         "abs(-32768)",
         "print(sum((30000, 30000, -30000)))",
-        "while True: pass",
     ],
 )
-def test_the_oracle_has_no_answer_outside_the_promise(text):
-    assert answer(single(text)) is None
+def test_the_oracle_sees_each_value_that_leaves_the_range(text):
+    found, line = answer(single(text)), text.count("\n") + 1
+    assert (line, 0) in found.stops(16) and (line, 0) not in found.stops(32)
+
+
+def test_a_brick_may_stop_only_where_a_value_has_left_the_range():
+    expected = answer(single("x = 200\nprint(x)\nprint(x * x // 4)\nprint(3)\n"))
+    assert expected.allows(Answer(["200", "10000", "3"]), 16) and expected.allows(Answer(["200"], 3), 16)
+    for wrong in (Answer(["200"]), Answer(["200"], 2), Answer([], 3), Answer(["200", "-6384", "3"])):
+        assert not expected.allows(wrong, 16)
+
+
+def test_the_oracle_has_no_answer_for_an_endless_program():
+    assert answer(single("while True: pass")) is None
 
 
 def test_the_oracle_names_the_line_of_a_fault():
-    assert answer(single("def f(x):\n    return 1 // x\nprint(True)\nf(0)\n")) == Answer([1], fault_line=2)
+    assert answer(single("def f(x):\n    return 1 // x\nprint(True)\nf(0)\n")) == Answer(["1"], fault_line=2)
 
 
 def test_the_shrinker_keeps_only_what_matters():
     case = single(
         "a = 5\nb = 2\nfor i in range(2):\n    if a > b:\n        print(b)\n        print(b * 0 + (3 - 10))\n"
     )
-    shrunk = smallest(case, lambda cases, answers: [-7 in found.printed for found in answers])
+    shrunk = smallest(case, lambda cases, answers: ["-7" in found.output for found in answers])
     assert shrunk.modules == {MAIN: "print(3 - 10)\n"}

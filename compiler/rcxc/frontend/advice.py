@@ -134,7 +134,7 @@ def unknown_name(name: str, known: Iterable[str], members: Container[str]) -> tu
         return f"'{name}' is not defined", f"import it: from rcx import {name}"
     if name in vars(builtins):
         return f"'{name}' is not supported on the brick", _NAMES.get(name, "docs/language.md lists what is")
-    candidates = [*islice(known, _CANDIDATES), *BUILTIN_NAMES, *rcx.__all__]
+    candidates = [*islice(known, _CANDIDATES), *BUILTIN_NAMES - {"exit", "quit"}, *rcx.__all__]
     hint = _NAMES.get(name) or _unknown_sensor(name, candidates) or did_you_mean(name, candidates)
     return f"'{name}' is not defined", hint or "give it a value before this line"
 

@@ -68,7 +68,9 @@ class Definitions(Statements):
         variables = [target for target in names.targets if target.isidentifier() and not is_pure]
         written = list(dict.fromkeys(self.pick(variables) for _ in range(self.pick((0, 1, 2))) if variables))
         attributes = [target for target in names.targets if not target.isidentifier() and not is_pure]
-        inner = names.inner(targets=attributes + written, is_pure=is_pure, results=results, in_loop=False)
+        inner = names.inner(
+            targets=attributes + written, is_pure=is_pure, results=results, in_loop=False, assignments=[]
+        )
         return inner, [f"global {', '.join(written)}"] if written else []
 
     def _def(self, names, function, cls=None, inherited=None):

@@ -23,6 +23,7 @@ EXTREMES = (
     1000,
     181,
 )
+WIDE_EXTREMES = (2**31 - 1, -(2**31), 2**30, 32768, -32769, 65535, 65536, -65536, 46341, 100_000, -1_000_003)
 RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
 OPERATORS = ("+", "+", "-", "-", "*", "//", "//", "%", "%", "&", "|", "^", "<<", ">>")
 # Words that Java or NQC keep for themselves, and letters that they may not take.
@@ -43,8 +44,9 @@ AWKWARD_NAMES = (
 
 
 class Expressions:
-    def __init__(self, random):
-        self.random = random
+    def __init__(self, random, is_roomy):
+        self.random, self.is_roomy = random, is_roomy
+        self.is_wide = is_roomy and self.chance(0.6)
         self._counts = Counter()
         self._taste = {}
 
@@ -78,6 +80,8 @@ class Expressions:
         return made
 
     def literal(self):
+        if self.is_wide and self.chance(0.08):
+            return self.random.choice(WIDE_EXTREMES)
         if self.chance(0.12):
             return self.random.choice(EXTREMES)
         return self.random.randint(-9, 12) if self.chance(0.75) else self.random.randint(-300, 300)
@@ -106,6 +110,7 @@ class Expressions:
             self._walrus: 0.8,
             self._member_value: 0.5,
             self._dispatch: 2,
+            self._offered: 3 * min(len(names.values), 3),
         }
         return self.one_of(makers, names, depth - 1)
 
@@ -127,6 +132,8 @@ class Expressions:
             if self.chance(0.55):
                 return str(self.random.choice((0, 1, 1, 2, 3, 4, 7, 8, 14, 15, 16, 20)))
             return f"({self.number(names, depth - 1)} {self.random.choice(('& 3', '& 7', '% 18'))})"
+        if op in ("//", "%", "*") and self.is_wide and self.chance(0.15):
+            return _text(self.random.choice(WIDE_EXTREMES))
         if op in ("//", "%", "*") and self.chance(0.55):
             return _text(self.random.choice((1, -1, 2, -2, 3, -3, 4, 5, 7, -7, 8, -8, 10, 16, 100, 256)))
         value = self.number(names, depth)
@@ -210,6 +217,9 @@ class Expressions:
         inner.numbers += [parameter] * 2
         return f"lambda {parameter}: {self.number(inner, max(depth, 1))}"
 
+    def _offered(self, names, depth):
+        return self.pick(names.values)(names, depth - 1)
+
     def _binary(self, names, depth):
         if self.chance(0.04):
             return f"({self.number(names, depth)} % 11 - 5) ** {self.random.randint(0, 4)}".join("()")
@@ -241,6 +251,7 @@ class Expressions:
                     "({1} - {0})",
                     "({} * {})",
                     "({} // {})",
+                    "({} * 100 // {})",
                     "min({}, {})",
                     "max({}, {})",
                 )

@@ -59,6 +59,11 @@ class Names:
     groups: list = field(default_factory=list)  # (name, class, length): tuples of objects.
     enumerations: list = field(default_factory=list)
     states: list = field(default_factory=list)  # (name, enumeration): variables that hold a member.
+    reals: list = field(default_factory=list)  # Floats that no compiler can know.
+    # What a definition offers. Each takes these names and a depth.
+    values: list = field(default_factory=list)  # Give an expression for an integer.
+    actions: list = field(default_factory=list)  # Give lines.
+    assignments: list = field(default_factory=list)  # Likewise, but only for the routine that it is in.
     is_pure: bool = False  # Nothing but the routine's own locals may change.
     in_lambda: bool = False
     in_loop: bool = False

@@ -1,13 +1,15 @@
-"""Whole programs. CPython tries each piece as it is made, and one that leaves 16 bits is made again."""
+"""Whole programs. CPython tries each piece as it is made, and one that fails is usually made again."""
 
+import re
 from dataclasses import replace
 from random import Random
 
 from tests.differential.case import MAIN, Case
-from tests.differential.generator.definitions import Definitions
+from tests.differential.generator.everyday import EVERYDAY_IMPORTS, Everyday
+from tests.differential.generator.floats import Floats
 from tests.differential.generator.names import Names
 from tests.differential.generator.statements import indent
-from tests.differential.oracle import FAULTS, NoAnswerError, Oracle
+from tests.differential.oracle import FAULTS, MISTAKES, NoAnswerError, Oracle
 
 HELPERS = "helpers"
 IMPORTS = ["from enum import Enum, IntEnum, auto", "from typing import Final"]
@@ -27,25 +29,34 @@ SPREADS = (
     "-{}",
     "{}",
 )
+WIDE_SPREADS = (
+    "{} * 2099202",
+    "-2097152 * {} - 2097152",
+    "({} - 512) * 4194304",
+    "{} * 1000 - 70000",
+    "{} << 12",
+)
 MAX_TEXT = 2600  # Characters, so that nearly every program fits the stock firmware.
 ATTEMPTS = 6
 
 
-def generate(seed):
-    return _Writer(Random(seed)).case(f"seed-{seed}")
+def generate(seed, is_roomy=False):
+    """A roomy program may use 32 bits, floats and recursion to any depth."""
+    return _Writer(Random(seed), is_roomy).case(f"seed-{seed}")
 
 
-class _Writer(Definitions):
+class _Writer(Everyday, Floats):
     def case(self, name):
         self.sensors = tuple(
             self.pick((0, 1, 511, 512, 1023, *self.random.sample(range(1024), 4))) for _ in range(3)
         )
         self.modules = {}
         self.has_ended = False
-        self.may_fault = self.chance(0.1)
+        self.may_fault, self.may_overflow = self.chance(0.1), self.chance(0.35)
         imports = self._helpers() if self.chance(0.3) else None
         self._begin(
-            IMPORTS + SENSORS, Names(readings=[*RAW_READINGS, "eye.reflection()", "bumper.pressed()"])
+            IMPORTS + EVERYDAY_IMPORTS + SENSORS,
+            Names(readings=[*RAW_READINGS, "eye.reflection()", "bumper.pressed()"]),
         )
         if imports:
             self._add(imports)
@@ -64,6 +75,10 @@ class _Writer(Definitions):
             self.tasks: 1.2,
             self._code: 3,
         }
+        if self.chance(0.65):
+            makers |= dict.fromkeys(self.everyday_definitions(), 2.5)
+        if self.is_roomy and self.chance(0.5):
+            makers |= {self.float_variable: 10, self.float_function: 3, self.float_list: 3}
         limit = self.random.triangular(MAX_TEXT // 8, MAX_TEXT, MAX_TEXT // 8)
         for maker, share in ((lambda names: self.one_of(makers, names), 0.65), (self._code, 1)):
             for _ in range(12):
@@ -89,20 +104,32 @@ class _Writer(Definitions):
             piece = "\n".join(maker(names)) + "\n"
             if len(piece) > MAX_TEXT // 2:
                 continue
-            try:
-                self.oracle.execute(piece)
-            except (NoAnswerError, *FAULTS) as error:
-                self.has_ended = self.may_fault and isinstance(error, FAULTS) and bool(self.oracle.printed)
-                if not self.has_ended:
-                    self._replay()
-                    continue
-            self.pieces.append(piece)
-            self.names = names
-            return
+            if self._is_acceptable(piece):
+                self.pieces.append(piece)
+                self.names = names
+                return
+            self._replay()
+
+    def _is_acceptable(self, piece):
+        try:
+            self.oracle.execute(piece)
+        except MISTAKES:
+            raise
+        except NoAnswerError:
+            return False
+        except Exception as error:
+            # A fault stops a brick at once, where CPython would still run its clean-ups.
+            has_clean_ups = re.search("finally|with ", "".join([*self.pieces, piece]))
+            self.has_ended = bool(
+                self.may_fault and self.oracle.output and not (has_clean_ups and isinstance(error, FAULTS))
+            )
+            return self.has_ended
+        bits = 32 if self.is_roomy else 16
+        return self.may_overflow or all(each.bits <= bits for each in self.oracle.overflows)
 
     def _helpers(self):
         """Write a second module, and return what makes the lines that import it."""
-        may_fault, self.may_fault = self.may_fault, False
+        risks, self.may_fault, self.may_overflow = (self.may_fault, self.may_overflow), False, False
         self._begin([*IMPORTS, "from rcx import wait"], Names())
         for maker in (
             self.define,
@@ -111,7 +138,8 @@ class _Writer(Definitions):
         ):
             self._add(maker)
         self._add(self.noisy_function)
-        self.modules[HELPERS], theirs, self.may_fault = "".join(self.pieces), self.names, may_fault
+        self.modules[HELPERS], theirs = "".join(self.pieces), self.names
+        self.may_fault, self.may_overflow = risks
 
         def imports(names):
             prefix = self.pick((f"{HELPERS}.", "kit."))
@@ -133,7 +161,8 @@ class _Writer(Definitions):
     def _operand(self, names):
         name = self.fresh("a")
         names.add_variable(name)
-        return [f"{name} = {self.random.choice(SPREADS).format(self.random.choice(RAW_READINGS))}"]
+        spreads = WIDE_SPREADS if self.is_wide and self.chance(0.6) else SPREADS
+        return [f"{name} = {self.random.choice(spreads).format(self.random.choice(RAW_READINGS))}"]
 
     def _code(self, names):
         return self.statement(names, 2)

@@ -27,6 +27,7 @@ class Statements(Expressions):
             self._assert: 0.3,
             self._exit: 2,
             self._wait: 1,
+            self._offered_action: 0 if names.is_pure else 4 * min(len(names.actions + names.assignments), 3),
         }
         if depth > 0:
             makers |= {
@@ -37,6 +38,9 @@ class Statements(Expressions):
                 self._for_items: 2.5,
             }
         return self.one_of(makers, names, depth)
+
+    def _offered_action(self, names, depth):
+        return self.random.choice(names.actions + names.assignments)(names, depth)
 
     def define(self, names, depth=0):
         if self.chance(0.06) and not names.is_pure:

@@ -21,7 +21,10 @@ REFUSED = {
     "a giant float": ("print(int(2.0**99999))", "too large"),
     "an infinite float": ("print(int(1e999))", "too large"),
     "a float that rounds up too far": ("print(round(1.7e308, -308) > 0)", "too large"),
-    "a choice that doubles": (SENSOR + "c = (print, 1)\n" + "c = (c, c)[x]\n" * 40, "too long|too large"),
+    "a choice that doubles": (
+        SENSOR + "c = (print, 1)\n" + "c = (c, (c, x))[x]\n" * 40,
+        "too long|too large",
+    ),
     "an iterator that grows": ("e = (1, 2)\n" + "e = enumerate(e)\n" * 500, "too large"),
     "a giant enum": (
         "from enum import *\nclass E(Enum):\n" + "".join(f" M{n} = auto()\n" for n in range(500)),
@@ -29,6 +32,21 @@ REFUSED = {
     ),
     "a float in a giant range": ("print(1 // (0.5 in range(0, 10**30, 7)))", "division by zero"),
     "a giant list": ("data = [0] * 10**9", "too long"),
+    "a giant comprehension": ("data = [n * n for n in range(10**9)]", "too long"),
+    "a giant dict": ("data = {n: n for n in range(10**9)}", "too long|too large|does not fit"),
+    "a tuple of an endless generator": (
+        "def f():\n  while True:\n    yield 1\nt = tuple(f())",
+        "must be known",
+    ),
+    "a recursion that never ends": (
+        "def f(n):\n  return f(n + 1) + 1\nprint(f(0))",
+        "depth of the recursion",
+    ),
+    "a recursion that doubles": (
+        "def f(n):\n  return f(n + 1) + f(n + 2)\nprint(f(0))",
+        "recursion|too large",
+    ),
+    "a string that doubles": ("s = 'ab'\n" + "s = s + s\n" * 40, "too long|too large"),
     "a giant tuple": ("data = (0,) * 10**9", "too long"),
     "a giant range as a tuple": ("data = tuple(range(10**30))", "too long"),
     "a tuple that doubles": ("t = (1, 2)\n" + "t = (t, t)\n" * 40, "too long"),
@@ -46,7 +64,7 @@ REFUSED = {
         "above it",
     ),
     "more operations than a brick holds": (SENSOR + "x = x**15 % 7\n" * 400, "too large for any brick"),
-    "a giant string": ("s = 'a' * 10**9", "a string"),
+    "a giant string": ("s = 'a' * 10**9", "too long"),
     "a long chain of 'or'": (SENSOR + "print(" + " or ".join(["x"] * 20_000) + ")", "chains of more than"),
     "a long chain of comparisons": (
         SENSOR + "print(" + " < ".join(["x"] * 20_000) + ")",
@@ -65,7 +83,10 @@ REFUSED = {
         doubling("print(a())", "F(lambda: a()); F(lambda: a())", "F(lambda: x)"),
         "too large",
     ),
-    "objects without end": ("class A:\n  def __init__(self):\n    self.a = A()\nA()", "nested more than"),
+    "objects without end": (
+        "class A:\n  def __init__(self):\n    self.a = A()\nA()",
+        "depth of the recursion",
+    ),
     "unrolling without end": (
         "t = ()\ni = 0\nwhile i < 10**6:\n  t += (print,)\n  i += 1",
         "cannot change from a tuple|too large",

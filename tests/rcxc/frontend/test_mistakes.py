@@ -6,6 +6,7 @@ import pytest
 
 from rcxc.build import check
 from rcxc.diagnostics import CompileError
+from rcxc.targets import Target
 from tests.rcxc.frontend.sections import read_sections
 
 PRELUDE = """\
@@ -18,11 +19,11 @@ MARK = re.compile(r"  # (error|warning): (.*?)(?: \| (.*))?$")
 PROGRAMS = read_sections("mistakes.txt")
 
 
-def diagnostics_of(tmp_path, text):
+def diagnostics_of(tmp_path, text, target=None):
     path = tmp_path / "robot.py"
     path.write_text(text, encoding="utf-8")
     try:
-        return check(path)
+        return check(path, target)
     except CompileError as error:
         return list(error.diagnostics)
 
@@ -31,7 +32,7 @@ def diagnostics_of(tmp_path, text):
 def test_it_fires_where_it_is_marked(name, tmp_path):
     text = PRELUDE + PROGRAMS[name]
     marks = {line: mark for line, code in enumerate(text.split("\n"), 1) if (mark := MARK.search(code))}
-    found = diagnostics_of(tmp_path, text)
+    found = diagnostics_of(tmp_path, text, Target.DIRECT if name.endswith("LEGO's firmware") else None)
     assert [problem.span.line for problem in found] == list(marks), "\n".join(map(str, found))
     for problem, mark in zip(found, marks.values(), strict=True):
         assert problem.span.source.name.endswith("robot.py")

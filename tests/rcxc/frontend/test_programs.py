@@ -1,5 +1,6 @@
 """Programs written to probe one part of the language each, compared with CPython."""
 
+import io
 import sys
 from unittest.mock import patch
 
@@ -21,12 +22,17 @@ CASES = [
 
 def run_by_cpython(case):
     """With no check of ranges, since constants here may be as large as they like."""
-    printed, scheduler = [], Scheduler()
+    printed, scheduler = io.StringIO(), Scheduler()
+
+    def record(*values, **options):
+        is_lone_int = len(values) == 1 and isinstance(values[0], int)
+        print(*(map(int, values) if is_lone_int else values), **options, file=printed)
+
     with patch.dict(sys.modules, rcx=make_rcx(case.sensors, scheduler, scheduler.switch)):
-        exec(case.modules[MAIN], {"__name__": "__main__", "print": lambda value: printed.append(int(value))})
+        exec(case.modules[MAIN], {"__name__": "__main__", "print": record})
     scheduler.finish()
-    assert printed, case.name
-    return Answer(printed)
+    assert printed.getvalue(), case.name
+    return Answer(printed.getvalue().splitlines())
 
 
 def mismatches(target):

@@ -14,6 +14,7 @@ from rcxc.frontend.analysis.modules import load_files
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Cell
 from rcxc.frontend.state.inputs import Inputs, Strategy
+from rcxc.frontend.state.lessons import Lessons
 from rcxc.frontend.state.undoable import State
 from rcxc.frontend.state.values import NONE
 from tests.test_architecture import imports, modules, offenders
@@ -41,14 +42,14 @@ def test_build_and_the_languages_know_only_each_others_interface():
 @pytest.fixture
 def cx(tmp_path):
     files = load_files(Source("robot.py", ""), ast.parse(""), tmp_path)
-    return Context.start(EVALUATOR, Inputs.of(files, tmp_path, {}, SMALLEST), Strategy())
+    return Context.start(EVALUATOR, Inputs.of(files, tmp_path, {}, SMALLEST), Strategy(), Lessons())
 
 
 @dataclass
 class GrownState(State):
     """With fields that `savepoint` has never heard of."""
 
-    handlers: list = field(default_factory=list)
+    pending: list = field(default_factory=list)
     seen: set = field(default_factory=set)
     count: int = 0
 
@@ -68,7 +69,7 @@ def test_a_rollback_restores_every_field(cx, name):
 
 
 def test_a_rollback_restores_the_variables_and_keeps_what_came_before(cx):
-    old, new = Cell("old", cx.home()), Cell("new", cx.home())
+    old, new = Cell("old", cx.home(), ()), Cell("new", cx.home(), ())
     binding = Binding(NONE, (), None, cx.main.task.span)
     cx.env.set(old, binding)
     cx.emit("kept")

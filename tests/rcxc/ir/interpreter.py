@@ -10,6 +10,7 @@ from rcxc.ir.bounds import bounds, is_float
 from rcxc.ir.faults import checks_of
 from rcxc.ir.primitives import Effect, Reading
 from rcxc.ir.walk import operands
+from rcxc.output import Transcript
 
 MAX_STEPS = 300_000
 
@@ -22,6 +23,7 @@ class FaultError(Exception):
 @dataclass
 class Run:
     printed: list = field(default_factory=list)
+    output: list = field(default_factory=list)
     fault: ir.Fault | None = None
     line: int | None = None
     has_ended: bool = False
@@ -43,6 +45,7 @@ class _Machine:
         self.result = Run()
 
     def run(self, program):
+        self.transcript = Transcript(program.catalogue)
         self.start(program.tasks[0])
         try:
             for _ in range(MAX_STEPS):
@@ -126,8 +129,9 @@ class _Machine:
                 self.home(stmt.watch, frame)[stmt.watch] = self.now
             case ir.Do():
                 values = [self.value(argument, frame) for argument in stmt.arguments]
-                if stmt.effect is Effect.PRINT:
-                    self.result.printed += values
+                if stmt.effect in (Effect.PRINT, Effect.LOG, Effect.BEGIN_PRINT):
+                    for part in self.transcript.take(values[0], stmt.effect is Effect.BEGIN_PRINT):
+                        (self.result.output if isinstance(part, str) else self.result.printed).append(part)
             case ir.Start():
                 self.start(stmt.task)
             case ir.Stop():

@@ -70,6 +70,8 @@ def refusal(node: ast.AST) -> tuple[str, str] | None:
         case ast.FunctionDef(name=name) if name[:2] == "__" == name[-2:] and name not in _SPECIAL_METHODS:
             hint = "did you mean '__init__'?" if set(name) == set("__init__") else ""
             found = f"special methods such as {name}", hint or "give it an ordinary name and call it"
+        case ast.FunctionDef(name="__int__") if not any(isinstance(n, ast.Return) for n in ast.walk(node)):
+            return "'__int__' must return a number", "did you mean '__init__'?"
         case ast.Delete(targets) if not all(isinstance(target, ast.Subscript) for target in targets):
             found = (
                 "'del' statements for names",

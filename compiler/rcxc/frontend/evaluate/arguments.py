@@ -36,7 +36,8 @@ from rcxc.frontend.state.values import (
 
 _TIMES = ("time", "duration", "timeout", "milliseconds")
 _SHORTEST_WAIT = 10
-_KEEP_FLOATS = ("rcx._math", "rcx._clock", "rcx.random")  # The rest of the library rounds what it is given.
+# The rest of the library rounds what it is given.
+_KEEP_FLOATS = ("rcx._math", "rcx._clock", "rcx.random", library.FLOATS)
 
 
 @dataclass

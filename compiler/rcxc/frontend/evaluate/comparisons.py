@@ -309,7 +309,8 @@ def _contains(cx: Context, container: Value, item: Value, span: Span) -> ir.Expr
             return Constant(_constant_string(option, span) in _constant_string(container, span))
 
         return expr_of(cx, distribute(cx, [item], span, of_option), span)
-    if not isinstance(container, Items | List | IteratorValue | Window | Class) and not class_of(container):
+    is_own = any(methods.special(cx, container, name, span) for name in ("__iter__", "__getitem__"))
+    if not (is_own or isinstance(container, Items | List | IteratorValue | Window | Class)):
         raise error_at(
             span, f"'in' cannot look inside {describe(container)}", "use a tuple, as in x in (1, 2, 3)"
         )

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from rcxc.diagnostics import Span
 from rcxc.frontend import advice
+from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.evaluate import library
 from rcxc.frontend.evaluate.numbers import expr_of, float_of, is_numeric, no_floats, numeric, stabilise
 from rcxc.frontend.state.context import Context
@@ -11,6 +12,7 @@ from rcxc.frontend.state.values import Number, Scalar, Value, is_static
 from rcxc.ir import nodes as ir
 
 _SMALL_POWER = 4  # Up to this, a product is quicker than a call.
+_NEEDS_A_FLOAT = "this needs a float, and this brick has only whole numbers"
 _OPERATORS = {op: ir.FloatOp[op.name] for op in ir.BinaryOp if op.name in ir.FloatOp.__members__}
 _HELPERS = {ir.BinaryOp.FLOOR_DIVIDE: "_floor_divide", ir.BinaryOp.MODULO: "_modulo"}
 
@@ -48,7 +50,7 @@ def power(cx: Context, base: Value, exponent: Value, span: Span) -> Value:
 
 def convert(cx: Context, value: Value, span: Span) -> Number:
     if not cx.has_floats and is_numeric(value):
-        raise no_floats(cx, span, "this needs a float, and this brick has only whole numbers")
+        raise no_floats(cx, span, _NEEDS_A_FLOAT)
     expr = float_of(cx, value, span)
     return Number(expr, Scalar.FLOAT, value.is_stable if isinstance(value, Number) else is_static(value))
 
@@ -66,6 +68,8 @@ def _require_floats(cx: Context, operator: str, left: Value, right: Value, span:
     for operand in (left, right):
         if not is_numeric(operand):
             expr_of(cx, operand, span)
+    if not cx.has_floats and cx.file.origin is not Origin.USER:
+        raise no_floats(cx, span, _NEEDS_A_FLOAT)
     if not cx.has_floats:
         message = f"this '{operator}' gives a float, and this brick has only whole numbers"
         raise no_floats(cx, span, message, _scaled_form(operator, left, right))
@@ -79,6 +83,8 @@ def _scaled_form(operator: str, left: Value, right: Value) -> str:
         return advice.NO_FRACTIONS
     exact = Fraction(constant) if operator == "*" else 1 / Fraction(constant)
     ratio = exact.limit_denominator(max(min(int(ir.INT_MAX / abs(exact)), 1000), 1))
+    if not ratio:
+        return advice.NO_FRACTIONS
     name = other.expr.var.name if isinstance(other, Number) and isinstance(other.expr, ir.Load) else "x"
     factor = "" if ratio.numerator == 1 else f" * {ratio.numerator}"
     return f"scale in whole numbers: write {name}{factor}" + f" // {ratio.denominator}" * (

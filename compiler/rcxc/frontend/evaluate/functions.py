@@ -118,7 +118,11 @@ def _bounding_recursion(
     except UnboundedRecursionError as error:
         if error.node is not node:
             raise
+        cycle = error.cycle
     roll_back()
+    if not cycle <= cx.cache.in_cycles:
+        cx.cache.in_cycles |= cycle
+        return _bounding_recursion(cx, function, span, run, can_have_stack)
     if capabilities.has_recursion and can_have_stack and node not in cx.cache.recursive:
         cx.cache.recursive.add(node)
         cx.cache.must_inline = must_inline
@@ -128,6 +132,11 @@ def _bounding_recursion(
     if can_have_stack and capabilities.roomier:
         hint += f"; or use --target {' or '.join(capabilities.roomier)}, with a stack"
     raise not_static(cx.frame.user_call or span, message, hint)
+
+
+def _unbounded(cx: Context, node: ast.AST) -> Exception:
+    callers = [each for each, _ in cx.state.call_stack if each.scope.file.origin is not Origin.CORE]
+    return UnboundedRecursionError(node, [caller.node for caller in callers])
 
 
 def _invoke(cx: Context, function: Function, values: Values, span: Span) -> Value:
@@ -183,6 +192,7 @@ def _must_inline(cx: Context, key: CallKey) -> bool:
         or node.name in ("__init__", "__post_init__")
         or (file.origin is Origin.LIBRARY and file.facts.scopes[node].has_raise)
         or key in cx.cache.must_inline
+        or node in cx.cache.in_cycles
         or (cx.strategy.inline_setup and cx.is_setup)
         or is_in_recursion
     )
@@ -197,14 +207,14 @@ def _entering(cx: Context, key: CallKey, span: Span) -> Iterator[None]:
             function.node for function, _ in stack if function.scope.file.origin is not Origin.CORE
         )
         if repeated := next((each for each, depth in depths.items() if depth > 1), None):
-            raise UnboundedRecursionError(repeated)
+            raise _unbounded(cx, repeated)
         message = f"calls are nested more than {limits.CALL_DEPTH} deep"
         raise LimitError(Diagnostic(cx.frame.user_call or span, message, "do more in each function"))
     if key in stack and cx.inputs.capabilities.has_recursion and cx.state.folding_since is None:
         spent = cx.cache.steps - cx.cache.first_steps.get(node, cx.cache.steps)
         is_function = not key[0].scope.file.facts.scopes[node].is_generator
         if spent > limits.INLINED_RECURSION_STEPS and is_function and node not in cx.cache.recursive:
-            raise UnboundedRecursionError(node)
+            raise _unbounded(cx, node)
     with cx.state.override(call_stack=(*stack, key)):
         yield
 
@@ -245,7 +255,7 @@ def inline(
     exact = function, tuple(split(cx, value, Keep.ALL)[0] for value in values.values())
     if exact in cx.state.inlined and function.scope.file.origin is not Origin.CORE:
         cx.abort_folding()
-        raise UnboundedRecursionError(function.node)
+        raise _unbounded(cx, function.node)
     if cx.state.folding_since is not None and exact in cx.cache.folded:
         return cx.cache.folded[exact]
     with cx.state.override(inlined=(*cx.state.inlined, exact)), ownership.borrow(values.values()):

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend import limits
-from rcxc.frontend.evaluate import arrays, comparisons, enums, folding, library, lists, sequences
+from rcxc.frontend.evaluate import arrays, comparisons, enums, folding, library, lists, methods, sequences
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import expr_of, numeric, stabilise, string_of, whole_constant
 from rcxc.frontend.state.context import Context
@@ -98,7 +98,8 @@ def require_room(cx: Context, span: Span, values: ArrayList, used: Value) -> Non
 def unzip(cx: Context, span: Span, *sources: Value) -> Value:
     """The keys and the values of a new dict."""
     entries: dict[Hashable, tuple[Value, Value]] = {}
-    for pair in (pair for source in sources for pair in _all_items(cx, source, span)):
+    iterables = (methods.call_special(cx, source, "items", span) or source for source in sources)
+    for pair in (pair for iterable in iterables for pair in _all_items(cx, iterable, span)):
         if len(entry := sequences.items_of(cx, pair, span)) != 2:
             raise error_at(span, "a dict is made from pairs", "give a key and a value in each")
         identity = _identity(entry[0], span)

@@ -224,6 +224,9 @@ def item_at(cx: Context, container: Value, place: Value, span: Span, name: str =
                 cx, inner, place if is_reversed else binary(ir.BinaryOp.ADD, start, place), span, name
             )
     items = _stored_items(cx, container, place, span)
+    if not items:
+        cx.fail(ir.Fault.BAD_INDEX, span, "there are no items")
+        raise UnreachableError
     if known is not None:
         return lists.value_of(cx, items[int(known)], span)
     return table_lookup(cx, items, expr_of(cx, place, span), name, span) or pick(cx, items, place, span)

@@ -73,8 +73,8 @@ def pieces_of(cx: Context, value: Value, span: Span, spec: str = "", is_repr: bo
         value = enums.as_choice(cx, value, enum, span)
     if isinstance(value, Choice):
         sorts = {describe(option) if is_numeric(option) else "" for option in options_of(value)}
-        if len(sorts) == 1 and "" not in sorts and (cx.has_floats or not is_real(value.options[0])):
-            return pieces_of(cx, collapse(cx, value, span), span, spec)
+        if len(sorts) == 1 and "" not in sorts and isinstance(number := collapse(cx, value, span), Number):
+            return pieces_of(cx, number, span, spec)
         texts = distribute(
             cx, [value], span, lambda each: make(cx, pieces_of(cx, each, span, spec, is_repr), span)
         )

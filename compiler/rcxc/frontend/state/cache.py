@@ -97,6 +97,7 @@ class Cache:
     folded: dict[CallKey, Value] = field(default_factory=dict)  # The calls so far within one folding.
     # Attempts that failed and are not worth repeating, and the work spent so far.
     must_inline: set[CallKey] = field(default_factory=set)
+    in_cycles: set[ast.AST] = field(default_factory=set)  # Inlined, so that constants can end the recursion.
     recursive: set[ast.AST] = field(default_factory=set)  # To a depth that only the brick knows.
     first_steps: dict[ast.AST, int] = field(default_factory=dict)  # Where its outermost call began.
     unfoldable: set[ast.AST] = field(default_factory=set)

@@ -1,5 +1,6 @@
 """The diagnostics of a translation, and the exceptions that unwind the evaluator."""
 
+import ast
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -39,8 +40,9 @@ class RestartError(Exception):
 class UnboundedRecursionError(Exception):
     """Inlining this recursion would not end, or would take too much room."""
 
-    def __init__(self, node: object) -> None:
+    def __init__(self, node: ast.AST, callers: list[ast.AST]) -> None:
         self.node = node
+        self.cycle = set(callers[callers.index(node) :])
 
 
 class EnoughErrorsError(Exception):

@@ -10,6 +10,7 @@ from rcxc.backends.lego.nqc import tool
 from rcxc.diagnostics import CompileError, Span
 from rcxc.errors import UserError
 from rcxc.ir import nodes as ir
+from rcxc.ir.faults import describe
 from rcxc.ir.primitives import Effect
 from rcxc.targets import Target
 from tests.rcxc.backends.lego.running import both_targets, started
@@ -30,7 +31,8 @@ def agrees(seed, target):
         return False
     robot = started(artifact, *sensors)
     if expected.fault:
-        with pytest.raises(UserError, match=f"(?s)random.py:{expected.line}:.*{expected.fault.value}"):
+        cause = describe(expected.fault, ir.Type.INT16)
+        with pytest.raises(UserError, match=f"(?s)random.py:{expected.line}:.*{cause}"):
             robot.run_to_end(3600)
     else:
         robot.run_to_end(3600)

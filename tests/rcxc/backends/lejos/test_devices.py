@@ -31,8 +31,8 @@ FAULTS = {
     "negative_index": ("x[zero - 5] = 1  # here\nprint(x[zero])", "index out of range"),
     "paged_index": ("big = [zero] * 600\nprint(big[zero + 600])  # here", "index out of range"),
     "shift": ("print(8 >> zero - 1)  # here", "negative shift count"),
-    "overflow": ("a = (zero + 200) * 200  # here\nprint(a)", "does not fit"),
-    "increment": ("zero += 32760\nwhile True:\n    zero += 5  # here\n    print(zero)", "does not fit"),
+    "overflow": ("a = (zero + 50_000) * 50_000  # here\nprint(a)", "does not fit"),
+    "increment": ("zero += 2147483640\nwhile True:\n    zero += 5  # here\n    print(zero)", "does not fit"),
     "assertion": ("assert zero == 0\nassert zero, 'no floor'  # here", "no floor"),
 }
 PROGRAMS = {

@@ -106,7 +106,7 @@ def two_lists(length):
         one = RotationSensor(Port.S1).steps() + 1
         big = [0] * 4000  # here
         other = [0] * {length}
-        big[-one] = other[-one] = 3
+        big[-one] = other[-one] = 3000
         print(big[-one] & other[{length} - one])
         """
 

@@ -11,6 +11,7 @@ from rcxc.diagnostics import Source, Span
 from rcxc.errors import UserError
 from rcxc.ir import arithmetic
 from rcxc.ir import nodes as ir
+from rcxc.ir.faults import describe
 from rcxc.ir.nodes import ANY_INT, BinaryOp, Bounds, Fault, UnaryOp
 from rcxc.ir.primitives import Effect
 from rcxc.targets import Target
@@ -90,7 +91,7 @@ def test_unary_operators_give_pythons_answers(target, unoptimised):
 )
 def test_overflow_is_reported_whatever_is_known(op, operands, unoptimised):
     for seed in range(12):
-        with pytest.raises(UserError, match=Fault.OVERFLOW.value):
+        with pytest.raises(UserError, match="does not fit"):
             run("direct", [case(random.Random(seed), op, *operands)])
 
 
@@ -119,7 +120,7 @@ def test_a_fault_names_its_line(target, statement, fault):
         {statement}
         print(items[n % 3])
     """
-    with pytest.raises(UserError, match=rf"robot\.py:4:.*{fault.value}"):
+    with pytest.raises(UserError, match=rf"robot\.py:4:.*{describe(fault, ir.Type.INT16)}"):
         printed(source, target, 5)
 
 
