@@ -79,7 +79,7 @@ final class TwoTasks {
                 return 2;
         case 3:
             // two_tasks.py:26: print(notes)
-            Display.print(notes);
+            Display.printWide(notes);
             return STOPPED;
             // two_tasks.py:7: def trill(pitch: int, count: int) -> None:
         case 6:
@@ -98,7 +98,7 @@ final class TwoTasks {
                 return 10;
         case 10:
                 // two_tasks.py:12: notes += 2
-                notes += 2;
+                notes = Check.add(notes, 2, 12);
                 // two_tasks.py:9: for _ in range(count):
                 round += 1;
                 state = 7; continue;
@@ -140,7 +140,7 @@ final class TwoTasks {
                 return 8;
         case 8:
                 // two_tasks.py:12: notes += 2
-                notes += 2;
+                notes = Check.add(notes, 2, 12);
                 // two_tasks.py:9: for _ in range(count):
                 round_2 += 1;
                 state = 5; continue;
