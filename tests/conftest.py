@@ -1,4 +1,4 @@
-"""What all tests share: outside tools, the three targets, and a home folder of their own."""
+"""What all tests share: outside tools, the targets, and a home folder of their own."""
 
 import os
 import sys
@@ -38,12 +38,19 @@ def pytest_terminal_summary(terminalreporter):
             terminalreporter.write_line(f"Skipped {count} tests that need {tool}: {hint}")
 
 
-@pytest.fixture(
-    scope="session",
-    params=[pytest.param(t, marks=[pytest.mark.needs(t.tool)] if t.tool else [], id=t.value) for t in Target],
-)
+def _rows(targets):
+    return [pytest.param(t, marks=[pytest.mark.needs(t.tool)] if t.tool else [], id=t.value) for t in targets]
+
+
+@pytest.fixture(scope="session", params=_rows(Target))
 def target(request):
     """Runs a test once for each target."""
+    return request.param
+
+
+@pytest.fixture(scope="session", params=_rows(t for t in Target if t.capabilities.has_floats))
+def roomy_target(request):
+    """Runs a test once for each target that has 32 bits, floats and recursion."""
     return request.param
 
 

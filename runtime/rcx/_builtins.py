@@ -120,6 +120,21 @@ def _whole_power(base: int, exponent: int) -> int:
         base *= base
 
 
+def _bit_length(self: int) -> int:
+    rest, count = abs(self), 0
+    while rest:
+        rest >>= 1
+        count += 1
+    return count
+
+
+def _to_bytes(self: int, length: int = 1, byteorder: str = "big", *, signed: bool = False) -> tuple[int, ...]:
+    if self >> (8 * length - signed) not in (0, -signed):
+        raise OverflowError("the number does not fit these bytes", "give more bytes, or signed=True")
+    places = range(length) if byteorder == "little" else range(length - 1, -1, -1)
+    return tuple(self >> 8 * place & 255 for place in places)
+
+
 def _range_length(start: int, stop: int, step: int) -> int:
     return max((stop - start + (step - 1 if step > 0 else step + 1)) // step, 0)
 

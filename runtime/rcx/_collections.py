@@ -1,12 +1,17 @@
 """What `import collections` gives a robot program."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, Final
 
 from rcx import _brick
 from rcx._brick import namedtuple
 
 __all__ = ["deque", "namedtuple"]
+
+# Then a deque that is not full begins at the start of its buffer.
+_ONLY_APPENDS: Final = not any(
+    _brick.is_mentioned(name) for name in ("appendleft", "pop", "popleft", "rotate")
+)
 
 
 class deque:
@@ -27,7 +32,7 @@ class deque:
             self._first = self._place(1)
         else:
             _brick.require_room(self._items, count)
-            self._items[self._place(count)] = item
+            self._items[count if _ONLY_APPENDS else self._place(count)] = item
             self._count = count + 1
         _brick.release(self)
 
@@ -59,7 +64,7 @@ class deque:
             self.append(item)
 
     def clear(self) -> None:
-        self._count = 0
+        self._count = self._first = 0
 
     def count(self, item: Any, /) -> int:
         return sum(1 for other in self if other == item)
@@ -83,6 +88,12 @@ class deque:
 
     def __repr__(self) -> str:
         return f"deque({list(self)}" + (")" if self.maxlen is None else f", maxlen={self.maxlen})")
+
+    def _in_any_order(self) -> Iterator[Any]:
+        """For `sum`, where the order of whole numbers does not matter."""
+        for index in range(self._count):
+            is_free = _ONLY_APPENDS and isinstance(self._items[index], int)
+            yield self._items[index if is_free else self._place(index)]
 
     def _take(self) -> None:
         """Take the lock, and one from the count."""

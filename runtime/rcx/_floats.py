@@ -153,13 +153,17 @@ def _show_shared(x: float) -> None:
 
 def _show_rounded(x: float) -> None:
     """With as many decimals as four digits leave."""
-    half = -0.5 if x < 0 else 0.5
-    size = abs(x)
+    size = -x if _brick.sign_bit(x) else x
     if size < 9.9995:
-        _brick.show(3, int(x * 1000 + half))
+        _brick.show(3, _digits(x, size * 1000))
     elif size < 99.995:
-        _brick.show(2, int(x * 100 + half))
+        _brick.show(2, _digits(x, size * 100))
     elif size < 999.95:
-        _brick.show(1, int(x * 10 + half))
+        _brick.show(1, _digits(x, size * 10))
     else:
-        _brick.show(0, int(min(max(x + half, -9999.0), 9999.0)))
+        _brick.show(0, _digits(x, min(size, 9999.0)))
+
+
+def _digits(x: float, scaled: float) -> int:
+    whole = int(scaled + 0.5) & 0x3FFF
+    return -whole if _brick.sign_bit(x) else whole

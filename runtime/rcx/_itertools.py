@@ -10,9 +10,10 @@ def count(start: Any = 0, step: Any = 1) -> Iterator[Any]:
         start += step
 
 
-def cycle(items: Sequence[Any], /) -> Iterator[Any]:
-    while len(items):
-        yield from items
+def cycle(items: Iterable[Any], /) -> Iterator[Any]:
+    saved = items if isinstance(items, list) else tuple(items)
+    while len(saved):
+        yield from saved
 
 
 def repeat(item: Any, times: int | None = None) -> Iterator[Any]:

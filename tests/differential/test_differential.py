@@ -72,9 +72,12 @@ def test_a_seed_fixes_the_program():
     assert generate(5) == quick_set()[5] == Case.parse("seed-5", str(generate(5)))
 
 
-def test_the_quick_set_covers_the_language():
+def test_the_generator_covers_the_language():
     nodes = [
-        node for case in quick_set() for text in case.modules.values() for node in ast.walk(ast.parse(text))
+        node
+        for case in map(generate, range(150))
+        for text in case.modules.values()
+        for node in ast.walk(ast.parse(text))
     ]
     kinds = {type(node).__name__ for node in nodes}
     assert kinds >= {
@@ -89,6 +92,7 @@ def test_the_quick_set_covers_the_language():
         "Pow",
     }
     assert kinds >= {"Break", "Continue", "Assert", "AugAssign", "BoolOp", "Import", "RShift", "NotIn", "Is"}
+    assert kinds >= {"Try", "With", "Yield", "YieldFrom", "ListComp", "DictComp", "JoinedStr", "Slice", "Set"}
     words = {node.id for node in nodes if isinstance(node, ast.Name)}
     assert words >= {
         "super",

@@ -78,15 +78,18 @@ def translate_module(
 def _evaluate(inputs: Inputs) -> Context:
     """Translate again for as long as that teaches something."""
     lessons, steps = Lessons(), 0
+    failed: list[Context] = []
     for _ in range(limits.RUNS):
         known = lessons.count
         cx = _choose_strategy(inputs, lessons)
         if lessons.count == known and cx.diagnostics.failures:
+            failed.append(cx)
             for learn in cx.diagnostics.last_resorts:
                 learn()
         steps += cx.cache.steps
         if lessons.count == known:
-            return cx
+            # A last resort that did not help may have caused errors of its own.
+            return min(failed, key=lambda run: run.diagnostics.failures) if cx.diagnostics.failures else cx
         if steps > limits.STEPS_IN_ALL_RUNS:
             break
     message = "the program is too intricate: its variables and lists keep taking new sorts of value"

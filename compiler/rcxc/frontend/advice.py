@@ -83,7 +83,7 @@ _MODULES = {
     **_each(
         "pybricks ev3dev ev3dev2 spike mindstorms", "import from rcx, as in 'from rcx import Motor, Port'"
     ),
-    **_each("umath numpy statistics", "there are math, sum(), sorted() and comprehensions"),
+    **_each("umath numpy", "there are math, statistics, sum(), sorted() and comprehensions"),
     "micropython": _NAMES["const"],
     "functools": "write a lambda or a small function",
     "urandom": "write 'import random'",

@@ -9,12 +9,16 @@ from rcxc.frontend.state.context import Context
 from rcxc.ir import nodes as ir
 from rcxc.ir.bounds import bounds
 from rcxc.ir.primitives import Effect
-from rcxc.ir.rewrite import map_statements
+from rcxc.ir.rewrite import map_bodies, map_statements
 from rcxc.ir.walk import routines, statements
 from rcxc.output import LONE_NUMBER, Catalogue, Format
 
+_SHOW_FLOAT = "rcx/_floats.py", "_show_shared"
+
 
 def settle_prints(cx: Context, program: ir.Program) -> None:
+    for routine in routines(program):
+        routine.body = _without_unseen(routine.body)
     formats = list(cx.cache.formats)
     used = {
         formats[bounds(stmt.arguments[0]).low]
@@ -36,6 +40,22 @@ def settle_prints(cx: Context, program: ir.Program) -> None:
 
     for routine in routines(program) if lock else ():
         routine.body = map_statements(routine.body, lambda stmt: () if is_needless(stmt) else stmt)
+
+
+def _without_unseen(body: ir.Body) -> ir.Body:
+    """Showing a float is slow, so it is left out where the next print follows at once."""
+    kept: list[ir.Stmt] = []
+    is_covered = False
+    for stmt in reversed(body):
+        shows = (
+            isinstance(stmt, ir.Call) and (stmt.function.span.source.name, stmt.function.name) == _SHOW_FLOAT
+        )
+        if not (shows and is_covered):
+            kept.append(map_bodies(stmt, _without_unseen))
+        effect = stmt.effect if isinstance(stmt, ir.Do) else None
+        is_quick = isinstance(stmt, ir.Assign) or effect in (Effect.LOG, Effect.BEGIN_PRINT)
+        is_covered = shows or effect is Effect.PRINT or (is_covered and is_quick)
+    return tuple(reversed(kept))
 
 
 def _begins_print(stmt: ir.Stmt) -> TypeGuard[ir.Do]:

@@ -64,7 +64,7 @@ def _computed(expr: ir.Expr) -> Bounds:
         case ir.Elapsed():
             return Bounds(0, expr.type.bounds.high)
         case ir.ToInt():
-            return expr.type.bounds
+            return expr.bounds or expr.type.bounds
     return UNKNOWN
 
 

@@ -23,7 +23,7 @@ def checks_of(node: ir.Expr | ir.Stmt) -> tuple[Fault, ...]:
         case ir.FloatBinary():
             return _of_float(node)
         case ir.ToInt():
-            return (Fault.OVERFLOW,)
+            return () if node.bounds else (Fault.OVERFLOW,)
     return ()
 
 

@@ -286,7 +286,7 @@ class FloatBinary:
     left: Expr
     right: Expr
     span: Span = field(compare=False)
-    is_checked: bool = True  # If not, the operation above it carries an infinity on, and is checked.
+    is_checked: bool = True  # If not, it stays finite, or the operation above it carries an infinity on.
 
 
 @dataclass(frozen=True, slots=True)
@@ -315,6 +315,7 @@ class ToInt:
     operand: Expr
     span: Span = field(compare=False)
     type: Type = Type.INT16
+    bounds: Bounds | None = field(default=None, compare=False)  # If a range is proved, there is no check.
 
 
 Arithmetic = Unary | Binary | Scale

@@ -12,6 +12,7 @@ from rcxc.optimise.passes.dead_code_elimination import eliminate_dead_code
 from rcxc.optimise.passes.dead_routine_elimination import eliminate_dead_routines
 from rcxc.optimise.passes.dead_store_elimination import eliminate_dead_stores
 from rcxc.optimise.passes.effect_merging import merge_effects
+from rcxc.optimise.passes.float_ranges import propagate_float_ranges
 from rcxc.optimise.passes.forward_substitution import substitute_forward
 from rcxc.optimise.passes.global_localisation import localise_globals
 from rcxc.optimise.passes.inlining import inline_calls
@@ -53,6 +54,7 @@ ROUND = (
     CLEAN_UP,
     DEAD_ROUTINES,
     ANALYSE,
+    ProgramPass("float-range-propagation", propagate_float_ranges),
     ProgramPass("range-propagation", propagate_ranges),
     DEAD_CODE,
     CLEAN_UP,

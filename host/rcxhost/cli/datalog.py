@@ -1,14 +1,18 @@
 """`rcxpy datalog`."""
 
+from pathlib import Path
+
 import click
 
+from rcxc.build import Request, check, translate
 from rcxc.errors import UserError
 from rcxc.formats.datalog import FALLBACK_SIZES, entries_in
 from rcxc.formats.limits import DATALOG_ENTRY
+from rcxhost.cli.build_options import define_option
 from rcxhost.cli.console import Console
 from rcxhost.cli.link_options import connect_or_simulate, port_option, trace_option
 from rcxhost.flash import problems
-from rcxhost.flash.datalogs import as_csv
+from rcxhost.flash.datalogs import as_csv, as_lines
 from rcxhost.flash.visit import Visit
 from rcxhost.link.downloads.identify import identify
 from rcxhost.link.downloads.queries import read_datalog, read_memory_map
@@ -16,10 +20,16 @@ from rcxhost.platforms import DEFAULT, Firmware
 
 
 @click.command("datalog")
+@click.argument("program", required=False, type=click.Path(path_type=Path, readable=False))
+@define_option
 @port_option
 @trace_option
-def command(port: str | None, trace: bool) -> None:
-    """Fetch a brick's datalog as CSV. On LEGO's firmware, `print` adds to it."""
+def command(program: Path | None, defines: dict[str, str], port: str | None, trace: bool) -> None:
+    """Fetch what a brick has printed: the raw numbers as CSV, or with its PROGRAM, the lines."""
+    if program:
+        check(program, defines=defines)  # So that a wrong name does not cost a visit to the brick.
+    elif defines:
+        raise click.UsageError("-D needs a PROGRAM.")
     with connect_or_simulate(port, trace, DEFAULT.firmware) as tower:
         console = Console(tower.clock)
         with Visit(tower, console) as visit:
@@ -34,7 +44,11 @@ def command(port: str | None, trace: bool) -> None:
                 )
             entries = visit.query(read_datalog)
             memory = visit.query(read_memory_map)
-    click.echo(as_csv(entries), nl=False)
+    if program:
+        catalogue = translate(Request(program, release.firmware.platform.target, defines)).catalogue
+        click.echo(as_lines(entries, catalogue), nl=False)
+    else:
+        click.echo(as_csv(entries), nl=False)
     if not entries:
         console.note("the datalog is empty")
     if memory is None:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rcxc.errors import UserError
 from rcxc.formats.opcodes import Source
+from rcxc.output import Catalogue, Transcript
 from rcxhost.flash.settings import state_folder
 from rcxhost.link.downloads.queries import LogEntry
 
@@ -25,6 +26,12 @@ def as_csv(entries: Sequence[LogEntry]) -> str:
         number += source is Source.SENSOR_VALUE  # Sensors count from 1, as on the brick's case.
         rows.append(f"{position},{SOURCE_NAMES[source]},{number},{value}\n")
     return "".join(rows)
+
+
+def as_lines(entries: Sequence[LogEntry], catalogue: Catalogue | None) -> str:
+    transcript = Transcript(catalogue)
+    parts = [part for source, number, value in entries for part in transcript.take(value, (source, number))]
+    return "".join(f"{line}\n" for line in (*parts, *transcript.finish()) if isinstance(line, str))
 
 
 def save_copy(entries: Sequence[LogEntry]) -> Path:

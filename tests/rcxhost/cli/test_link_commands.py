@@ -315,3 +315,15 @@ def test_ctrl_c_at_a_question_and_a_pipe_that_never_answers(rcxpy):
                 assert flash.wait() == 1
             assert words in rest
             assert "robots that remain: ada, bob, cy" in rest
+
+
+def test_the_datalog_of_a_program_is_its_lines_and_no_other_program_s(desk, folder):
+    text = 'for k in range(3):\n    print("lap", k, "slow" if k else "quick")\n'
+    (folder / "laps.py").write_text(text)
+    (folder / "other.py").write_text(text.replace("lap", "turn"))
+    rcxpy_says("flash", "laps.py")
+    desk.brick.press_run()
+    desk.timeline.sleep(10)
+    assert rcxpy_says("datalog", "laps.py").stdout == "lap 0 quick\nlap 1 slow\nlap 2 slow\n"
+    assert "not written by this build" in rcxpy_says("datalog", "other.py", status=1).stderr
+    assert rcxpy_says("datalog").stdout.startswith("entry,source")

@@ -41,7 +41,7 @@ def test_json_defines_and_a_limit_on_time(run):
         run(WATCHER, "--json", "-D", "TIMES=9", "--seconds", "4.5", "--sensor", "S2=7").stdout
     )
     assert report.pop("bytecodes") > 15
-    assert report == {"target": "direct", "printed": [7] * 5, "seconds": 4.5}
+    assert report == {"target": "direct", "printed": [7] * 5, "output": ["7"] * 5, "seconds": 4.5}
     assert json.loads(run(WATCHER, "--json").stdout)["seconds"] == pytest.approx(3.07, abs=0.07)
 
 

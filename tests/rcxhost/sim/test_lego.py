@@ -201,10 +201,10 @@ def test_a_program_can_read_and_write_its_datalog():
 @pytest.mark.parametrize(
     ("code", "guards", "message"),
     [
-        ("1400023075 2400023075", {"no_overflow": True}, Fault.OVERFLOW.value),
-        ("1400020080 7400000000", {"no_overflow": True}, Fault.OVERFLOW.value),
-        ("1400020080 440002ffff", {"no_overflow": True}, Fault.OVERFLOW.value),
-        ("140002ff7f 9700", {"no_overflow": True}, Fault.OVERFLOW.value),
+        ("1400023075 2400023075", {"no_overflow": True}, "does not fit"),
+        ("1400020080 7400000000", {"no_overflow": True}, "does not fit"),
+        ("1400020080 440002ffff", {"no_overflow": True}, "does not fit"),
+        ("140002ff7f 9700", {"no_overflow": True}, "does not fit"),
         ("1400020100 4400000100", {}, Fault.ZERO_DIVISOR.value),
         ("1400020900 1401240000", {"slots": range(4, 9)}, f"{BAD_INDEX} 5, and the length is 5"),
         ("1400020300 052400020100", {"slots": range(4, 9)}, f"{BAD_INDEX} -6, and the length is 5"),

@@ -21,7 +21,10 @@ NATIVE_MODULES = frozenset(
 # Modules of the standard library that are written in the subset.
 LIBRARY_MODULES = {
     "random": "rcx.random",
-    **{name: f"rcx._{name}" for name in ("collections", "contextlib", "itertools", "math", "sys")},
+    **{
+        name: f"rcx._{name}"
+        for name in ("collections", "contextlib", "itertools", "math", "statistics", "sys")
+    },
     "time": "rcx._clock",
 }
 ALWAYS_LOADED = ("rcx._builtins", "rcx._lists", "rcx._floats")

@@ -37,7 +37,7 @@ from rcxc.frontend.state.values import (
 _TIMES = ("time", "duration", "timeout", "milliseconds")
 _SHORTEST_WAIT = 10
 # The rest of the library rounds what it is given.
-_KEEP_FLOATS = ("rcx._math", "rcx._clock", "rcx.random", library.FLOATS)
+_KEEP_FLOATS = ("rcx._math", "rcx._clock", "rcx._statistics", "rcx.random", library.FLOATS)
 
 
 @dataclass

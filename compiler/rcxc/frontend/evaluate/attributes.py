@@ -101,6 +101,12 @@ def find(cx: Context, owner: Value, name: str, span: Span) -> Value | None:
         ):
             method = library.find(cx, name, library.LISTS)
             return Method(method, owner) if isinstance(method, Function) else None
+        case Number(kind=Scalar.INT) | Constant(value=int()) if name in ("to_bytes", "bit_length"):
+            return (
+                Method(method, owner)
+                if isinstance(method := library.find(cx, f"_{name}"), Function)
+                else None
+            )
         case Constant(value=str()) | Text() if name[0] != "_" and hasattr(str, name):
             return Builtin(f"str.{name}", owner)
         case Member(owner=enum) | Number(kind=Class() as enum):

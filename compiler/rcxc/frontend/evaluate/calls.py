@@ -10,6 +10,7 @@ from rcxc.frontend.evaluate import (
     attributes,
     builtins,
     comparisons,
+    enums,
     functions,
     library,
     methods,
@@ -113,6 +114,8 @@ def call(cx: Context, callee: Value, arguments: Arguments, span: Span) -> Value:
             return result
         case Builtin():
             return builtins.call(cx, callee, arguments, span)
+        case Class(is_enum=True, members=members) if not members and len(arguments.positional) == 2:
+            return enums.from_names(cx, callee, arguments.positional[0], arguments.positional[1], span)
         case Class(is_enum=True):
             if len(arguments.positional) != 1 or arguments.keywords or not callee.members:
                 raise error_at(

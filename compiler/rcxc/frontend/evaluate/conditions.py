@@ -19,6 +19,7 @@ from rcxc.frontend.evaluate.numbers import (
     negation,
     reading_of,
     stabilise,
+    string_of,
     truth_value,
     without_none,
 )
@@ -28,6 +29,8 @@ from rcxc.frontend.state.errors import AlreadyReportedError
 from rcxc.frontend.state.values import (
     FALSE,
     TRUE,
+    Choice,
+    Constant,
     Function,
     Number,
     Value,
@@ -150,15 +153,26 @@ def short_circuit(cx: Context, is_and: bool, nodes: list[ast.expr], span: Span) 
         return short_circuit(cx, is_and, nodes[1:], span)
 
     def kept() -> Value:
-        return left if is_and else without_none(cx, as_tested(left), span)
+        return left if is_and else _when_true(cx, left, span)
 
     return branch(cx, test, span, *((rest, kept) if is_and else (kept, rest)))
+
+
+def _when_true(cx: Context, value: Value, span: Span) -> Value:
+    """The value without `None`, and without an empty string, which cannot be the one."""
+    value = without_none(cx, as_tested(value), span)
+    if isinstance(value, Choice) and (other := next((o for o in value.options if string_of(o)), None)):
+        return Choice(value.selector, tuple(other if string_of(o) == "" else o for o in value.options))
+    return value
 
 
 def _narrowed_by(cx: Context, test: ast.expr, outcome: bool) -> Changes:
     match test:
         case ast.Compare(tested, [ast.Is() | ast.IsNot() as op], [ast.Constant(None)]):
             return _narrowed(cx, tested, isinstance(op, ast.Is) == outcome)
+        case ast.Compare(ast.Name(name), [ast.Eq() | ast.NotEq() as op], [ast.Constant(str(words))]):
+            is_other = isinstance(op, ast.Eq) != outcome
+            return variables.without(cx, variables.cell_named(cx, name), Constant(words)) if is_other else {}
     return _narrowed(cx, test, is_none=False) if outcome else {}
 
 

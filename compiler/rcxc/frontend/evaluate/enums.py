@@ -1,11 +1,12 @@
-"""Finding a run-time number among constants, such as an enum's codes or a dict's keys."""
+"""Enums at run time, and finding a number among constants such as their codes or a dict's keys."""
 
 from collections.abc import Sequence
 
 from rcxc.diagnostics import Span
+from rcxc.frontend.evaluate import records
 from rcxc.frontend.evaluate.numbers import stabilise
 from rcxc.frontend.state.context import Context
-from rcxc.frontend.state.values import Choice, Class, Constant, Number, Value
+from rcxc.frontend.state.values import Choice, Class, Constant, Member, Number, Value
 from rcxc.ir import nodes as ir
 
 MISSING = -1
@@ -42,6 +43,14 @@ def as_choice(cx: Context, member: Number, enum: Class, span: Span) -> Value:
     members = enum.distinct_members()
     cx.charge_items(len(members), span)
     return Choice(position(cx, member, [each.code for each in members], span, is_present=True), members)
+
+
+def from_names(cx: Context, base: Class, name: Value, names: Value, span: Span) -> Class:
+    """`Enum("Mode", "SEEK FLEE")`."""
+    cls, words = records.class_from_names(cx, name, names, span, 'Enum("Mode", "SEEK FLEE")')
+    cls.base, cls.is_enum, cls.is_int_enum = base, True, base.is_int_enum
+    cls.members = {word: Member(cls, word, Constant(code), code) for code, word in enumerate(words, 1)}
+    return cls
 
 
 def _search(given: ir.Expr, places: list[tuple[int, int]], is_present: bool) -> ir.Expr:

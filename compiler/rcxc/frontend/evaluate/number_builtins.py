@@ -43,7 +43,7 @@ def int_(cx: Context, span: Span, value: Value = _ZERO, base: Value = NONE) -> V
     if own := methods.call_special(cx, value, "__int__", span):
         return own
     if (words := string_of(value)) is not None:
-        return _parsed(partial(int, words, int(numeric(base) or 10)), words, span)
+        return _parsed(cx, partial(int, words, int(numeric(base) or 10)), value, span)
     if (constant := numeric(value)) is not None:
         return Constant(int(constant), is_literal(value))
     if is_real(value):
@@ -55,7 +55,7 @@ def float_(cx: Context, span: Span, value: Value = _ZERO) -> Value:
     if own := methods.call_special(cx, value, "__float__", span):
         return own
     if (words := string_of(value)) is not None:
-        return _parsed(partial(float, words), words, span)
+        return _parsed(cx, partial(float, words), value, span)
     if numeric(value) is None:
         return floats.convert(cx, value, span)
     return arithmetic.binary(cx, ir.BinaryOp.MULTIPLY, value, Constant(1.0), span)
@@ -102,7 +102,9 @@ def sum_(cx: Context, span: Span, values: Value, start: Value = _ZERO) -> Value:
         and numeric(start) is not None
     ):
         start = float_(cx, span, start) if sequences.known_length(cx, values, span) else start
-    return library.call(cx, "_sum", span, values, start)
+    return library.call(
+        cx, "_sum", span, methods.call_special(cx, values, "_in_any_order", span) or values, start
+    )
 
 
 def extreme(
@@ -157,11 +159,12 @@ def _reduce(cx: Context, op: ir.BinaryOp, items: list[Value], span: Span) -> Val
     return result
 
 
-def _parsed(parse: Callable[[], float], words: str, span: Span) -> Value:
+def _parsed(cx: Context, parse: Callable[[], float], words: Value, span: Span) -> Value:
     try:
         number = parse()
     except ValueError:
-        raise error_at(span, f"{words!r} is not a number", "check its spelling") from None
+        message = f"{string_of(words)!r} is not a number"
+        raise cx.fault(ir.Fault.BAD_VALUE, span, message, "check its spelling", False, message) from None
     if isinstance(number, float) and not isfinite(number):
         raise error_at(
             span, advice.NO_INFINITY, "use None for 'nothing yet', or a large number such as 30000"

@@ -67,27 +67,28 @@ def field_(
 
 
 def namedtuple_(cx: Context, span: Span, name: Value, names: Value, *, defaults: Value = NONE) -> Class:
-    spelt = string_of(names)
-    fields = (
+    cls, fields = class_from_names(cx, name, names, span, 'namedtuple("Point", "x y")')
+    values = () if defaults == NONE else sequences.items_of(cx, stabilise(cx, defaults, span), span)
+    if len(values) > len(fields):
+        raise error_at(span, "there are more defaults than fields", "give them for the last fields")
+    given = [None] * (len(fields) - len(values)) + list(values)
+    cls.layout = Layout(tuple(map(FieldSpec, fields, given)), is_tuple=True)
+    return cls
+
+
+def class_from_names(
+    cx: Context, name: Value, names: Value, span: Span, example: str
+) -> tuple[Class, list[str]]:
+    """A blank class, and the names for its fields or members."""
+    title, spelt = string_of(name) or "", string_of(names)
+    words = (
         spelt.replace(",", " ").split()
         if spelt
-        else [string_of(each) for each in sequences.items_of(cx, names, span)]
+        else [string_of(each) or "" for each in sequences.items_of(cx, names, span)]
     )
-    values = () if defaults == NONE else sequences.items_of(cx, stabilise(cx, defaults, span), span)
-    if not all(each and each.isidentifier() for each in (string_of(name), *fields)) or len(values) > len(
-        fields
-    ):
-        raise error_at(
-            span, "namedtuple() needs a name, and the names of its fields", 'write namedtuple("Point", "x y")'
-        )
-    given = [None] * (len(fields) - len(values)) + list(values)
-    cls = lasting_class(
-        cx, cx.key_at(span), string_of(name) or "", cx.is_setup and cx.frame.scope.parent is None
-    )
-    cls.layout = Layout(
-        tuple(FieldSpec(str(each), value) for each, value in zip(fields, given, strict=True)), is_tuple=True
-    )
-    return cls
+    if not all(word.isidentifier() for word in (title, *words)):
+        raise error_at(span, "this needs a name for the class, and the names in it", f"write {example}")
+    return lasting_class(cx, cx.key_at(span), title, cx.is_setup and cx.frame.scope.parent is None), words
 
 
 def lasting_class(cx: Context, key: object, name: str, is_made_once: bool) -> Class:

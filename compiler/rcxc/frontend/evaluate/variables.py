@@ -256,6 +256,24 @@ def narrowed(cx: Context, cell: Cell, is_none: bool) -> Changes:
     return {cell: Binding(NONE if is_none else other, variables, None, state.span, wide=state.wide or state)}
 
 
+def without(cx: Context, cell: Cell, excluded: Value) -> Changes:
+    """What a choice among constants is known to be, once a test has ruled one out."""
+    state = cx.env.get(cell)
+    if not (isinstance(state, Binding) and isinstance(shape := state.shape, Choice)) or shape.payloads:
+        return {}
+    other = next((option for option in shape.options if option != excluded), None)
+    if (
+        other is None
+        or state.tag
+        or not cell.is_once
+        or cell.is_permanent
+        or cell.home.routine is not cx.routine
+    ):
+        return {}
+    options = tuple(other if option == excluded else option for option in shape.options)
+    return {cell: state._replace(shape=Choice(shape.selector, options), wide=state.wide or state)}
+
+
 def set_tagged(cx: Context, cell: Cell, binding: Binding) -> None:
     state = cx.env.get(cell)
     is_in_other_task = cell.home.routine is not cx.routine and not cx.routine.is_function

@@ -1,0 +1,11 @@
+"""A count for each of a few keys."""
+
+from rcx import LightSensor, Port
+
+eye = LightSensor(Port.S1)
+
+counts = dict.fromkeys(range(4), 0)
+for _ in range(30):
+    counts[eye.raw() // 256] += 1
+for count in counts.values():
+    print(count)
