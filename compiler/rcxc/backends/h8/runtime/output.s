@@ -1,0 +1,59 @@
+; `print`, the number for the display, and the log.
+
+.section .text.print16
+rt_print16:
+    mov.w r0, r1
+    shll r0h
+    subx r0l, r0l
+    mov.b r0l, r0h
+    bra rt_print
+
+.section .text.print
+rt_print:
+    mov.w #PRINTED, r2
+    bra print_tagged
+
+.section .text.print_tagged
+print_tagged:
+    bsr show_tagged
+    bra rt_log
+
+; r2: a tag. r0:r1: a value. A full log has a spare entry, which takes all that comes too late.
+.section .text.log
+rt_log:
+    mov.w @LOG_POINTER, r3
+    mov.w r1, @-r3
+    mov.w r0, @-r3
+    mov.w r2, @-r3
+    mov.w #__free + LOG_ENTRY, r2
+    cmp.w r2, r3
+    bcs 1f
+    mov.w r3, @LOG_POINTER
+1:  rts
+
+.section .text.print_float
+rt_print_float:
+    mov.w #PRINTED_FLOAT, r2
+    bra print_tagged
+
+.section .text.show16
+rt_show16:
+    mov.w r0, r1
+    shll r0h
+    subx r0l, r0l
+    mov.b r0l, r0h
+    bra rt_show
+
+.section .text.show
+rt_show:
+    mov.w #SHOWN, r2
+show_tagged:
+    mov.b r2h, @NEWS:8              ; No news, or the tick could draw half of a number.
+    mov.w r0, @NUMBER
+    mov.w r1, @NUMBER+2
+1:  mov.b r2l, @NEWS:8
+    rts
+
+rt_clear_display:
+    mov.b #BLANK, r2l
+    bra 1b
