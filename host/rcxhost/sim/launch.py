@@ -2,6 +2,7 @@
 
 from rcxc.artifact import Artifact
 from rcxc.errors import UserError
+from rcxc.formats.native_image import is_native
 from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.link.towers import Tower
 from rcxhost.sim.air import Air
@@ -23,7 +24,11 @@ def launch(
 
     With `firmware`, the emulated processor boots that, and the program gets there by the real download.
     """
-    if isinstance(program, FirmwareImage):
+    if isinstance(program, FirmwareImage) and is_native(program.data):
+        with brick.head_start() as air:
+            air.timeline.sleep(brick.emulate(program).monitor.boot_seconds)
+            _press_run(brick, air, program.name)
+    elif isinstance(program, FirmwareImage):
         brick.emulate(program, is_program=True)
     elif firmware is None:
         brick.load(program, name=name)
@@ -54,6 +59,11 @@ def download_and_run(brick: Brick, air: Air, program: Artifact) -> None:
     timeline.sleep(QUIET_STEP)  # The download's jingle begins, and must not delay the program's first sound.
     while brick.is_sounding:
         timeline.sleep(QUIET_STEP)
+    _press_run(brick, air, program.name)
+
+
+def _press_run(brick: Brick, air: Air, name: str) -> None:
+    timeline = air.timeline
     heard: list[Happening] = []
     brick.watch(heard.append)
     brick.press_run()
@@ -61,5 +71,5 @@ def download_and_run(brick: Brick, air: Air, program: Artifact) -> None:
     brick.unwatch(heard.append)
     if not (heard and isinstance(heard[-1], Started)):
         raise brick.fault or UserError(
-            f"{brick.release} does not start {program.name}", "check that the image is a whole program"
+            f"{brick.release} does not start {name}", "check that the image is a whole program"
         )

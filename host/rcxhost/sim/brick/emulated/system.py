@@ -7,6 +7,7 @@ from functools import partial
 from rcxc.artifact import SourceMap
 from rcxc.errors import UserError
 from rcxc.formats.lego_image import Image
+from rcxc.formats.native_image import is_native
 from rcxhost.link.firmware_image import FirmwareImage, Release
 from rcxhost.platforms import Firmware
 from rcxhost.sim.air import Transmission
@@ -16,6 +17,7 @@ from rcxhost.sim.brick.emulated.devices.ports import Button
 from rcxhost.sim.brick.emulated.layout import ROM, SECOND
 from rcxhost.sim.brick.emulated.monitors import lego, lejos
 from rcxhost.sim.brick.emulated.monitors.monitor import Monitor
+from rcxhost.sim.brick.emulated.monitors.native import NativeMonitor
 from rcxhost.sim.brick.emulated.rom.loader import Loader, LoaderState
 from rcxhost.sim.brick.emulated.rules import Rules
 from rcxhost.sim.brick.h8.cpu import NEVER
@@ -41,7 +43,7 @@ MONITORS: Mapping[Release | None, Callable[[Board], Monitor]] = {
 
 
 def known_monitor(board: Board, image: FirmwareImage) -> Monitor:
-    return MONITORS.get(image.release, Monitor)(board)
+    return (NativeMonitor if is_native(image.data) else MONITORS.get(image.release, Monitor))(board)
 
 
 class EmulatedSystem(System):

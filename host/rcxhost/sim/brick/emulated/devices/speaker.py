@@ -13,6 +13,7 @@ class Speaker:
     """A tone's length is known only at its end. It is told then, with the time of its start."""
 
     def __init__(self, cpu: Cpu, hardware: Hardware, timer: ShortTimer) -> None:
+        self.is_measured = True  # Or else a monitor tells what is played.
         self._cpu, self._hardware, self._timer = cpu, hardware, timer
         self._period: int | None = None
         self._start = 0
@@ -21,7 +22,7 @@ class Speaker:
     def _update(self) -> None:
         period, now, hardware = self._timer.wave_period, self._cpu.now, self._hardware
         if period != self._period:
-            if self._period and now - self._start >= SHORTEST_NOTE:
+            if self.is_measured and self._period and now - self._start >= SHORTEST_NOTE:
                 seconds = round((now - self._start) / SECOND, 3)
                 tone = Tone(self._start / SECOND, round(SECOND / self._period), seconds)
                 hardware.timeline.call_at(now / SECOND, lambda: hardware.announce(tone))
