@@ -33,6 +33,7 @@ answer_pc:
     cmp.b #DELETE_FIRMWARE, r1l
     bne 1f
     bset #TO_LOADER, @leaving:8     ; The ROM answers when the PC asks again.
+    bra shut_down
 1:  rts
 
 read_memory:

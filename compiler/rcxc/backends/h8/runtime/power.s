@@ -39,8 +39,7 @@ power_on:
     bsr blank_and_enter_state
     bra rest
 
-; Switches off, or with TO_LOADER in `leaving` gives the brick back to the ROM. No program runs, and
-; On-Off is up.
+; Switches off, or with TO_LOADER in `leaving` gives the brick back to the ROM. No program runs.
 shut_down:
     mov.w #SYSTEM_STACK, sp
 .ifdef rt_motor
@@ -55,7 +54,8 @@ shut_down:
     sub.w r0, r0
     mov.w r0, @ROM_CHECKSUM
     mov.w r0, @ROM_CHECKSUM+2
-    bset #0, @TONE_COUNT:8          ; With a count of 0, the ROM would switch off.
+    mov.b #1, r1l                   ; With a count of 0, the ROM would switch off.
+    mov.b r1l, @TONE_COUNT:8
     mov.w @r0, r0
     jmp @r0
 

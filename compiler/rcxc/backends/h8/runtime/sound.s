@@ -100,7 +100,6 @@ start_note:
     mov.w #2000000 >> 16, r0        ; r1 becomes the counts of the fastest clock in a whole wave.
     mov.w #2000000 & 0xffff, r1
     bsr rt_divide_by_word
-    subs #1, r1
     mov.w #tone_clocks, r2
 1:  shlr r1h
     rotxr r1l
@@ -108,6 +107,7 @@ start_note:
     beq 1b
     mov.b r1h, r1h
     bne 1b
+    addx #-1, r1l                   ; The last bit that was shifted out rounds it.
     mov.b r1l, @TONE_COMPARE:8
     mov.b r1h, @TONE_COUNT:8
     shlr r0l

@@ -83,7 +83,7 @@ class Rig(Desk):
 
     def wait(self, seconds):
         self.timeline.sleep(seconds)
-        assert self.system.rules.breaches == []
+        assert not self.system.rules.breaches, self.system.rules.breaches
         assert not self.system.is_halted, self.brick.fault
 
     def press(self, *buttons):
