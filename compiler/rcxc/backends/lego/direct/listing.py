@@ -8,7 +8,7 @@ from rcxc.backends.lego.instructions import Address, Input, Instr, Item, Operand
 from rcxc.backends.lego.liveness import named_registers
 from rcxc.backends.lego.peepholes.motors import motors_of
 from rcxc.backends.lego.plan import Plan
-from rcxc.backends.lego.source_quotes import one_line, quote
+from rcxc.backends.source_quotes import one_line, quote
 from rcxc.formats import limits
 from rcxc.formats.opcodes import ALL_MOTORS, Drive, Op, Turn
 

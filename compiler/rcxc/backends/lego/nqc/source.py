@@ -13,7 +13,7 @@ from rcxc.backends.lego.nqc.names import Names
 from rcxc.backends.lego.nqc.structuring import Statement, structure
 from rcxc.backends.lego.nqc.syntax import Syntax
 from rcxc.backends.lego.plan import Plan
-from rcxc.backends.lego.source_quotes import one_line, quote
+from rcxc.backends.source_quotes import one_line, quote
 from rcxc.formats.lego_image import Kind
 from rcxc.formats.opcodes import Op
 
