@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rcxc.checks.listing import Check
 from rcxc.diagnostics import Diagnostic, Span
+from rcxc.formats.native_image import Probe
 from rcxc.ir.nodes import Bounds, Fault
 from rcxc.output import Catalogue
 from rcxc.targets import Target
@@ -44,6 +45,7 @@ class Mark(NamedTuple):
     # A check begins here, and if the image now stops, this is the cause. Its operands fill `detail`.
     pending: Fault | None = None
     is_stop: bool = False  # Shared code, in which the image stops after a check.
+    probe: Probe | None = None  # In machine code.
 
 
 @dataclass(frozen=True)
@@ -78,10 +80,11 @@ class Allowance(NamedTuple):
 class Artifact:
     name: str
     target: Target
-    image: bytes  # A whole `.rcx` or `.bin` file.
+    image: bytes  # A whole `.rcx`, `.bin` or `.srec` file.
     texts: dict[str, str]  # Generated source and listings, by file name.
     source_map: SourceMap
     usage: tuple[Usage, ...]
     warnings: tuple[Diagnostic, ...] = ()
     rooms: tuple[Allowance, ...] = ()
+    note: str = ""  # Why it has this target, where the user named none.
     checks: tuple[Check, ...] = ()  # Those that no proof removed, also if `--unchecked` left them out.

@@ -6,15 +6,18 @@ Generated text ends in a seal, a comment with its checksum, which shows whether 
 import re
 import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from rcxc.artifact import Artifact
 from rcxc.errors import UserError
 from rcxc.files import decode_text, require_replaceable
+from rcxc.formats import native_image
+from rcxc.targets import Target
 
-COMMENT_MARKS = {".py": "#", ".ir": "#", ".lst": ";", ".nqc": "//", ".java": "//"}
-IMAGE_SIGNATURES = {".rcx": b"RCXI", ".bin": b"\xca\xf6"}
+COMMENT_MARKS = {".py": "#", ".ir": "#", ".lst": ";", ".s": ";", ".nqc": "//", ".java": "//"}
+IMAGE_SIGNATURES = {".rcx": b"RCXI", ".bin": b"\xca\xf6", ".srec": native_image.FILE_SIGNATURE}
 # Release 1 sealed only Python. Its other files are known by these openings, which no sealed file has.
 UNSEALED_OPENING = re.compile(
     r"; .*: bytecode for LEGO's RCX firmware, made by rcxpy\.\n"
@@ -37,6 +40,13 @@ def write(artifacts: Sequence[Artifact], folder: Path | None = None) -> list[Pat
             message = f"cannot write to {path.parent}: {error.strerror}"
             raise UserError(message, "choose a folder with -o") from error
     return [path for path in files if path.suffix in IMAGE_SIGNATURES]
+
+
+def remove_image(name: str, target: Target, folder: Path | None = None) -> None:
+    path = (folder or Path("build", target)) / f"{name}{target.image_suffix}"
+    with suppress(OSError):
+        if _is_generated(path.suffix, path.read_bytes()):
+            path.unlink()
 
 
 def _files(artifact: Artifact, folder: Path | None) -> Iterator[tuple[Path, bytes]]:

@@ -20,6 +20,7 @@ class Target(StrEnum):
     """One row for each target: its name, back end, image suffix, outside program and capabilities."""
 
     LEJOS = "lejos", "rcxc.backends.lejos", ".bin", "javac", ROOMIEST
+    NATIVE = "native", "rcxc.backends.h8", ".srec", None, replace(ROOMIEST, data_words=4000)
     NQC = "nqc", "rcxc.backends.lego.nqc", ".rcx", "nqc", SMALLEST
     DIRECT = "direct", "rcxc.backends.lego.direct", ".rcx", None, SMALLEST
 
@@ -49,7 +50,7 @@ class Target(StrEnum):
 
 def roomiest() -> Target:
     """The target that takes the most programs."""
-    return max(Target, key=lambda target: _room(target.capabilities))
+    return max(Target, key=lambda target: (_room(target.capabilities), target.capabilities.data_words))
 
 
 def capabilities_of(target: Target) -> Capabilities:
@@ -75,6 +76,6 @@ def require_tool(name: str) -> str:
     if found is None:
         raise MissingToolError(
             f"this target needs the program '{name}', which is not on the PATH",
-            f"{INSTALL_HINTS[name]}, or use --target direct, which needs nothing",
+            f"{INSTALL_HINTS[name]}, or use --target direct or native, which need nothing",
         )
     return found

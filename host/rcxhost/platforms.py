@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from rcxc.formats.limits import PROGRAMS
+from rcxc.formats.native_image import FILE_SIGNATURE
 from rcxc.targets import Target
 
 
@@ -17,6 +18,7 @@ class Firmware(StrEnum):
 
     LEGO = "lego"
     LEJOS = "lejos"
+    NATIVE = "native"  # The program itself.
     NONE = "none"  # A blank brick: only the ROM's loader runs.
 
     @property
@@ -40,10 +42,10 @@ class Platform(NamedTuple):
     magic: tuple[bytes, ...]  # The first bytes of a program's image.
     image_check: str  # (image, name): raises `UserError` unless the image is well formed.
     download: str  # A subclass of `rcxhost.flash.programs.Program`.
-    virtual_machine: str  # A subclass of the simulator's `System`.
+    virtual_machine: str  # A subclass of the simulator's `System`; with none, the processor is emulated.
     slots: int = 1  # How many programs a brick holds.
-    has_datalog: bool = False
-    reports_battery: bool = False
+    datalog: str = ""  # A query that gives a `Datalog`.
+    battery: str = ""  # One that gives millivolts.
     has_variables: bool = False  # That the PC can set and read, which lets it recognise a brick.
     is_slow: bool = False  # A bytecode takes milliseconds, so a game waits longer for replies.
     plays_classic: bool = False  # Whether it can send and receive the packets of the `classic` protocol.
@@ -51,6 +53,11 @@ class Platform(NamedTuple):
     # On-Off stops a program, or clears a crash.
     is_interruptible: bool = False
     misses_first_packet: bool = False  # After it has been downloaded and unlocked.
+
+    @property
+    def is_firmware(self) -> bool:
+        """Whether a program's image is the brick's whole firmware."""
+        return not self.releases
 
     @property
     def tool(self) -> str | None:
@@ -72,8 +79,8 @@ _DIRECT = Platform(
     download="rcxhost.flash.lego:LegoProgram",
     virtual_machine="rcxhost.sim.brick.lego.firmware:LegoFirmware",
     slots=PROGRAMS,
-    has_datalog=True,
-    reports_battery=True,
+    datalog="rcxhost.link.downloads.queries:fetch_datalog",
+    battery="rcxhost.link.downloads.queries:read_battery",
     has_variables=True,
     is_slow=True,
     is_interruptible=True,
@@ -95,10 +102,29 @@ _LEJOS = Platform(
     plays_classic=True,
 )
 
-PLATFORMS = {row.target: row for row in (_DIRECT, _NQC, _LEJOS)}
+_NATIVE = Platform(
+    Target.NATIVE,
+    Firmware.NATIVE,
+    "a native program",
+    releases={},
+    version_decimals=0,
+    oldest_version=0,
+    published_at="",
+    magic=(FILE_SIGNATURE,),
+    image_check="rcxhost.flash.native:read_image",
+    download="rcxhost.flash.native:NativeProgram",
+    virtual_machine="",
+    datalog="rcxhost.link.downloads.native:fetch_datalog",
+    battery="rcxhost.link.downloads.native:read_battery",
+    plays_classic=True,
+)
+
+PLATFORMS = {row.target: row for row in (_DIRECT, _NQC, _LEJOS, _NATIVE)}
 FIRMWARES: dict[Firmware, Platform] = {}  # The first row of each.
 for _row in PLATFORMS.values():
     FIRMWARES.setdefault(_row.firmware, _row)
+PUBLISHED = {firmware: row for firmware, row in FIRMWARES.items() if not row.is_firmware}  # Each in a file.
+SELF_CONTAINED = _NATIVE  # It needs no tool and no firmware file, and takes every program.
 DEFAULT = _DIRECT  # For a lone program. It needs no tool, so it also stands in where a tool is missing.
 ROSTER_DEFAULT = _LEJOS
 

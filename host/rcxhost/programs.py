@@ -1,16 +1,18 @@
 """From the file that a user names to something that a brick can load, real or virtual."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from rcxc.artifact import Artifact, SourceMap
-from rcxc.build import build
+from rcxc.build import ChecksDoNotFitError, Request, build_all
+from rcxc.diagnostics import CompileError
 from rcxc.errors import UserError
 from rcxc.files import read_bounded
 from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target
 from rcxc.translation import Defines
-from rcxhost.link.firmware_image import FirmwareImage
-from rcxhost.platforms import DEFAULT, FIRMWARES, PLATFORMS, Platform, load
+from rcxhost.link.firmware_image import NATIVE, FirmwareImage
+from rcxhost.platforms import DEFAULT, FIRMWARES, PLATFORMS, PUBLISHED, SELF_CONTAINED, Platform, load
 
 IMAGE_TARGETS = {row.target.image_suffix: row.target for row in FIRMWARES.values()}
 MACHINE_CODE_SUFFIX = ".srec"
@@ -18,7 +20,22 @@ LARGEST_IMAGE = 1 << 20  # Far more than fits a brick, even with an `.rcx` file'
 
 
 def is_image(path: Path) -> bool:
+    """Of a program, and not of a firmware."""
+    if path.suffix.lower() == MACHINE_CODE_SUFFIX:
+        return open_firmware(path).release == NATIVE
     return path.suffix.lower() in IMAGE_TARGETS
+
+
+def build_for_any(request: Request) -> Artifact:
+    """For the default target if that takes the program, and otherwise self-contained."""
+    try:
+        return build_all([replace(request, target=DEFAULT.target)])[0]
+    except ChecksDoNotFitError:
+        raise
+    except CompileError as error:
+        [artifact], first = build_all([replace(request, target=SELF_CONTAINED.target)]), error.diagnostics[0]
+        why = f"{DEFAULT.target} cannot take line {first.span.line}: {first.message}"
+        return replace(artifact, note=f"{request.path} is built for {artifact.target}, since {why}")
 
 
 def open_program(
@@ -27,12 +44,13 @@ def open_program(
     defines: Defines | None = None,
     options: Options = DEFAULT_OPTIONS,
 ) -> Artifact:
-    """Read an image, or build a program: for the default target if none is given."""
+    """Read an image, or build a program: with no target, for one that takes it."""
     if path.suffix.lower() == ".toml":
         raise UserError(f"{path} is a roster, not one program", f"to run its robots: rcxpy play --sim {path}")
     usual_target = IMAGE_TARGETS.get(path.suffix.lower())
     if usual_target is None:
-        return build(path, target or DEFAULT.target, defines, options)
+        request = Request(path, target or DEFAULT.target, defines or {}, options=options)
+        return build_all([request])[0] if target else build_for_any(request)
     target = target or usual_target
     if target.image_suffix != usual_target.image_suffix:
         raise UserError(
@@ -55,7 +73,7 @@ def open_runnable(
     firmware: FirmwareImage | None = None,
 ) -> Artifact | FirmwareImage:
     """As `open_program`, for a virtual brick: it also takes machine code, and builds to suit `firmware`."""
-    if path.suffix.lower() == MACHINE_CODE_SUFFIX:
+    if path.suffix.lower() == MACHINE_CODE_SUFFIX and (firmware or not is_image(path)):
         if target or defines or firmware or options != DEFAULT_OPTIONS:
             raise UserError(
                 f"{path} is machine code, which is already built and runs in place of any firmware",
@@ -81,13 +99,14 @@ def check_firmware(program: Artifact, firmware: FirmwareImage) -> None:
     if has.firmware is not needs.firmware:
         raise UserError(
             f"{program.name} is built for {needs.label}, and {firmware.name} is {firmware.label}",
-            f"build it for the target {has.target}, or use {needs.published_at}",
+            f"build it for the target {has.target}, or "
+            + ("leave the firmware out" if needs.is_firmware else f"use {needs.published_at}"),
         )
 
 
 def _usable_platform(firmware: FirmwareImage) -> Platform:
-    if firmware.release is None or not firmware.release.is_usable:
-        published = "; or ".join(row.published_at for row in FIRMWARES.values())
+    if firmware.release is None or not firmware.release.is_usable or firmware.release == NATIVE:
+        published = "; or ".join(row.published_at for row in PUBLISHED.values())
         raise UserError(
             f"{firmware.name} is {firmware.label}, which runs no programs of ours", f"use {published}"
         )

@@ -2,7 +2,6 @@
 
 from pathlib import PurePath
 
-from rcxc.backends.lego.instructions import Routine
 from rcxc.diagnostics import Span, printable
 
 WIDTH = 90
@@ -14,7 +13,7 @@ def one_line(text: str) -> str:
     return (text if len(text) <= WIDTH else text[: WIDTH - 3] + "...").rstrip("\\ ")
 
 
-def quote(span: Span, routines: list[Routine]) -> str:
-    if span is routines[0].span:
+def quote(span: Span, whole_program: Span) -> str:
+    if span is whole_program:
         return "(added by rcxpy)"
     return f"{one_line(PurePath(span.source.name).name)}:{span.line}  {one_line(span.text)}".rstrip()

@@ -1,18 +1,20 @@
 """A native image: its header, and what the PC and the simulator may know of it while it runs."""
 
 import struct
-from enum import IntEnum
+from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
 START = 0x8000
 END = 0xEE5E  # The ROM's variables follow, and a download must not reach them.
 SIGNATURE = b"rcxpy\x01"  # The last byte is the version of everything in this file.
-HEADER = struct.Struct(f">4x{len(SIGNATURE)}sH")  # A jump, the signature, and the lowest address of the log.
+# A jump, the signature, the lowest address of the log, and the routine that adds to it, or 0.
+HEADER = struct.Struct(f">4x{len(SIGNATURE)}sHH")
+UNIT = "image"  # Of every mark. Offsets count from `START`.
 VERSION_MARK = b"py\x00" + SIGNATURE[-1:]  # In place of a firmware's version, in the reply to `Op.VERSIONS`.
 LONGEST_READ = 64  # Bytes of memory that the PC may ask for at once.
 
 LOG_TOP = 0xF000  # The log grows down from here, over the variables of the ROM, which is no longer running.
-LOG_ENTRY = struct.Struct(">H4s")  # A tag, such as `News.PRINTED`, and a value.
+LOG_ENTRY = struct.Struct(">H4s")  # A `Tag`, and a value.
 RECORD_BYTES = 32
 
 
@@ -47,17 +49,41 @@ class State(IntEnum):
 # The names of the IR's faults. Images hold their places, so add only at the end.
 FAULT_NAMES = (
     "OVERFLOW", "ZERO_DIVISOR", "BAD_INDEX", "NEGATIVE_SHIFT", "BAD_VALUE", "ASSERTION",
-    "FLOAT_OVERFLOW", "LIST_FULL", "TOO_DEEP",
+    "FLOAT_OVERFLOW", "NO_ROOM", "TOO_DEEP", "UNCAUGHT",
 )  # fmt: skip
 
 
 class News(IntEnum):
     """What the display has yet to draw."""
 
-    PRINTED = 1
-    PRINTED_FLOAT = 2
-    SHOWN = 3
-    BLANK = 4
+    SHOWN = 1  # Plus 16 for each decimal.
+    BLANK = 2
+
+
+class Tag(IntEnum):
+    """What an entry of the log holds."""
+
+    INTEGER = 1
+    FLOAT = 2
+    FORMAT = 3
+
+
+class Source(Enum):
+    CONSTANT = auto()
+    REGISTER = auto()
+    STACK = auto()
+
+
+class Operand(NamedTuple):
+    words: tuple[tuple[Source, int], ...]  # The high one first.
+    is_signed: bool
+
+
+class Probe(NamedTuple):
+    """Where the operands of an operation are as it begins, so that the simulator can name their values."""
+
+    operator: str
+    operands: tuple[Operand, ...]
 
 
 class LogEntry(NamedTuple):
@@ -70,7 +96,7 @@ def is_native(image: bytes) -> bool:
 
 
 def number_in(tag: int, value: bytes) -> int | float:
-    number: int | float = struct.unpack(">f" if tag == News.PRINTED_FLOAT else ">i", value)[0]
+    number: int | float = struct.unpack(">f" if tag == Tag.FLOAT else ">i", value)[0]
     return number
 
 
@@ -96,3 +122,6 @@ def srecords(image: bytes) -> str:
 def _record(kind: int, address: int, data: bytes) -> str:
     body = struct.pack(">BH", len(data) + 3, address) + data
     return f"S{kind}{body.hex().upper()}{~sum(body) & 0xFF:02X}\n"
+
+
+FILE_SIGNATURE = _record(0, 0, SIGNATURE[:-1]).strip().encode()

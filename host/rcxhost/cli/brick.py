@@ -17,7 +17,7 @@ import click
 from rcxhost.cli.console import has_terminal
 from rcxhost.cli.sensor_options import Reading, sensor_option
 from rcxhost.link.firmware_image import UNKNOWN, FirmwareImage
-from rcxhost.platforms import DEFAULT, FIRMWARES, Firmware
+from rcxhost.platforms import DEFAULT, PUBLISHED, Firmware
 from rcxhost.programs import open_firmware
 from rcxhost.signals import call_on_signals
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
@@ -131,7 +131,7 @@ class Attendant:
     @property
     def _needs_on_off(self) -> bool:
         firmware = self._brick.firmware
-        return firmware in FIRMWARES and not firmware.platform.is_interruptible
+        return firmware in PUBLISHED and not firmware.platform.is_interruptible
 
     def _notice_crash(self, happening: Happening) -> None:
         if isinstance(happening, Faulted | Started):
@@ -148,11 +148,14 @@ class Attendant:
             self._log.say("switched on again")
 
 
+MODELS = (*PUBLISHED, Firmware.NONE)
+
+
 def _parse_firmware(text: str) -> Firmware | FirmwareImage:
-    if text.lower() in tuple(Firmware):
+    if text.lower() in MODELS:
         return Firmware(text.lower())
     if text.isalnum() and not Path(text).exists():
-        raise click.BadParameter(f"'{text}' is not one of {', '.join(Firmware)}, nor a firmware file")
+        raise click.BadParameter(f"'{text}' is not one of {', '.join(MODELS)}, nor a firmware file")
     return open_firmware(Path(text))
 
 
@@ -160,7 +163,7 @@ def _parse_firmware(text: str) -> Firmware | FirmwareImage:
 @click.option(
     "--firmware",
     type=_parse_firmware,
-    metavar="|".join([*Firmware, "FILE"]),
+    metavar="|".join([*MODELS, "FILE"]),
     default=DEFAULT.firmware.value,
     show_default=True,
     help="What the brick starts with: a fast model, or a file that the emulated processor executes.",

@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from rcxc.artifact import Artifact
+from rcxc.build import build_all
 from rcxc.options import Options
-from rcxc.outputs import write
+from rcxc.outputs import remove_image, write
 from rcxc.targets import Target
 from rcxhost.cli.build_options import (
     checked_option,
@@ -16,7 +17,9 @@ from rcxhost.cli.build_options import (
     optimise_option,
     target_option,
 )
-from rcxhost.cli.requests import build_and_warn, requests_for
+from rcxhost.cli.requests import is_roster, requests_for, show_warnings
+from rcxhost.platforms import DEFAULT
+from rcxhost.programs import build_for_any
 
 
 @click.command("build")
@@ -47,8 +50,12 @@ def command(
     """Compile a program, or every robot of a roster, and report sizes against the brick's limits."""
     options = Options(optimise, disabled_passes, dump_ir, checked=checked)
     requests = requests_for(file, target, defines, robot)
-    artifacts = build_and_warn([replace(request, options=options) for request in requests])
+    requests = [replace(request, options=options) for request in requests]
+    artifacts = build_all(requests) if target or is_roster(file) else [build_for_any(requests[0])]
+    show_warnings(artifacts)
     for artifact, image in zip(artifacts, write(artifacts, output), strict=True):
+        if artifact.note:
+            remove_image(artifact.name, DEFAULT.target, output)  # So that nobody flashes the older program.
         click.echo(f"{image}: {_sizes(artifact)}")
         for room in artifact.rooms:
             click.echo(room)

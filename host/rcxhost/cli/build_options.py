@@ -38,7 +38,7 @@ target_option = click.option(
     "--target",
     type=click.Choice([target.value for target in Target], case_sensitive=False),
     callback=lambda _context, _option, name: Target(name) if name else None,
-    help=f"The way to the brick. By default a roster's own, and for a lone program {DEFAULT.target}.",
+    help=f"The way to the brick. By default a roster's own, or {DEFAULT.target} if that takes the program.",
 )
 define_option = click.option(
     "-D",

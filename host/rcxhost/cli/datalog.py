@@ -6,8 +6,6 @@ import click
 
 from rcxc.build import Request, check, translate
 from rcxc.errors import UserError
-from rcxc.formats.datalog import FALLBACK_SIZES, entries_in
-from rcxc.formats.limits import DATALOG_ENTRY
 from rcxhost.cli.build_options import define_option
 from rcxhost.cli.console import Console
 from rcxhost.cli.link_options import connect_or_simulate, port_option, trace_option
@@ -15,8 +13,7 @@ from rcxhost.flash import problems
 from rcxhost.flash.datalogs import as_csv, as_lines
 from rcxhost.flash.visit import Visit
 from rcxhost.link.downloads.identify import identify
-from rcxhost.link.downloads.queries import read_datalog, read_memory_map
-from rcxhost.platforms import DEFAULT, Firmware
+from rcxhost.platforms import DEFAULT, Firmware, load
 
 
 @click.command("datalog")
@@ -37,13 +34,12 @@ def command(program: Path | None, defines: dict[str, str], port: str | None, tra
             release = visit.query(identify)
             if release.firmware is Firmware.NONE:
                 raise problems.unusable_firmware(release, DEFAULT.firmware, "the datalog")
-            if not release.firmware.platform.has_datalog:
+            if not release.firmware.platform.datalog:
                 raise UserError(
                     problems.describe_misfit(release, DEFAULT.firmware, "the datalog"),
                     f"on {release.firmware.label}, print only shows its number on the display",
                 )
-            entries = visit.query(read_datalog)
-            memory = visit.query(read_memory_map)
+            entries, is_full = visit.query(load(release.firmware.platform.datalog))
     if program:
         catalogue = translate(Request(program, release.firmware.platform.target, defines)).catalogue
         click.echo(as_lines(entries, catalogue), nl=False)
@@ -51,12 +47,12 @@ def command(program: Path | None, defines: dict[str, str], port: str | None, tra
         click.echo(as_csv(entries), nl=False)
     if not entries:
         console.note("the datalog is empty")
-    if memory is None:
+    if is_full is None:
         console.warn("the brick's memory map could not be read, so the datalog may have been full")
-    elif len(entries) * DATALOG_ENTRY >= memory.datalog and (
-        entries or entries_in(memory.free) < FALLBACK_SIZES[1]
-    ):
+    elif is_full:
         console.warn(
             f"the datalog was full after {len(entries)} entries, so whatever was printed later is missing; "
-            "print less often, or flash with --clear to give it the room of the other programs"
+            "print less often"
+            + ", or flash with --clear to give it the room of the other programs"
+            * (release.firmware.platform.slots > 1)
         )

@@ -12,10 +12,9 @@ from rcxhost.cli.link_options import connect_or_simulate, port_option, trace_opt
 from rcxhost.flash import problems
 from rcxhost.flash.visit import Visit
 from rcxhost.link.downloads.identify import identify
-from rcxhost.link.downloads.queries import read_battery
 from rcxhost.link.towers import Tower, TowerKind
 from rcxhost.link.towers.ports import configured_port
-from rcxhost.platforms import DEFAULT, Firmware
+from rcxhost.platforms import DEFAULT, Firmware, load
 
 
 @click.command("doctor")
@@ -37,7 +36,8 @@ def command(port: str | None, trace: bool) -> None:
                 raise problems.unusable_firmware(release, needed, "rcxpy")
         _report("ok", "firmware", str(release))
         with _check("battery"):
-            millivolts = visit.query(read_battery) if release.firmware.platform.reports_battery else None
+            query = release.firmware.platform.battery
+            millivolts = visit.query(load(query)) if query else None
             if millivolts is None:
                 _report("skipped", "battery", f"{release} does not report it")
             elif weak := problems.weak_battery(millivolts):

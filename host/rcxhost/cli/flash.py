@@ -1,6 +1,7 @@
 """`rcxpy flash`."""
 
-from collections.abc import Callable, Sequence
+import shlex
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -8,7 +9,8 @@ from pathlib import Path
 import click
 
 from rcxc import build
-from rcxc.errors import UserError
+from rcxc.diagnostics import CompileError
+from rcxc.errors import MissingToolError, UserError
 from rcxc.formats.limits import PROGRAMS
 from rcxc.options import Options as BuildOptions
 from rcxc.targets import Target
@@ -29,8 +31,9 @@ from rcxhost.flash.remembered import remembered_kinds
 from rcxhost.flash.rosters import Checklist, flash_roster
 from rcxhost.flash.settings import flashed_robots
 from rcxhost.link.towers import Tower
-from rcxhost.platforms import DEFAULT, Firmware
+from rcxhost.platforms import DEFAULT, PLATFORMS, SELF_CONTAINED, Firmware
 from rcxhost.programs import is_image, open_program
+from rcxhost.wire import WallClock
 
 FIRMWARE_SUFFIXES = (".lgo", ".srec", ".s19", ".zip")
 
@@ -90,10 +93,10 @@ def command(
 ) -> None:
     """Build a program or a roster, and put it on bricks.
 
-    FILE is a program (.py, .kodu), an image (.rcx, .bin) or a roster (.toml); by default game.toml here, or
-    else the stock roster. Without --target, a lone program is built for the firmware that the brick has.
+    FILE is a program (.py, .kodu), an image (.rcx, .bin, .srec) or a roster (.toml); by default game.toml
+    here, or else the stock roster. Without --target, a lone program is built for the brick's own firmware.
     """
-    if fast and not firmware and not remembered_kinds():
+    if fast and not (firmware or remembered_kinds() or (target and PLATFORMS[target].is_firmware)):
         raise click.UsageError("--fast is for sending firmware, and no file is known; give --firmware FILE")
     given = load_firmware(firmware) if firmware else None
     options = Options(
@@ -104,7 +107,7 @@ def command(
         _flash_roster(job, file, robots, resume)
     elif robots or resume:
         raise click.UsageError(f"--robot and --resume need a roster, and {file} is not one")
-    elif file.suffix.lower() in FIRMWARE_SUFFIXES:
+    elif file.suffix.lower() in FIRMWARE_SUFFIXES and not is_image(file):
         raise UserError(f"{file} is not a program", f"install firmware with 'rcxpy firmware {file}'")
     elif is_image(file) or target is not None:
         artifact = open_program(file, target, defines, job.build_options)
@@ -134,7 +137,16 @@ def _flash_to_suit(job: _Job, file: Path) -> None:
     def program_for(firmware: Firmware) -> Program:
         target = firmware.platform.target
         click.echo(f"building {file} for the {target} target", err=True)
-        return _build([build.Request(file, target, job.defines, options=job.build_options)])[0]
+        try:
+            return _build([build.Request(file, target, job.defines, options=job.build_options)])[0]
+        except CompileError as error:
+            if target is SELF_CONTAINED.target:
+                raise
+            command = shlex.join(["rcxpy", "flash", str(file), "--target", SELF_CONTAINED.target])
+            way = f"'{command}' takes it, in place of {firmware.label}"
+            build.check(file, SELF_CONTAINED.target, job.defines, job.build_options)
+            *others, last = error.diagnostics
+            raise CompileError(*others, replace(last, hint=f"{last.hint}\n{way}")) from None
 
     build.check(file, defines=job.defines)  # Most faults show without a brick.
     _flash_one(job, DEFAULT.firmware, lambda flasher: flasher.flash_to_suit(program_for))
@@ -148,7 +160,20 @@ def _flash_roster(job: _Job, file: Path | None, only: Sequence[str], resume: boo
     roster = load_roster(path).choose(job.target, fall_back=simulated, options=job.build_options)
     for note in roster.notes:
         click.echo(note, err=True)
-    programs = _build(roster_requests(roster, job.defines, only))
+    requests = {request.name: request for request in roster_requests(roster, job.defines, only)}
+
+    def stand_ins(names: Iterable[str | None]) -> list[Program]:
+        return _build([replace(requests[name], target=SELF_CONTAINED.target) for name in names])
+
+    try:
+        programs = _build(list(requests.values()))
+    except MissingToolError as error:
+        question = (
+            f"{error.message}. Build for the {SELF_CONTAINED.target} target, for bricks with no firmware?"
+        )
+        if job.target or job.options.firmware or not Console(WallClock(), yes=job.yes).confirm(question):
+            raise
+        programs, job = stand_ins(requests), replace(job, options=replace(job.options, keeps_firmware=error))
     for program in programs:
         program.check(job.options)
     is_alone = len(programs) == 1
@@ -177,7 +202,10 @@ def _flash_roster(job: _Job, file: Path | None, only: Sequence[str], resume: boo
         elif resume:
             console.note("--resume finds no robot that an unfinished run has given its present program")
         presenter = None if job.yes and not simulated else present
-        for program, outcome in flash_roster(tower, programs, presenter, checklist, console, job.options):
+        stand_in = None if job.target else lambda program: stand_ins([program.name])[0]
+        for program, outcome in flash_roster(
+            tower, programs, presenter, checklist, console, job.options, stand_in
+        ):
             click.echo(f"{program.name}: {outcome}")
 
 

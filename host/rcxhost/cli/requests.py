@@ -65,5 +65,7 @@ def build_and_warn(requests: Sequence[Request]) -> list[Artifact]:
 
 def show_warnings(artifacts: Iterable[Artifact]) -> None:
     """Each only once, though several robots share its file."""
-    for warning in dict.fromkeys(str(warning) for artifact in artifacts for warning in artifact.warnings):
+    for warning in dict.fromkeys(
+        str(each) for made in artifacts for each in (made.note, *made.warnings) if each
+    ):
         click.echo(warning, err=True)

@@ -19,12 +19,11 @@ from rcxhost.cli.build_options import (
 )
 from rcxhost.cli.requests import show_warnings
 from rcxhost.cli.sensor_options import Reading, parse_seconds, sensor_option
+from rcxhost.platforms import PLATFORMS, SELF_CONTAINED
 from rcxhost.programs import MACHINE_CODE_SUFFIX, open_firmware, open_runnable
 from rcxhost.sim import Air, Brick, Timeline
 from rcxhost.sim.brick.happenings import Happening, Notice, Printed, Wrote
 from rcxhost.sim.launch import launch
-
-MACHINE_CODE = "native"  # The target that `--json` gives for a `.srec` image.
 
 
 @click.command()
@@ -110,12 +109,15 @@ def command(
         timeline.call_at(time, partial(brick.sensors[port].set, raw))
     timeline.sleep(0)
     launch(brick, program, firmware, str(file))
+    is_machine_code = not isinstance(program, Artifact) or PLATFORMS[program.target].is_firmware
+    states = brick.count_states() if as_json and is_machine_code else None
     timeline.run_until(seconds, lambda: brick.fault or not brick.is_running)
     brick.end_line()
     timeline.sleep(0)
     if as_json:
         figures = {"bytecodes": brick.bytecodes, "seconds": round(float(timeline.now()), 6)}
-        built_for = program.target.value if isinstance(program, Artifact) else MACHINE_CODE
+        figures |= {"states": states()} if states else {}
+        built_for = program.target.value if isinstance(program, Artifact) else SELF_CONTAINED.target.value
         click.echo(json.dumps({"target": built_for, "printed": printed, "output": output, **figures}))
     if brick.fault is not None:
         raise brick.fault

@@ -1,16 +1,19 @@
 """The datalog as CSV, and the copies that are kept of those that a flash deletes."""
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from pathlib import Path
 
 from rcxc.errors import UserError
 from rcxc.formats.opcodes import Source
-from rcxc.output import Catalogue, Transcript
+from rcxc.output import Catalogue, Transcript, as_text
+from rcxhost.flash.options import Options
 from rcxhost.flash.settings import state_folder
+from rcxhost.flash.visit import Visit
 from rcxhost.link.downloads.queries import LogEntry
 
+SHORT_LOG = 300  # So many entries are saved without a question.
 SOURCE_NAMES = {
     Source.VARIABLE: "variable",
     Source.TIMER: "timer",
@@ -24,7 +27,7 @@ def as_csv(entries: Sequence[LogEntry]) -> str:
     rows = ["entry,source,number,value\n"]
     for position, (source, number, value) in enumerate(entries, 1):
         number += source is Source.SENSOR_VALUE  # Sensors count from 1, as on the brick's case.
-        rows.append(f"{position},{SOURCE_NAMES[source]},{number},{value}\n")
+        rows.append(f"{position},{SOURCE_NAMES[source]},{number},{as_text(value)}\n")
     return "".join(rows)
 
 
@@ -48,3 +51,18 @@ def save_copy(entries: Sequence[LogEntry]) -> Path:
             "make that folder writable, or fetch the log with 'rcxpy datalog' and flash with --clear",
         ) from error
     return Path(file.name)
+
+
+def rescue(
+    visit: Visit, options: Options, count: int, seconds_each: float, fetch: Callable[[], Sequence[LogEntry]]
+) -> None:
+    """Save a log that is about to be deleted, unless a person would rather not wait."""
+    question = (
+        f"The old datalog must go, and saving its {count} entries takes {count * seconds_each:.0f} s. "
+        "Delete it unsaved?"
+    )
+    if not count or options.is_rehearsal:
+        return
+    if not (options.is_attended and count > SHORT_LOG and visit.reporter.confirm(question)):
+        visit.reporter.note(f"the old datalog must go; fetching its {count} entries first")
+        visit.reporter.note(f"the old datalog is saved as {save_copy(fetch())}")

@@ -1,9 +1,10 @@
 """Flashing one brick: see what it has, install firmware if need be, download, and say what it holds."""
 
 from collections.abc import Callable
+from functools import partial
 
 from rcxc.errors import UserError
-from rcxhost.flash import problems, remembered
+from rcxhost.flash import native, problems, remembered
 from rcxhost.flash.firmware_files import FirmwareFile
 from rcxhost.flash.options import Options
 from rcxhost.flash.programs import Program
@@ -11,10 +12,10 @@ from rcxhost.flash.visit import Visit
 from rcxhost.link.downloads.dialogue import LINK_HINT, UNCHANGED, BlankBrickError
 from rcxhost.link.downloads.firmware import install_firmware
 from rcxhost.link.downloads.identify import identify
-from rcxhost.link.firmware_image import BLANK, PASSWORD, Release
+from rcxhost.link.firmware_image import BLANK, NATIVE, PASSWORD, Release
 from rcxhost.link.runner import Reporter
 from rcxhost.link.towers import Tower
-from rcxhost.platforms import DEFAULT, FIRMWARES, Firmware
+from rcxhost.platforms import DEFAULT, PUBLISHED, SELF_CONTAINED, Firmware
 
 
 class Flasher(Visit):
@@ -22,17 +23,23 @@ class Flasher(Visit):
         super().__init__(tower, reporter)
         self._options = options or Options()
 
-    def flash(self, program: Program) -> str:
-        """The result says what the brick now holds."""
+    def flash(self, program: Program, stand_in: Callable[[], Program] | None = None) -> str:
+        """The result says what the brick now holds.
+
+        `stand_in` builds it self-contained. That is offered if the brick has no firmware, and none is known.
+        """
         program.check(self._options)
         self.find(program.needs)
-        return self._flash(program.identify(self), lambda _: program)
+        return self._flash(program.identify(self), lambda _: program, stand_in)
 
     def flash_to_suit(self, program_for: Callable[[Firmware], Program]) -> str:
         """Flash a program that can be built for whichever firmware the brick has, or gets."""
         self.find()
+        release, stand_in = self.query(identify), partial(program_for, SELF_CONTAINED.firmware)
+        if release == BLANK and not (self._options.firmware or remembered.remembered_kinds()):
+            return self._offer(release, None, stand_in, "no firmware file is known")
         return self._flash(
-            self.query(identify),
+            release,
             lambda firmware: program_for(
                 self._likeliest_firmware() if firmware is Firmware.NONE else firmware
             ),
@@ -46,13 +53,14 @@ class Flasher(Visit):
         must_ask = PASSWORD not in file.image.data or release.firmware is not Firmware.NONE
         if must_ask and not self.reporter.confirm(f"Erase the brick and install {file.image.name}?"):
             raise UserError(f"the firmware was not installed; {UNCHANGED}", "answer yes, or give --yes")
+        self._rescue(release)
         installed = self._install(file)
         size = f"{file.image.name}, {len(file.image.data)} bytes"
         if file.image.release is None:
             answer = (
                 f"as {installed}"
                 if installed
-                else f"neither as {' nor as '.join(each.label for each in FIRMWARES)}"
+                else f"neither as {' nor as '.join(each.label for each in PUBLISHED)}"
             )
             return f"the brick has accepted {file.image.label} ({size}); it answers {answer}"
         if installed is None:
@@ -61,11 +69,18 @@ class Flasher(Visit):
             )
         return f"the brick now has {installed} ({size}) and no programs"
 
-    def _flash(self, release: Release, program_for: Callable[[Firmware], Program]) -> str:
+    def _flash(
+        self,
+        release: Release,
+        program_for: Callable[[Firmware], Program],
+        stand_in: Callable[[], Program] | None = None,
+    ) -> str:
         program = program_for(release.firmware)
         program.check(self._options)
         if given := self._options.firmware:  # This brick may not need it until its batteries are changed.
             self._remember(given)
+        if program.needs.platform.is_firmware:
+            return self._replace_with(program, release)
         if release.runs(program.needs):
             try:
                 outcome = self._download(program, release)
@@ -77,7 +92,15 @@ class Flasher(Visit):
                     unused = given.path if given else "--fast"
                     self.reporter.note(f"{unused} was passed over: the brick keeps {release}")
                 return outcome
+        if (
+            stand_in
+            and release in (BLANK, NATIVE)
+            and not given
+            and program.needs not in remembered.remembered_kinds()
+        ):
+            return self._offer(release, program.needs, stand_in, f"no file of {program.needs.label} is known")
         file = self._agreed_file(release, program)
+        self._rescue(release)
         installed = self._install(file)
         if installed is None and file.image.release:
             raise UserError("the brick does not answer after its new firmware", LINK_HINT)
@@ -91,6 +114,38 @@ class Flasher(Visit):
         if not installed.runs(program.needs):
             raise problems.unusable_firmware(installed, program.needs, program.name)
         return self._download(program, installed)
+
+    def _offer(
+        self, release: Release, needed: Firmware | None, build: Callable[[], Program], lack: str
+    ) -> str:
+        has = problems.describe_misfit(release, None, "") if release == BLANK else f"the brick has {release}"
+        self.reporter.note(f"{has}, and {lack}; {problems.UNTRIED}")
+        if not self.reporter.confirm(
+            f"Build it for the {SELF_CONTAINED.target} target, which needs no firmware?"
+        ):
+            hint = (
+                f"agree or give --yes; or give the file with --firmware FILE: {problems.where_to_get(needed)}"
+            )
+            raise UserError(f"{has}; {lack}", hint)
+        program = build()
+        program.check(self._options)
+        return self._replace_with(program, release)
+
+    def _replace_with(self, program: Program, release: Release) -> str:
+        if release not in (BLANK, NATIVE):
+            if refusal := self._options.keeps_firmware:
+                raise refusal
+            self.reporter.note(f"the brick has {release}; {problems.UNTRIED}")
+            if not self.reporter.confirm(f"Erase {release} and its programs, and install {program.name}?"):
+                raise UserError(
+                    f"{program.name} would replace {release}; {UNCHANGED}", "answer yes, or give --yes"
+                )
+        self._rescue(release)
+        return self._download(program, release)
+
+    def _rescue(self, release: Release) -> None:
+        if release == NATIVE:
+            native.rescue_datalog(self, self._options)
 
     def _download(self, program: Program, release: Release) -> str:
         place = program.download(self, release, self._options)
@@ -110,6 +165,8 @@ class Flasher(Visit):
             hint = f"give the file with --firmware FILE: {problems.where_to_get(program.needs)}"
             if release.firmware not in (program.needs, Firmware.NONE):
                 hint = f"build with --target {release.firmware.platform.target}, or {hint}"
+            elif release == BLANK:
+                hint += f"; or build with --target {SELF_CONTAINED.target}, which needs none"
             raise UserError(f"{misfit}; {error.message}", hint) from error
         self.reporter.note(misfit)
         self._warn_of(file)

@@ -6,7 +6,7 @@ from rcxc.errors import UserError
 from rcxc.formats import limits
 from rcxc.formats.datalog import datalog_sizes, entries_in, fit_datalog
 from rcxc.formats.lego_image import Image, read_image
-from rcxhost.flash.datalogs import save_copy
+from rcxhost.flash.datalogs import rescue
 from rcxhost.flash.options import Options
 from rcxhost.flash.problems import weak_battery
 from rcxhost.flash.programs import Program
@@ -16,7 +16,6 @@ from rcxhost.link.downloads.dialogue import UNCHANGED
 from rcxhost.link.firmware_image import Release
 
 SECONDS_PER_ENTRY = 0.032
-SHORT_LOG = 300  # So many entries are saved without a question.
 
 
 class LegoProgram(Program):
@@ -96,18 +95,8 @@ def _make_room_blindly(visit: Visit, program: LegoProgram, options: Options) -> 
 def _delete_datalog(visit: Visit, options: Options) -> None:
     visit.query(lego.stop_program)  # Or it might log more than is saved.
     count = visit.query(queries.count_datalog)
-    if count and not options.is_rehearsal and not _is_unwanted(visit, count, options):
-        visit.reporter.note(f"the old datalog must go; fetching its {count} entries first")
-        visit.reporter.note(f"the old datalog is saved as {save_copy(visit.query(queries.read_datalog))}")
+    rescue(visit, options, count, SECONDS_PER_ENTRY, partial(visit.query, queries.read_datalog))
     visit.query(lego.delete_datalog)
-
-
-def _is_unwanted(visit: Visit, count: int, options: Options) -> bool:
-    question = (
-        f"The old datalog must go, and saving its {count} entries takes {count * SECONDS_PER_ENTRY:.0f} s. "
-        "Delete it unsaved?"
-    )
-    return options.is_attended and count > SHORT_LOG and visit.reporter.confirm(question)
 
 
 def _out_of_memory(program: LegoProgram, slot: int, memory: queries.MemoryMap) -> UserError:

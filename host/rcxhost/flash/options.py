@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from rcxc.errors import UserError
 from rcxhost.flash.firmware_files import FirmwareFile
 
 
@@ -13,4 +14,5 @@ class Options:
     clear: bool = False
     is_rehearsal: bool = False  # The brick is virtual, so no file is written.
     is_attended: bool = False  # A person answers questions, so one may be asked only to save time.
+    keeps_firmware: UserError | None = None  # Raised in place of a question whether to replace a working one.
     stamp: int | None = None  # Left on a brick with LEGO's firmware, to know it again.

@@ -6,12 +6,19 @@ from rcxc.errors import UserError
 from rcxc.formats.limits import LOW_BATTERY_MV
 from rcxhost.link.firmware_image import PASSWORD, FirmwareImage, Release
 from rcxhost.link.towers import Tower, TowerKind
-from rcxhost.platforms import FIRMWARES, Firmware
+from rcxhost.platforms import FIRMWARES, PUBLISHED, Firmware
 
 WEAK_BATTERY_MV = 6800  # At rest. Under load it then sags to where the firmware cuts the motors.
 STRAY_BYTES = 12
 AIM = "switch the brick on, put it 10-30 cm from the tower, facing it, and shade both from bright light"
-SILENT = " or ".join(row.label for row in FIRMWARES.values() if not row.is_interruptible)
+SILENT = " or ".join(
+    row.target if row.is_firmware else row.label
+    for row in reversed(FIRMWARES.values())
+    if not row.is_interruptible
+)
+UNTRIED = (
+    "a native program has yet to be tried on a real brick: On-Off with Prgm, or a battery change, erases it"
+)
 STOP_PROGRAM = (
     f"a brick is silent while a {SILENT} program is running, so stop that: switch it off and on again"
 )
@@ -39,7 +46,7 @@ def no_answer(tower: Tower, needed: Firmware | None) -> UserError:
         )
     echo = "echoes" if tower.has_echoed else "is there"
     message = f"the tower on {tower.name} {echo}, but no brick answers"
-    if needed and not needed.platform.is_interruptible:
+    if needed in PUBLISHED and not PUBLISHED[needed].is_interruptible:
         return UserError(
             f"{message}; a {needed.label} program may still be running",
             f"{STOP_PROGRAM}; otherwise {AIM}; {LEAVE_BRICKOS}",
@@ -77,7 +84,7 @@ def _oldest(release: Release) -> Release:
 
 
 def where_to_get(needed: Firmware | None) -> str:
-    kinds = FIRMWARES if needed is None else [needed]
+    kinds = PUBLISHED if needed is None else [needed]
     return "; ".join(f"{kind.label} is {kind.platform.published_at}" for kind in kinds)
 
 

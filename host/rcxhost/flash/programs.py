@@ -46,7 +46,7 @@ class Program(ABC):
             if is_ignored:
                 raise UserError(
                     f"{option} needs {DEFAULT.label}, and {self.name} is for {platform.label}, "
-                    "which holds one program and no datalog",
+                    "which holds one program",
                     f"leave {option} out: the new program replaces the old one",
                 )
 

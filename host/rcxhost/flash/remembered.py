@@ -6,13 +6,13 @@ from pathlib import Path
 from rcxc.errors import UserError
 from rcxhost.flash.firmware_files import FirmwareFile, load_firmware
 from rcxhost.flash.settings import firmware_paths
-from rcxhost.platforms import FIRMWARES, Firmware
+from rcxhost.platforms import PUBLISHED, Firmware
 
 
 def remember(file: FirmwareFile) -> None:
     """Only a published file that runs our programs. What a brick says of any other proves nothing."""
     release = file.image.release
-    if release is not None and release.is_usable:
+    if release is not None and release.is_usable and release.firmware in PUBLISHED:
         paths = firmware_paths()
         paths.write({**paths.read(), release.firmware: str(file.path.absolute())})
 
@@ -30,7 +30,7 @@ def recall(needed: Firmware) -> FirmwareFile:
 
 def remembered_kinds() -> set[Firmware]:
     kinds = set()
-    for firmware in FIRMWARES:
+    for firmware in PUBLISHED:
         with suppress(UserError):
             recall(firmware)
             kinds.add(firmware)

@@ -5,6 +5,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import partial
 
 from rcxc.errors import UserError
 from rcxhost.flash.flasher import Flasher
@@ -65,6 +66,7 @@ def flash_roster(
     checklist: Checklist,
     reporter: Reporter,
     options: Options,
+    stand_in: Callable[[Program], Program] | None = None,
 ) -> Iterator[tuple[Program, str]]:
     """Yields what each brick holds. `present` returns when that robot, and no other, is in view and on.
 
@@ -82,7 +84,7 @@ def flash_roster(
                 elif last:
                     reporter.note(f"switch {programs[index - 1].name} off, and then {program.name} on")
                     _await_another_brick(tower, last, stamp, reporter)
-                outcome = flasher.flash(program)
+                outcome = flasher.flash(program, stand_in and partial(stand_in, program))
         except UserError as error:
             remaining = ", ".join(program.name for program in programs[index:])
             resume = "; --resume skips the robots that are done" if index else ""

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from rcxc.formats import native_image
 from rcxhost.platforms import FIRMWARES, Firmware
 
 LOAD_ADDRESS = 0x8000
 CHECKED_BYTES = 0xCC00 - LOAD_ADDRESS  # The ROM's checksum covers no more than these.
-LARGEST_FIRMWARE = 0x7000
+LARGEST_FIRMWARE = native_image.END - LOAD_ADDRESS  # The ROM's variables follow.
 PASSWORD = b"Do you byte, when I knock?"  # LEGO's ROM starts only an image that holds this text.
 UNKNOWN = "an unknown firmware"
 
@@ -31,6 +32,7 @@ class Release(NamedTuple):
 
 
 BLANK = Release(Firmware.NONE, 0)
+NATIVE = Release(Firmware.NATIVE, 0)
 RELEASES = {
     checksum: Release(firmware, version)
     for firmware, platform in FIRMWARES.items()
@@ -50,7 +52,7 @@ class FirmwareImage:
 
     @property
     def release(self) -> Release | None:
-        return RELEASES.get(self.checksum)
+        return NATIVE if native_image.is_native(self.data) else RELEASES.get(self.checksum)
 
     @property
     def label(self) -> str:

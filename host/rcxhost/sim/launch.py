@@ -2,9 +2,9 @@
 
 from rcxc.artifact import Artifact
 from rcxc.errors import UserError
-from rcxc.formats.native_image import is_native
 from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.link.towers import Tower
+from rcxhost.platforms import PLATFORMS
 from rcxhost.sim.air import Air
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.brick.happenings import Happening, Started
@@ -24,12 +24,12 @@ def launch(
 
     With `firmware`, the emulated processor boots that, and the program gets there by the real download.
     """
-    if isinstance(program, FirmwareImage) and is_native(program.data):
-        with brick.head_start() as air:
-            air.timeline.sleep(brick.emulate(program).monitor.boot_seconds)
-            _press_run(brick, air, program.name)
-    elif isinstance(program, FirmwareImage):
+    if isinstance(program, FirmwareImage):
         brick.emulate(program, is_program=True)
+    elif PLATFORMS[program.target].is_firmware:
+        with brick.head_start() as air:
+            brick.load(program, name=name)
+            _press_run(brick, air, program.name)
     elif firmware is None:
         brick.load(program, name=name)
         brick.press_run()

@@ -179,7 +179,8 @@ class HeadStart(Timeline):
 
     def __init__(self, world: Timeline) -> None:
         super().__init__(world.seed)
-        self._world, self._now = world, world.now()
+        self._world: Timeline = world._world if isinstance(world, HeadStart) else world
+        self._now = world.now()
         self._has_joined = False
         self._proxies: dict[Worker, Worker] = {}
 

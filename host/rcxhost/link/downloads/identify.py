@@ -1,12 +1,13 @@
-"""Telling LEGO's firmware, leJOS and the bare ROM apart by how they answer."""
+"""Telling LEGO's firmware, leJOS, a native program and the bare ROM apart by how they answer."""
 
 import struct
 
+from rcxc.formats import native_image
 from rcxc.formats.opcodes import KEY, Op
 from rcxhost.link.downloads.dialogue import BrickLostError, Dialogue, Setback, Steps
 from rcxhost.link.downloads.lejos import is_lejos
 from rcxhost.link.downloads.queries import is_bare_rom, read_battery
-from rcxhost.link.firmware_image import BLANK, FirmwareImage, Release
+from rcxhost.link.firmware_image import BLANK, NATIVE, FirmwareImage, Release
 from rcxhost.link.packets import NORMAL
 from rcxhost.platforms import Firmware
 
@@ -22,6 +23,8 @@ def read_version(dialogue: Dialogue) -> Steps[Release]:
         if dialogue.has_lost_packets:
             raise Setback("the brick answers only some requests")
         return Release(Firmware.LEJOS, 0)
+    if reply[5:7] == native_image.VERSION_MARK[:2]:
+        return NATIVE
     major, tens, units = struct.unpack(">HBB", reply[5:])
     version = major * 100 + tens * 10 + units
     return Release(Firmware.LEGO if version else Firmware.LEJOS, version)
@@ -40,7 +43,7 @@ def identify_installed(dialogue: Dialogue, image: FirmwareImage, accepted: bool)
     try:
         yield from dialogue.require_brick()
         release = yield from read_version(dialogue)
-        if release.firmware is Firmware.LEGO or (accepted and is_published_lejos):
+        if release.firmware in (Firmware.LEGO, Firmware.NATIVE) or (accepted and is_published_lejos):
             return release
         if (yield from is_lejos(dialogue)):
             return release

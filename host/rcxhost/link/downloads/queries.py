@@ -4,6 +4,7 @@ import struct
 from itertools import pairwise
 from typing import NamedTuple
 
+from rcxc.formats.datalog import FALLBACK_SIZES, entries_in
 from rcxc.formats.lego_image import Kind
 from rcxc.formats.opcodes import LOG_TYPES, Op, Source
 from rcxhost.link.downloads.dialogue import PATIENCE, PROBE_TRIES, TRIES, Dialogue, Pause, Setback, Steps
@@ -84,7 +85,12 @@ def read_memory_map(dialogue: Dialogue) -> Steps[MemoryMap | None]:
 class LogEntry(NamedTuple):
     source: Source | None  # None for a type that the firmware does not make itself.
     number: int
-    value: int
+    value: int | float
+
+
+class Datalog(NamedTuple):
+    entries: list[LogEntry]
+    is_full: bool | None  # None if the brick would not tell.
 
 
 def _upload(first: int, count: int) -> tuple[bytes, int]:
@@ -113,3 +119,13 @@ def read_datalog(dialogue: Dialogue) -> Steps[list[LogEntry]]:
         else:
             return entries
     raise Setback("the datalog did not arrive whole")
+
+
+def fetch_datalog(dialogue: Dialogue) -> Steps[Datalog]:
+    entries = yield from read_datalog(dialogue)
+    if (memory := (yield from read_memory_map(dialogue))) is None:
+        return Datalog(entries, None)
+    had_no_room = entries_in(memory.free) < FALLBACK_SIZES[1]
+    return Datalog(
+        entries, len(entries) * LOG_ENTRY.size >= memory.datalog and (bool(entries) or had_no_room)
+    )

@@ -11,12 +11,14 @@ from rcxc.formats import lego_image
 from rcxhost.link.downloads.fast_stub import TRIAL_SECONDS, stub_line
 from rcxhost.link.firmware_image import BLANK, RELEASES, FirmwareImage, Release
 from rcxhost.link.packets import NORMAL
-from rcxhost.platforms import DEFAULT, FIRMWARES, Firmware, load, platform_of_image
+from rcxhost.platforms import DEFAULT, PUBLISHED, Firmware, load, platform_of_image
 from rcxhost.sim.air import Air, Position
 from rcxhost.sim.brick.devices.hardware import Hardware
 from rcxhost.sim.brick.emulated.monitors.monitor import ImageMonitor
 from rcxhost.sim.brick.emulated.rom.loader import LoaderState
 from rcxhost.sim.brick.emulated.system import ChooseMonitor, EmulatedSystem, known_monitor
+from rcxhost.sim.brick.h8.cpu import Cpu
+from rcxhost.sim.brick.h8.profile import Profile
 from rcxhost.sim.brick.happenings import Happening, MotorChanged, Started
 from rcxhost.sim.brick.rom.loader import Loader
 from rcxhost.sim.brick.rom.system import Switches, System
@@ -45,7 +47,7 @@ class Brick:
         self.release: Release | None = None  # None for an unknown firmware.
         self.firmware_image: bytes | None = None  # The last that was downloaded and started.
         self.models_stub = True  # Or else it executes our fast-mode stub too, which takes longer.
-        self._is_starting_up = False
+        self._is_starting_up = self._is_ahead = False
         self._switches = Switches(self.switch_off, self.switch_on, self._erase, self._unlock)
         self._system: System = Loader(hardware, self._switches)
         self.install(firmware)
@@ -85,6 +87,16 @@ class Brick:
         return self.infrared.bytes_sent
 
     @property
+    def now(self) -> float:
+        """While it executes, it is a little ahead of the world."""
+        return self._hardware.now - self._hardware.timeline.lead
+
+    @property
+    def processor(self) -> Cpu:
+        assert isinstance(self._system, EmulatedSystem), "a fast model has no processor"
+        return self._system.board.cpu
+
+    @property
     def free_memory(self) -> int:
         return self._system.free_memory
 
@@ -118,13 +130,16 @@ class Brick:
     def install(self, firmware: Firmware | str, version: int | None = None) -> None:
         """Replace the firmware at once, by default with its newest version. The programs are lost."""
         firmware, hardware = Firmware(firmware), self._hardware
+        firmware = (
+            firmware if firmware in PUBLISHED else Firmware.NONE
+        )  # A native one comes with its program.
         versions = [release.version for release in RELEASES.values() if release.firmware is firmware] or [0]
         if version is not None and version not in versions:
             raise ValueError(f"the versions of {firmware.label} are {versions}")
         self.release = Release(firmware, version or max(versions))
         self._stop_system(self._system.close)
         hardware.processor = None
-        system = load(firmware.platform.virtual_machine) if firmware in FIRMWARES else None
+        system = load(firmware.platform.virtual_machine) if firmware in PUBLISHED else None
         self._system = (
             system(hardware, self._switches, self.release.version)
             if system
@@ -137,11 +152,16 @@ class Brick:
     def head_start(self) -> Iterator[Air]:
         """Make it ready on the emulated processor, unseen and unheard, while the world stands still."""
         hardware, world = self._hardware, self.infrared.air
+        if self._is_ahead:
+            yield world
+            return
+        self._is_ahead = True
         watchers, hardware.watchers = hardware.watchers, []
         hardware.timeline.sleep(0)  # What it has done so far is announced by the old clock.
         ahead = hardware.timeline = HeadStart(hardware.timeline)
         self.infrared.move_to(Air(ahead, instant=True))
         yield self.infrared.air
+        self._is_ahead = False
         self.infrared.move_to(world)
         self.infrared.bytes_sent = 0
         ahead.join()
@@ -161,16 +181,26 @@ class Brick:
     def load(self, program: Artifact | bytes, slot: int = 0, name: str = "the image") -> None:
         """Put a program in without a download, and the firmware that it needs."""
         image = program.image if isinstance(program, Artifact) else program
-        if self.firmware is not (needed := platform_of_image(image).firmware):
-            self.install(needed)
-        self._hardware.interrupt()
-        self._system.load(image, slot, name)
+        platform = platform_of_image(image)
+        if platform.is_firmware:
+            with self.head_start() as air:
+                system = self._execute(load(platform.image_check)(image, name))
+                air.timeline.sleep(system.monitor.boot_seconds)
+        else:
+            if self.firmware is not platform.firmware:
+                self.install(platform.firmware)
+            self._hardware.interrupt()
+            self._system.load(image, slot, name)
         self.attach(program.source_map if isinstance(program, Artifact) else SourceMap())
 
     def attach(self, source_map: SourceMap) -> None:
         """Check the guards of the program that it holds, and name Python lines in its faults."""
         self._hardware.catalogue = source_map.catalogue
         self._system.attach(source_map)
+
+    def count_states(self) -> Callable[[], int]:
+        """From now on, those of the emulated processor in a program's tasks and in what they call."""
+        return Profile(self.processor).program_states
 
     def end_line(self) -> None:
         """Report what has been printed since the last newline."""
@@ -236,19 +266,24 @@ class Brick:
 
     def _unlock(self, image: FirmwareImage) -> None:
         """A fast model acts as a firmware whose checksum is known. Any other is executed."""
-        if image.release:
+        if image.release and image.release.firmware in PUBLISHED:
             self.install(*image.release)
             self.firmware_image = image.data
             self._is_starting_up = image.release.firmware.platform.misses_first_packet
             self._hardware.say(f"{_arrival(image)}: acting as {image.release}")
-        elif self.models_stub and (line := stub_line(image.checksum)):
+        elif self.models_stub and not image.release and (line := stub_line(image.checksum)):
             self.install(Firmware.NONE)
             self.firmware_image, self.infrared.line = image.data, line
             trial_end = self.infrared.busy_until + TRIAL_SECONDS
             self._hardware.timeline.call_at(trial_end, partial(self._end_trial, self._system))
             self._hardware.say(f"{_arrival(image)}: a fast-mode stub, so now at {line.baud} baud")
         else:
-            self._start_processor(image, known_monitor).hand_back = self._take_back
+            self._execute(image)
+
+    def _execute(self, image: FirmwareImage) -> EmulatedSystem:
+        system = self._start_processor(image, known_monitor)
+        system.hand_back = self._take_back
+        return system
 
     def _end_trial(self, loader: System) -> None:
         if self._system is loader and isinstance(loader, Loader) and not loader.has_heard and self.is_fast:

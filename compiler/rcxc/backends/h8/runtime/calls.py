@@ -32,7 +32,6 @@ _ROUTINES = {
 class Call(NamedTuple):
     items: tuple[Item, ...]
     destroys: frozenset[int]  # The numbers of registers.
-    switches: bool  # Other tasks may run meanwhile.
 
 
 def raw_reading(port: int) -> Absolute:
@@ -62,8 +61,8 @@ def read(reading: Reading, argument: int, sensor_modes: Mapping[int, int]) -> Ca
             return _code(f"mov.b @rt_heard+{argument}, r0l", "mov.b #0, r0h")
 
 
-def do(effect: Effect, constants: Sequence[int] = ()) -> Call:
-    """The arguments that are not constants are words in r0 and r1, or 32 bits to print, show or seed."""
+def do(effect: Effect, constants: Sequence[int] = (), is_float: bool = False) -> Call:
+    """The arguments that are not constants are words in r0 and r1, or 32 bits to log, show or seed."""
     match effect, constants:
         case Effect.MOTOR, [mask, mode]:
             routine = "rt_motor" if mode in (MotorMode.FORWARD, MotorMode.REVERSE) else "rt_hold_motor"
@@ -81,11 +80,16 @@ def do(effect: Effect, constants: Sequence[int] = ()) -> Call:
         case Effect.LOAD_PACKET, [index]:
             return _code(f"mov.b r0l, @rt_outgoing+{index}")
         case Effect.SEND_PACKET, [length]:
-            return _code(f"mov.b #{length - 1}, r0l", "bsr rt_send_packet", switches=True)
+            return _code(f"mov.b #{length - 1}, r0l", "bsr rt_send_packet")
         case Effect.IR_RANGE, [is_long]:
             return _code(f"{'bclr' if is_long else 'bset'} #SHORT_RANGE, @PORT4:8")
-        case Effect.REPORT_INDEX, _:
-            return _code()
+        case Effect.LOG, []:
+            return _code(f"mov.w #{'FLOAT' if is_float else 'INTEGER'}, r2", "bsr rt_log")
+        case Effect.BEGIN_PRINT, [number]:
+            words = f"mov.w #{-(number < 0)}, r0", f"mov.w #{number}, r1"
+            return _code(*words, "mov.w #FORMAT, r2", "bsr rt_log")
+        case Effect.SHOW, [decimals] if decimals:
+            return _code(f"mov.w #SHOWN+{16 * decimals}, r2", "bsr rt_show_decimals")
     return _code(f"bsr {_ROUTINES[effect]}")
 
 
@@ -106,7 +110,7 @@ def _set_sensor(port: int, is_powered: bool, mode: int) -> Call:
     lines = [f"bsr rt_power_{port}" if is_powered else "bsr rt_await_sample"]
     if mode in _COUNTERS:
         lines += [f".global {_COUNTERS[mode]}_{port}", *_clear_count(port)]
-    return _code(*lines, switches=True)
+    return _code(*lines)
 
 
 def _clear_count(port: int) -> list[str]:
@@ -114,6 +118,6 @@ def _clear_count(port: int) -> list[str]:
 
 
 @cache
-def _code(*lines: str, switches: bool = False) -> Call:
+def _code(*lines: str) -> Call:
     is_call = any(line.startswith("bsr") for line in lines)
-    return Call(tuple(parse_items("\n".join(lines))), SCRATCH if is_call else frozenset({0}), switches)
+    return Call(tuple(parse_items("\n".join(lines))), SCRATCH if is_call else frozenset({0}))

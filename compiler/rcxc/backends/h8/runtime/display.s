@@ -77,6 +77,9 @@ send_to_display:
 drawn_number: .space 2
 number_rounds: .space 1             ; Until the last number of a program goes.
 
+.section .eight.decimals
+decimals: .space 1                  ; Times 16.
+
 .section .text.number
 expire_number:
     mov.b @number_rounds:8, r0l
@@ -96,10 +99,13 @@ take_news:
     beq 2f
     mov.w @NUMBER, r0
     mov.w @NUMBER+2, r1
-.ifdef rt_print_float
-    cmp.b #PRINTED_FLOAT, r2l
-    bne 1f
-    bsr rt_float_round
+.ifdef rt_show_decimals
+    and #0xf0, r2l
+    mov.b @decimals:8, r2h
+    mov.b r2l, @decimals:8
+    cmp.b r2h, r2l
+    beq 1f
+    bset #0, @is_stale:8
 1:
 .endif
     mov.w #LARGEST_SHOWN, r2
@@ -134,13 +140,32 @@ draw_number:
     mov.b r0l, @picture+8
 1:  push r4
     mov.w #segments, r4
+.ifdef rt_show_decimals
+    push r5                         ; r5l counts the decimals down, and r5h is the point that is still to come.
+    mov.b @decimals:8, r5l
+    mov.b r5l, r5h
+    beq 2f
+    mov.b #0x80, r5h
+.endif
 2:  sub.w r0, r0
     mov.w #10, r2
     bsr rt_divide_by_word
     mov.b @(digit_shapes, r3), r0l
+.ifdef rt_show_decimals
+    add.b #-16, r5l
+    bpl 6f
+    or r5h, r0l
+    mov.b #0, r5h
+6:
+.endif
     bsr draw_shape
     mov.w r1, r1
     bne 2b
+.ifdef rt_show_decimals
+    mov.b r5l, r5l
+    bpl 2b
+    pop r5
+.endif
     pop r4
     rts
 

@@ -136,56 +136,6 @@ rt_float_divide:
     bne 1b
     bra pack_with_remainder
 
-; A bit at a time. r0:r1 is twice the root so far, r2:r3 the remainder, and r4:r5 the bit to try.
-.section .text.float_sqrt
-rt_float_sqrt:
-    push r4
-    push r5
-    push r6
-    bsr unpack
-    mov.w r0, r0
-    beq pack
-    mov.b r6h, r6h
-    bmi pack_infinity
-    mov.w #BIAS + 12, r5
-    add.w r5, r4
-    shlr r4h
-    rotxr r4l
-    mov.w #7, r5
-    subx #0, r5l                    ; An odd power of two doubles the mantissa.
-    push r4
-    bsr shift_mantissa
-    mov.w r0, r2
-    mov.w r1, r3
-    sub.w r0, r0
-    sub.w r1, r1
-    mov.w #0x0100, r4
-    sub.w r5, r5
-1:  add.w r5, r1
-    add.w r4, r0                    ; The bit is clear so far, and nothing carries.
-    cmp.w r0, r2
-    bne 2f
-    cmp.w r1, r3
-2:  bcs 3f
-    sub.w r1, r3
-    subx r0l, r2l
-    subx r0h, r2h
-    add.w r5, r1
-    addx r4l, r0l
-    addx r4h, r0h
-    bra 4f
-3:  sub.w r5, r1
-    sub.w r4, r0
-4:  add.w r3, r3
-    addx r2l, r2l
-    addx r2h, r2h
-    shlr r4h
-    rotxr r4l
-    rotxr r5h
-    rotxr r5l
-    bcc 1b
-    bra pack_with_remainder
-
 ; The flags are those of a signed `cmp second, first`.
 .section .text.float_compare
 rt_float_compare:
@@ -215,21 +165,8 @@ rt_float_from_int:
     bsr negate_first
     bra pack
 
-; r2l is added to the fraction, in 256ths. With r2h 1, so is the lowest bit of the whole part.
-.section .text.float_floor
-rt_float_floor:
-    sub.w r2, r2
-    bld #7, r0h
-    subx #0, r2l
-    bra float_to_int
-.section .text.float_round
-rt_float_round:
-    mov.w #0x017f, r2
-    bra float_to_int
 .section .text.float_to_int
 rt_float_to_int:
-    sub.w r2, r2
-float_to_int:
     push r4
     push r5
     push r6
@@ -238,17 +175,10 @@ float_to_int:
     sub.w r4, r5
     bmi 1f
     bsr shift_mantissa
-    bld #0, r1h
-    band #0, r2h
-    addx r2l, r1l
     mov.b r1h, r1l
     mov.b r0l, r1h
     mov.b r0h, r0l
     mov.b #0, r0h
-    addx #0, r1l
-    addx #0, r1h
-    addx #0, r0l
-    addx #0, r0h
     bra 2f
 1:  mov.b #0, r5h
     add.b #8, r5l
@@ -265,10 +195,7 @@ float_to_int:
     bne 4f
     mov.b r6h, r6h
     bmi 2b
-4:  mov.w #0x7fff, r0               ; The display wants a large number of the same sign.
-    mov.b r6h, r2h
-    bsr apply_sign
-    orc #CARRY, ccr
+4:  orc #CARRY, ccr
     bra restore
 
 ; It leaves the two swapped. If either is not finite, it ends its caller's operation.

@@ -11,7 +11,7 @@ from rcxc.formats import native_image
 from rcxc.formats.h8.linker import Linked, Memory, NoRoomError, link
 from rcxc.formats.h8.nodes import Data, Label, Place, Section, Space, Symbol
 from rcxc.formats.h8.parser import parse
-from rcxc.formats.native_image import FAULT_NAMES, News, State, Variable
+from rcxc.formats.native_image import FAULT_NAMES, News, State, Tag, Variable
 from rcxc.formats.opcodes import KEY, TOGGLE, Op
 
 # In the order of the image, which begins with the header. What a program calls most comes nearest to it.
@@ -71,7 +71,7 @@ def _constants() -> dict[str, int]:
         "KEY": struct.unpack("<2HB", KEY),
     }
     return {
-        **{member.name: member.value for member in (*Variable, *State, *News, *opcodes)},
+        **{member.name: member.value for member in (*Variable, *State, *News, *Tag, *opcodes)},
         **{f"{name}_{index}": part for name, parts in texts.items() for index, part in enumerate(parts)},
         "MESSAGE": Op.MESSAGE.value,
         "TOGGLE": TOGGLE,
@@ -87,8 +87,7 @@ def _constants() -> dict[str, int]:
 
 def _stacks(tasks: Sequence[TaskStack]) -> Iterator[Section]:
     for number, task in enumerate(tasks):
-        limit, top = Label(f"rt_stack_{number}_limit"), Label(f"rt_stack_{number}")
-        yield Section(Place.CHIP, [Space(STACK_RESERVE), limit, Space(task.size + task.size % 2), top])
+        yield Section(Place.CHIP, [Space(STACK_RESERVE + task.size), Label(f"rt_stack_{number}")])
 
 
 def _ring(tasks: Sequence[TaskStack]) -> Section:
@@ -96,6 +95,6 @@ def _ring(tasks: Sequence[TaskStack]) -> Section:
     items: list[Label | Data] = []
     for number, task in enumerate(tasks):
         stack, following = f"rt_stack_{number}", task_record((number + 1) % len(tasks))
-        fields = (0, 0, following, Symbol(stack), Symbol(task.entry), Symbol(f"{stack}_limit"))
+        fields = (0, 0, following, Symbol(stack), Symbol(task.entry))
         items += [Label(task_record(number).name), Data(2, fields)]
     return Section(Place.TEXT, tuple(items))

@@ -13,17 +13,6 @@ rt_multiply16:
     add.b r2l, r0h
     rts
 
-.section .text.multiply16_checked
-rt_multiply16_checked:
-    bsr rt_multiply_wide
-    bld #7, r1h                     ; This makes 0 of a high word that only extends the sign.
-    addx #0, r0l
-    addx #0, r0h
-    or r0h, r0l
-    neg r0l
-    mov.w r1, r0
-    rts
-
 ; r0 times r1, exactly, into r0:r1. Read as unsigned, a negative factor adds the other to the high word.
 .section .text.multiply_wide
 rt_multiply_wide:

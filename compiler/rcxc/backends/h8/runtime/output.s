@@ -1,21 +1,9 @@
 ; `print`, the number for the display, and the log.
 
-.section .text.print16
-rt_print16:
-    mov.w r0, r1
-    shll r0h
-    subx r0l, r0l
-    mov.b r0l, r0h
-    bra rt_print
-
 .section .text.print
 rt_print:
-    mov.w #PRINTED, r2
-    bra print_tagged
-
-.section .text.print_tagged
-print_tagged:
-    bsr show_tagged
+    bsr rt_show
+    mov.w #INTEGER, r2
     bra rt_log
 
 ; r2: a tag. r0:r1: a value. A full log has a spare entry, which takes all that comes too late.
@@ -31,18 +19,10 @@ rt_log:
     mov.w r3, @LOG_POINTER
 1:  rts
 
-.section .text.print_float
-rt_print_float:
-    mov.w #PRINTED_FLOAT, r2
-    bra print_tagged
-
-.section .text.show16
-rt_show16:
-    mov.w r0, r1
-    shll r0h
-    subx r0l, r0l
-    mov.b r0l, r0h
-    bra rt_show
+; r2: the news, which has the number of decimals.
+.section .text.show_decimals
+rt_show_decimals:
+    bra show_tagged
 
 .section .text.show
 rt_show:
@@ -53,7 +33,6 @@ show_tagged:
     mov.w r1, @NUMBER+2
 1:  mov.b r2l, @NEWS:8
     rts
-
 rt_clear_display:
     mov.b #BLANK, r2l
     bra 1b

@@ -5,6 +5,10 @@ header:
     jmp @enter:16
     .word SIGNATURE_0, SIGNATURE_1, SIGNATURE_2
     .word __free + LOG_ENTRY
+.ifdef rt_log
+    .word rt_log
+.endif
+    .word 0
     .ascii "Do you byte, when I knock?"
 
 enter:

@@ -5,7 +5,6 @@
 .equ TASK_NEXT, 4
 .equ TASK_STACK, 6
 .equ TASK_ENTRY, 8
-.equ TASK_LIMIT, 10
 .equ LONGEST_WAIT, 30000            ; Times are compared by the sign of their difference.
 
 .section .eight.current_task
@@ -88,10 +87,6 @@ schedule:
 resume:
     mov.w r2, @current_task
     mov.w r5, sp
-.ifdef rt_stack_limit
-    mov.w @(TASK_LIMIT, r2), r0
-    mov.w r0, @rt_stack_limit
-.endif
 .ifdef rt_turn_over
     bclr #0, @rt_turn_over:8
 .endif
@@ -100,9 +95,6 @@ resume:
     pop r5
     pop r4
     rts
-
-.section .eight.stack_limit
-rt_stack_limit: .space 2
 
 .section .text.wait32
 1:  push r0

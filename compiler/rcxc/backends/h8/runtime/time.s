@@ -38,15 +38,6 @@ rt_elapsed:
     mov.w #0xffff, r1
 1:  rts
 
-.section .text.elapsed16
-rt_elapsed16:
-    bsr time_since
-    bne 1f
-    mov.w r1, r0
-    bpl 2f
-1:  mov.w #0x7fff, r0
-2:  rts
-
 .section .text.elapsed_seconds
 rt_elapsed_seconds:
     bsr time_since

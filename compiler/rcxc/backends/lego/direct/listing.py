@@ -35,7 +35,7 @@ def _routine(routine: Routine, assembled: Assembled, plan: Plan) -> Iterator[str
     yield f"{chunk.unit} ({one_line(routine.name)}): {len(chunk.code)} bytes, {len(slots)} slots"
     last_comment = None
     for _, start, end, instr in placed:
-        if (comment := quote(instr.span, plan.routines)) != last_comment:
+        if (comment := quote(instr.span, plan.routines[0].span)) != last_comment:
             last_comment = comment
             yield f"      ; {comment}"
         jump = f" -> {starts[instr.target]}" if instr.target else ""

@@ -57,7 +57,7 @@ class Source:
 
     def _add_comments(self, statements: list[Statement], last: str) -> str:
         for statement in statements:
-            if statement.span and (comment := quote(statement.span, self._plan.routines)) != last:
+            if statement.span and (comment := quote(statement.span, self._plan.routines[0].span)) != last:
                 statement.comment = last = comment
             last = self._add_comments(statement.otherwise, self._add_comments(statement.body or [], last))
         return last

@@ -12,6 +12,7 @@ from rcxhost.sim.brick.happenings import Started
 from tests.rcxhost.sim.desk import Desk
 
 FOREVER = "1: mov.w #1000, r0\nbsr rt_wait\nbra 1b"
+PRINT_WORD = "print_word: mov.w r0, r1\nshll r0h\nsubx r0l, r0l\nmov.b r0l, r0h\nbra rt_print"
 SPIN = "1: bra 1b"
 
 
@@ -34,6 +35,7 @@ def build(*tasks, stack=0):
         Section(Place.TEXT, [Label(f"_task{number}"), *items_of(task, "bra rt_exit")])
         for number, task in enumerate(tasks)
     ]
+    sections.append(Section(Place.TEXT, parse_items(PRINT_WORD)))
     return link_program(sections, [TaskStack(f"_task{number}", stack) for number in range(len(tasks))])
 
 
@@ -46,7 +48,7 @@ def say(value):
 
 
 def say_reading(reading, argument=0, modes=None):
-    return [calls.read(reading, argument, modes or {}), "bsr rt_print16"]
+    return [calls.read(reading, argument, modes or {}), "bsr print_word"]
 
 
 def wait(milliseconds):

@@ -1,6 +1,5 @@
 """Each routine against the PC, on edges and on seeded operands."""
 
-import math
 import operator
 import os
 import random
@@ -67,14 +66,18 @@ def pairs(bits, is_signed=True):
 
 
 @pytest.mark.parametrize("bits", [16, 32])
-def test_products_wrap_or_are_checked(bits):
-    wrapping, checked = Routine(f"rt_multiply{bits}"), Routine(f"rt_multiply{bits}_checked")
+def test_products_wrap(bits):
+    multiply = Routine(f"rt_multiply{bits}")
     for a, b in pairs(bits):
-        operands, product = words(a, bits) + words(b, bits), words(a * b, bits)
-        assert wrapping(*operands)[0][: bits // 16] == product, (a, b)
-        result, has_overflowed = checked(*operands)
-        assert has_overflowed != fits(a * b, bits), (a, b)
-        assert has_overflowed or result[: bits // 16] == product, (a, b)
+        assert multiply(*words(a, bits), *words(b, bits))[0][: bits // 16] == words(a * b, bits), (a, b)
+
+
+def test_checked_products():
+    multiply = Routine("rt_multiply32_checked")
+    for a, b in pairs(32):
+        result, has_overflowed = multiply(*words(a), *words(b))
+        assert has_overflowed != fits(a * b, 32), (a, b)
+        assert has_overflowed or result[:2] == words(a * b), (a, b)
 
 
 @pytest.mark.parametrize(
@@ -158,7 +161,6 @@ def float_pairs():
         ("subtract", operator.sub),
         ("multiply", operator.mul),
         ("divide", operator.truediv),
-        ("sqrt", lambda a, _: math.sqrt(a)),
     ],
 )
 def test_floats_are_correctly_rounded(name, operation):
@@ -187,11 +189,10 @@ def test_floats_compare():
         assert found == (as_float(a) == as_float(b), as_float(a) < as_float(b)), (hex(a), hex(b))
 
 
-@pytest.mark.parametrize(("name", "operation"), [("to_int", int), ("floor", math.floor), ("round", round)])
-def test_floats_become_integers(name, operation):
-    routine = Routine(f"rt_float_{name}")
+def test_floats_become_integers():
+    routine = Routine("rt_float_to_int")
     for a in dict(float_pairs()):
-        whole = operation(as_float(a))
+        whole = int(as_float(a))
         result, has_failed = routine(*words(a))
         assert has_failed != fits(whole, 32), hex(a)
         assert has_failed or result[:2] == words(whole), hex(a)

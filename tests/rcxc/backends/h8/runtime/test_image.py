@@ -44,7 +44,11 @@ def test_each_entry_links_alone():
 
 
 def test_every_primitive_has_code():
-    effects = [calls.do(effect, [1, 1, 0x40][: CONSTANT_ARGUMENTS.get(effect, 0)]) for effect in Effect]
+    effects = [
+        calls.do(effect, [1, 1, 0x40][: CONSTANT_ARGUMENTS.get(effect, 0)])
+        for effect in Effect
+        if effect is not Effect.NOTE
+    ]
     assert build([effects, [calls.read(reading, 1, {}) for reading in Reading]]).data
 
 

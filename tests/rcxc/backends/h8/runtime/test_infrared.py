@@ -4,7 +4,7 @@ import pytest
 
 from rcxc.backends.h8.runtime import calls
 from rcxc.formats import native_image
-from rcxc.formats.native_image import LOG_TOP, LONGEST_READ, News, Variable
+from rcxc.formats.native_image import LOG_TOP, LONGEST_READ, Tag, Variable
 from rcxc.formats.opcodes import Op
 from rcxc.ir.primitives import Effect, Reading
 from rcxhost.link.packets import BYTE_TIME, PacketReader, frame
@@ -16,7 +16,7 @@ LONG_RANGE = calls.do(Effect.IR_RANGE, [1])
 LISTENER = [
     ".Llook: bsr rt_idle",
     calls.read(Reading.MESSAGE, 0, {}),
-    "beq .Llook\nbsr rt_print16",
+    "beq .Llook\nbsr print_word",
     calls.do(Effect.CLEAR_MESSAGE),
     "bra .Llook",
 ]
@@ -119,19 +119,26 @@ def read_memory(rig, address, count):
 
 def test_the_pc_fetches_the_log_which_lasts_until_the_next_run():
     rig = Rig(
-        [say(1), say(-70_000), load32(0x3FC00000), "bsr rt_print_float", load32(5), calls.do(Effect.SHOW)]
+        [
+            say(1),
+            say(-70_000),
+            load32(0x3FC00000),
+            calls.do(Effect.LOG, is_float=True),
+            load32(5),
+            calls.do(Effect.SHOW),
+        ]
     )
     rig.finish()
     for button in (Button.RUN, Button.ON_OFF, Button.ON_OFF):
         rig.press(button)
     newest = int.from_bytes(read_memory(rig, Variable.LOG_POINTER, 2))
     log = native_image.read_log(read_memory(rig, newest, LOG_TOP - newest))
-    assert log == [(News.PRINTED, 1), (News.PRINTED, -70_000), (News.PRINTED_FLOAT, 1.5)]
+    assert log == [(Tag.INTEGER, 1), (Tag.INTEGER, -70_000), (Tag.FLOAT, 1.5)]
     assert read_memory(rig, native_image.START, 5 * LONGEST_READ) == rig.linked.data[:LONGEST_READ]
 
 
 def test_a_full_log_keeps_its_first_entries_and_stays_in_its_place():
-    count = "sub.w r4, r4\n1: mov.w r4, r0\nbsr rt_print16\nadds #1, r4\nbtst #1, r4h\nbeq 1b"
+    count = "sub.w r4, r4\n1: mov.w r4, r0\nbsr print_word\nadds #1, r4\nbtst #1, r4h\nbeq 1b"
     rig = Rig(count, stack=25_500)
     room, free = native_image.log_room(rig.linked.data), rig.linked.symbols["__free"]
     assert len(rig.finish()) == 512 > room

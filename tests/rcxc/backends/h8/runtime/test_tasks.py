@@ -63,7 +63,7 @@ def test_busy_tasks_take_turns_and_keep_their_registers():
             fill,
             "mov.w #2000, r6\n1: bsr rt_yield\nsubs #1, r6\nmov.w r6, r6\nbne 1b",
             total,
-            "bsr rt_print16",
+            "bsr print_word",
         ]
 
     rig = Rig([start(1), start(2), wait(3), say(0)], busy(100), busy(200))
@@ -74,7 +74,7 @@ def test_busy_tasks_take_turns_and_keep_their_registers():
 
 
 def test_a_polling_loop_looks_once_for_each_sample():
-    rig = Rig(["1: bsr rt_idle\nbsr rt_print16\nbra 1b"]).start()
+    rig = Rig(["1: bsr rt_idle\nbsr print_word\nbra 1b"]).start()
     rig.wait(0.09)
     assert len(rig.printed) == 30
 
@@ -96,7 +96,7 @@ def test_a_long_wait_is_made_of_short_ones(milliseconds, chunks):
 
 @pytest.mark.parametrize("clock", [0x7FC0, 0xFFC0, 0xFFFFFFC0])
 def test_waits_and_watches_are_exact_where_the_clock_carries(clock):
-    rig = Rig([RESTART, wait(100), say_time(), say_time("rt_elapsed16", "rt_print16")])
+    rig = Rig([RESTART, wait(100), say_time(), say_time()])
     set_clock(rig, clock)
     assert rig.finish() == [100, 100]
 
@@ -108,10 +108,9 @@ def test_watches_stay_at_their_ends(passed):
         for at, word in enumerate(divmod(-passed % 2**32, 65536))
     ]
     at_zero = [wait(1), "sub.w r0, r0\nmov.w r0, @clock+2"]
-    reads = [say_time(), say_time("rt_elapsed16", "rt_print16"), say_time("rt_elapsed_seconds")]
+    reads = [say_time(), say_time("rt_elapsed_seconds")]
     assert Rig([watch, at_zero, reads]).finish() == [
         min(passed, 2**31 - 1),
-        min(passed, 32767),
         passed // 1000,
     ]
 
@@ -124,14 +123,9 @@ def test_ticks_count_hundredths_and_wrap():
     assert second == first + 20 - 32_768
 
 
-def test_the_stack_limit_follows_the_task():
-    room = "mov.w sp, r0\nmov.w @rt_stack_limit, r1\nsub.w r1, r0\nbsr rt_print16"
-    assert Rig([start(1), room], room, stack=300).finish() == [300, 300]
-
-
 def test_no_stack_is_overrun():
     divide = "mov.w #0x4049, r0\nmov.w #0x3123, r2\nbsr rt_float_divide"
-    endless = f"1: {divide}\nbsr rt_print_float\nbsr rt_yield\nbra 1b"
+    endless = f"1: {divide}\nbsr rt_print\nbsr rt_yield\nbra 1b"
     setup = [
         calls.do(Effect.SET_SENSOR, [0, 4, 0xE0]),
         calls.do(Effect.SOUND, [3]),
@@ -141,7 +135,7 @@ def test_no_stack_is_overrun():
     rig = Rig([setup, start(1), start(2), wait(70), calls.fail(Fault.ASSERTION, 1)], endless, FOREVER)
     floors = [
         SYSTEM_STACK.start,
-        *(rig.linked.symbols[f"rt_stack_{n}_limit"] - STACK_RESERVE for n in range(3)),
+        *(rig.linked.symbols[f"rt_stack_{n}"] - STACK_RESERVE for n in range(3)),
     ]
     lowest = dict.fromkeys(floors, 0x10000)
 
