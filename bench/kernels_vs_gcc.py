@@ -17,9 +17,8 @@ from rcxc.backends.h8.runtime.image import TaskStack, link_program
 from rcxc.build import Request, build, build_all
 from rcxc.formats.h8.listing import listing
 from rcxc.formats.h8.parser import parse
-from rcxc.formats.native_image import START, srecords
+from rcxc.formats.native_image import srecords
 from rcxc.targets import Target, find_tool
-from rcxhost.flash.native import read_image
 from rcxhost.sim.brick.happenings import Printed
 from rcxhost.testing import Robot
 
@@ -50,7 +49,7 @@ def by_gcc(kernel: Path) -> Artifact:
     source, declaration = kernel.with_suffix(".nqc").read_text(encoding="utf-8"), re.compile(r"(?m)^int .*;")
     variables = "\n".join(declaration.findall(source))
     source = declaration.sub("", source).replace("task main()\n{", f"task main()\n{{\n{variables}")
-    source = re.sub(r"(?m)^void ", "static void ", source)
+    source = re.sub(r"(?m)^void (.*)\n\{", lambda found: f"static void {found[1]}\n{{\n{variables}", source)
     command = [GCC, "-O2", "-std=gnu99", "-fomit-frame-pointer", "-include", str(PROGRAMS / "kernel.h")]
     command += ["-S", "-o", "-", "-x", "c", "-"]
     text = subprocess.run(command, input=source, capture_output=True, text=True, check=True).stdout
@@ -70,12 +69,15 @@ def measure(artifact: Artifact) -> Measure:
         return next(series)
 
     if artifact.target is Target.NATIVE:
-        cpu, image = robot.brick.processor, read_image(artifact.image, artifact.name).data
-        [raw] = (
-            int(at, 16) for at in re.findall(r"equ rt_raw_0, (\w+)", artifact.texts[f"{artifact.name}.s"])
-        )
-        for load in re.finditer(rb"\x6b[\x00-\x07]" + re.escape(raw.to_bytes(2)), image):
-            cpu.observe(START + load.start(), lambda: cpu.memory.set_word(raw, next_reading()))
+        memory, word = robot.brick.processor.memory, bytearray(2)
+        [raw] = re.findall(r"equ rt_raw_0, (\w+)", artifact.texts[f"{artifact.name}.s"])
+
+        def high_byte() -> int:
+            word[:] = next_reading().to_bytes(2)
+            return word[0]
+
+        memory.connect(int(raw, 16), high_byte)
+        memory.connect(int(raw, 16) + 1, lambda: word[1])
         states = robot.brick.count_states()
     else:
         robot.brick.sensors[0].set(next_reading)

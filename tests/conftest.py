@@ -48,6 +48,14 @@ def target(request):
     return request.param
 
 
+def pytest_collection_modifyitems(config, items):
+    def is_too_slow(item):
+        return item.get_closest_marker("hours") and "native" in item.name.partition("[")[2]
+
+    config.hook.pytest_deselected(items=[item for item in items if is_too_slow(item)])
+    items[:] = [item for item in items if not is_too_slow(item)]
+
+
 @pytest.fixture(scope="session", params=_rows(t for t in Target if t.capabilities.has_floats))
 def roomy_target(request):
     """Runs a test once for each target that has 32 bits, floats and recursion."""

@@ -13,6 +13,8 @@ void light_sensor(void);
 #define repeat(count) for (int left_ = (count); left_ > 0; left_--)
 #define abs(value) __builtin_abs(value)
 #define sign(value) ((value) > 0 ? 1 : (value) < 0 ? -1 : 0)
+#define OUT_A 1
+#define OUT_C 4
 #define true 1
 #define false 0
 #define SetPower(outputs, power) motor(power)

@@ -117,6 +117,7 @@ def test_each_eye_has_its_own_measure_of_black(target, left, right):
     bug.brick.switch_off()
     bug.floor(left, right)
     bug.brick.switch_on()
+    bug.advance(4)
     bug.brick.press_run()
     assert set(bug.moves(0.8)[-10:]) == {Move.FORWARD}
     for darker, turn in (((left + 60, right), Move.RIGHT), ((left, right + 60), Move.LEFT)):
@@ -183,8 +184,10 @@ def test_it_leaves_room_for_a_behaviour_of_ones_own(target):
     bug, hammer = image("bug", target), image("hammer", target)
     assert not bug.warnings + hammer.warnings
     if target is Target.LEJOS:
-        assert len(bug.image) <= 4000
+        assert len(bug.image) <= 2600
         assert len(hammer.image) <= 3000
+    elif target is Target.NATIVE:
+        assert bug.usage[0].used <= 6000
     else:
         free = {usage.resource: usage.limit - usage.used for usage in bug.usage}
         assert free["tasks"] >= 1

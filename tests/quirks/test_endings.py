@@ -8,6 +8,7 @@ from rcx import Port
 from rcxc.artifact import SourceMap
 from rcxhost.flash import flash_program
 from rcxhost.link.towers import Tower
+from rcxhost.platforms import PLATFORMS
 from rcxhost.sim import VirtualTower
 from rcxhost.sim.brick.happenings import BRAKING, Ended, Started
 from tests.rcxc.backends.lejos.java_images import link_java
@@ -44,7 +45,7 @@ def test_a_program_does_not_end_in_another_slot(model):
     for slot, name in enumerate(("stale_return_slot1.py", "stale_return_slot2.py")):
         desk.brick.load(model.build(name), slot)
     desk.brick.sensors[0].set(0)
-    if model.target != "lejos":  # It has one slot.
+    if PLATFORMS[model.target].slots > 1:
         for command in ("9100", "7100", "9101"):
             desk.ask(command)
     desk.brick.press_run()
@@ -157,11 +158,13 @@ FAILING = """
 )
 def test_the_line_of_a_failure_can_be_read(platform, program, line):
     robot = platform.start(bare(platform.build(program)))
-    assert robot.run_until(lambda: 4 in robot.sounds, 3)
+    timeline = robot.brick.infrared.air.timeline
+    assert timeline.run_until(3, lambda: 4 in robot.sounds)
     for seconds in (REFRESH, 4.4):
-        robot.advance(seconds)
+        timeline.sleep(seconds)
         assert (robot.display, robot.motor(Port.B)) == (line, BRAKING)
-    robot.run_to_end(1)
+    timeline.sleep(1)
+    assert not robot.is_running
 
 
 def test_the_model_of_legos_firmware_wipes_the_display_at_the_end():

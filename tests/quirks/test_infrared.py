@@ -67,6 +67,7 @@ def test_a_print_does_not_spoil_a_message(platform):
         for n in range(10, 60):
             ir.send(n, wait=False)
             print(n)
+            wait(10)
         ir.send(7, wait=False)
         ir.send_packet(9, 8, 7, wait=False)
         print(0)
@@ -84,7 +85,7 @@ def test_legos_firmware_answers_a_repeated_opcode(platform):
     for n in range(15):
         listener.send_packet(bytes([0x53, n, 2, 3]), at=0.1 + 0.157 * n)
     listener.advance(2.5)
-    assert (listener.brick.bytes_sent > before) == (platform.target != "lejos")
+    assert (listener.brick.bytes_sent > before) == (platform.target in ("direct", "nqc"))
 
 
 def test_a_robots_reports_take_turns_with_the_toggle_bit(model):

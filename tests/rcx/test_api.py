@@ -108,6 +108,7 @@ def test_infrared(start):
     assert [packet.hex() for packet in robot.packets] == ["f709", "f70a", "f70b", "4109", "f501020304ff"]
 
 
+@pytest.mark.hours
 def test_waiting_with_a_timeout(start):
     robot = start(
         "button, watch = TouchSensor(Port.S1), StopWatch()\n"
@@ -119,6 +120,7 @@ def test_waiting_with_a_timeout(start):
     assert robot.run_to_end(500) == [0, 1, 1, 2, 0, 201]
 
 
+@pytest.mark.hours
 def test_time_stays_right_when_the_clocks_wrap(start):
     robot = start(
         "watch, button = StopWatch(), TouchSensor(Port.S1)\nwait(327_000)\nprint(min(watch.time(), 32767))\n"
@@ -128,6 +130,7 @@ def test_time_stays_right_when_the_clocks_wrap(start):
     assert robot.run_to_end(4000) == [32767, 10, 32767, 3602]
 
 
+@pytest.mark.hours
 def test_a_helper_may_wait_for_minutes(start):
     robot = start(
         "def pause(minutes):\n    wait(minutes * 60 * 1000)\n    print(minutes)\n"

@@ -6,6 +6,8 @@ import pytest
 
 from rcxhost.sim.brick.happenings import Printed
 
+pytestmark = pytest.mark.hours
+
 HELPERS = """
 from rcx import wait as sleep
 def nap(seconds):

@@ -3,6 +3,8 @@
 import pytest
 
 from rcxc.errors import UserError
+
+pytestmark = pytest.mark.hours
 from rcxhost.testing import Robot
 
 

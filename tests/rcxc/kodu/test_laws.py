@@ -150,6 +150,7 @@ def test_the_lower_rule_wins_the_wheels_and_they_stop_when_no_rule_wants_them(ro
     assert wheels(robot) == (0, 0)
 
 
+@pytest.mark.hours
 @rules("""PAGE 1
     WHEN timer 1.5 seconds DO switch_to_page 2
     PAGE 2

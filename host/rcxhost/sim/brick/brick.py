@@ -66,7 +66,7 @@ class Brick:
 
     @property
     def is_sounding(self) -> bool:
-        return self._hardware.speaker.is_playing
+        return self._hardware.speaker.is_playing or self._hardware.is_beeping
 
     @property
     def fault(self) -> UserError | None:
@@ -183,6 +183,7 @@ class Brick:
         image = program.image if isinstance(program, Artifact) else program
         platform = platform_of_image(image)
         if platform.is_firmware:
+            self.install(Firmware.NONE)
             with self.head_start() as air:
                 system = self._execute(load(platform.image_check)(image, name))
                 air.timeline.sleep(system.monitor.boot_seconds)
@@ -234,6 +235,7 @@ class Brick:
         self._hardware.interrupt()
         stop()
         self._hardware.speaker.clear()
+        self._hardware.is_beeping = False
         self._hardware.show(None)
         self.infrared.line = NORMAL
         self._is_starting_up = False

@@ -61,6 +61,7 @@ class Hardware:
         self.catalogue: Catalogue | None = None  # Of the program, if its source is known.
         self._transcript = Transcript(None)
         self.tears_clock = False
+        self.is_beeping = False  # An emulated processor drives the speaker.
         # These three are as the world sees them.
         self.motors = [COASTING] * PORTS
         self.fault: UserError | None = None

@@ -7,8 +7,10 @@ from rcxc.artifact import Mark, SourceMap
 from rcxc.backends.h8.runtime import calls
 from rcxc.diagnostics import Source, Span
 from rcxc.formats import native_image
+from rcxc.ir.faults import describe
 from rcxc.ir.nodes import Fault
 from rcxc.ir.primitives import Effect
+from rcxc.types import Type
 from rcxhost.sim.brick.emulated.devices.ports import Button
 from rcxhost.sim.brick.happenings import BRAKING, COASTING, Ended, Faulted, Sound, Tone
 from tests.rcxc.backends.h8.runtime.rig import FOREVER, SPIN, Rig, beep, motor, say, wait
@@ -137,7 +139,7 @@ def test_a_fault_brakes_buzzes_and_shows_its_line(kind):
     assert rig.brick.motors == [BRAKING] * 3
     assert [sound.number for sound in rig.all(Sound)] == [4]
     assert rig.brick.display == 1234
-    assert rig.brick.fault.message.startswith(kind.value[:20])
+    assert rig.brick.fault.message.startswith(describe(kind, Type.INT32))
     assert rig.brick.fault.message.endswith("(line 1234)")
     assert [type(each) for each in rig.happenings if isinstance(each, Faulted | Ended)] == [Faulted, Ended]
 

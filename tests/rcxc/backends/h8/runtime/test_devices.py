@@ -10,8 +10,8 @@ from rcxc.backends.h8.runtime import calls
 from rcxc.ir.primitives import Effect, Reading
 from rcxhost.sim.brick.devices.hardware import SOUND_SECONDS
 from rcxhost.sim.brick.devices.inputs import ROTATION_LEVELS, SensorMode, SensorType
+from rcxhost.sim.brick.devices.inputs import _tenths_celsius as tenths_celsius
 from rcxhost.sim.brick.emulated.devices.ports import SENSOR_POWER, Button
-from rcxhost.sim.brick.emulated.rom.sensors import tenths_celsius
 from rcxhost.sim.brick.happenings import BRAKING, COASTING, MotorState, Sound, Tone
 from tests.rcxc.backends.h8.runtime.rig import FOREVER, SPIN, Rig, beep, load32, motor, say, say_reading, wait
 
@@ -87,10 +87,10 @@ def test_the_display_is_drawn_and_cleared_while_a_program_loops():
     assert rig.brick.display is None
 
 
-@pytest.mark.parametrize(("bits", "value", "shown"), [(0xC0700000, -3.75, -4), (0x5F000000, 2.0**63, 9999)])
-def test_a_float_is_printed_whole_and_shown_rounded(bits, value, shown):
-    rig = Rig([load32(bits), "bsr rt_print_float"])
-    assert (rig.finish(), rig.brick.display) == ([value], shown)
+@pytest.mark.parametrize(("decimals", "digits", "shown"), [(2, -375, -3.75), (3, 5, 0.005), (1, 9999, 999.9)])
+def test_a_number_is_shown_with_its_decimals(decimals, digits, shown):
+    rig = Rig([load32(digits), calls.do(Effect.SHOW, [decimals]), wait(100)])
+    assert (rig.finish(), rig.brick.display) == ([], shown)
 
 
 def set_sensor(port, kind, mode):

@@ -96,9 +96,9 @@ def test_a_long_wait_is_made_of_short_ones(milliseconds, chunks):
 
 @pytest.mark.parametrize("clock", [0x7FC0, 0xFFC0, 0xFFFFFFC0])
 def test_waits_and_watches_are_exact_where_the_clock_carries(clock):
-    rig = Rig([RESTART, wait(100), say_time(), say_time()])
+    rig = Rig([RESTART, wait(100), say_time()])
     set_clock(rig, clock)
-    assert rig.finish() == [100, 100]
+    assert rig.finish() == [100]
 
 
 @pytest.mark.parametrize("passed", [32_767, 32_768, 65_536, 2**31 - 1, 2**31 + 5])

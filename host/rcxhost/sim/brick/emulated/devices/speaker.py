@@ -27,3 +27,4 @@ class Speaker:
                 tone = Tone(self._start / SECOND, round(SECOND / self._period), seconds)
                 hardware.timeline.call_at(now / SECOND, lambda: hardware.announce(tone))
             self._period, self._start = period, now
+            hardware.is_beeping = period is not None
