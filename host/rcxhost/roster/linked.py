@@ -10,7 +10,8 @@ from rcx import codes
 from rcxc.errors import UserError
 from rcxhost.platforms import PLATFORMS
 from rcxhost.roster.robots import Defines, Robot, Roster
-from rcxhost.roster.settings import AnyCase, GameTable, Table, Whole
+from rcxhost.roster.settings import GameTable
+from rcxhost.tomlfile.tables import AnyCase, Table, Whole
 
 
 class Protocol(StrEnum):

@@ -15,16 +15,8 @@ from rcxc.kodu import is_kodu, reading_defines
 from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target
 from rcxhost.platforms import DEFAULT
-from rcxhost.roster.settings import (
-    AnyCase,
-    Flag,
-    GameTable,
-    Objects,
-    SettingError,
-    Table,
-    Whole,
-    require_choice,
-)
+from rcxhost.roster.settings import GameTable, Objects
+from rcxhost.tomlfile.tables import AnyCase, Flag, SettingError, Table, Whole, require_choice
 
 VERSION = 1
 MOST_ROBOTS = 40

@@ -19,7 +19,8 @@ import click
 from rcxhost.games.interface import Game
 from rcxhost.games.options import SECONDS
 from rcxhost.roster import Roster
-from rcxhost.roster.settings import GameTable, Table
+from rcxhost.roster.settings import GameTable
+from rcxhost.tomlfile.tables import Table
 
 class Settings(GameTable):
     seconds: float = 60

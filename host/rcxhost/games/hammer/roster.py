@@ -8,7 +8,8 @@ from pydantic import Field, model_validator
 
 from rcx import codes
 from rcxhost.roster.linked import LinkedGameTable, LinkedRoster
-from rcxhost.roster.settings import LONGEST_MATCH, AnyCase, Flag, Seconds, Table, Whole, plain_key
+from rcxhost.roster.settings import LONGEST_MATCH
+from rcxhost.tomlfile.tables import AnyCase, Flag, Seconds, Table, Whole, plain_key
 
 MOST_TARGETS = 8  # The control box has so many inputs and outputs.
 

@@ -1,4 +1,4 @@
-"""pydantic's complaints, in the words of someone who edits a roster."""
+"""pydantic's complaints, in the words of someone who edits a file."""
 
 import re
 from collections.abc import Mapping
@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, get_args
 from pydantic import BaseModel, ValidationError
 
 from rcxc.diagnostics import did_you_mean
-from rcxhost.roster.settings import SettingError, show
+from rcxhost.tomlfile.tables import SettingError, show
 
 _REQUIREMENTS = {
     "int_type": "a whole number",
@@ -18,6 +18,7 @@ _REQUIREMENTS = {
     "string_too_short": "a file's name",
     "string_pattern_mismatch": "a file's name",
     "tuple_type": "a list, such as [2, 2, 2, 2]",
+    "list_type": "a list",
     "dict_type": "a table",
     "model_type": "a table",
     "greater_than": "more than {gt:g}",
@@ -29,33 +30,33 @@ _REQUIREMENTS = {
 
 
 class Fault(NamedTuple):
-    keys: tuple[str, ...]
+    keys: tuple[str | int, ...]
     message: str
     hint: str
 
 
-def explain(error: ValidationError, model: type[BaseModel]) -> list[Fault]:
+def explain(error: ValidationError, model: type[BaseModel], sample: str) -> list[Fault]:
     details = error.errors()
     # A misspelt key is also a missing one; its spelling is the thing to mend.
     misspelt = {detail["loc"][:-1] for detail in details if detail["type"] == "extra_forbidden"}
     return [
-        _explain(detail, model)
+        _explain(detail, model, sample)
         for detail in details
         if detail["type"] != "missing" or detail["loc"][:-1] not in misspelt
     ]
 
 
-def _explain(detail: Mapping[str, Any], model: type[BaseModel]) -> Fault:
-    keys = tuple(key for key in detail["loc"] if isinstance(key, str))
+def _explain(detail: Mapping[str, Any], model: type[BaseModel], sample: str) -> Fault:
     kind, context, value = detail["type"], detail.get("ctx", {}), detail["input"]
-    if isinstance(cause := context.get("error"), SettingError):
-        keys += cause.keys
-        return Fault(keys, f"'{'.'.join(keys)}' {cause}", cause.hint)
-    name = f"'{'.'.join(keys)}'"
+    cause = context.get("error")
+    keys = (*detail["loc"], *(cause.keys if isinstance(cause, SettingError) else ()))
+    name = f"'{'.'.join(key for key in keys if isinstance(key, str))}'"
+    if isinstance(cause, SettingError):
+        return Fault(keys, f"{name} {cause}", cause.hint)
     if kind == "extra_forbidden":
         return Fault(keys, f"{name} is not a setting", _nearest_key(keys, model))
     if kind == "missing":
-        return Fault(keys, f"{name} is missing", "`rcxpy new DIR` makes a roster to compare with")
+        return Fault(keys, f"{name} is missing", f"{sample} to compare with")
     if kind == "too_short":
         return Fault(keys, f"{name} is empty", "add a table such as [robots.rover]")
     if kind == "too_long":
@@ -66,11 +67,11 @@ def _explain(detail: Mapping[str, Any], model: type[BaseModel]) -> Fault:
     return Fault(keys, f"{name} must be {_REQUIREMENTS[kind].format(**context)}, not {show(value)}", hint)
 
 
-def _nearest_key(keys: tuple[str, ...], root: type[BaseModel]) -> str:
+def _nearest_key(keys: tuple[Any, ...], root: type[BaseModel]) -> str:
     table: Any = root
     for key in keys[:-1]:
         is_model = isinstance(table, type) and issubclass(table, BaseModel)
-        table = table.model_fields[key].annotation if is_model else get_args(table)[1]
+        table = table.model_fields[key].annotation if is_model else get_args(table)[-1]  # Of a dict or list.
     for name, field in root.model_fields.items():
         if keys[-1] in getattr(field.annotation, "model_fields", ()):
             return f"'{keys[-1]}' belongs under [{name}]"
