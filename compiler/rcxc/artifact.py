@@ -7,6 +7,7 @@ from rcxc.checks.listing import Check
 from rcxc.diagnostics import Diagnostic, Span
 from rcxc.formats.native_image import Probe
 from rcxc.ir.nodes import Bounds, Fault
+from rcxc.ir.primitives import Device
 from rcxc.output import Catalogue
 from rcxc.targets import Target
 
@@ -88,3 +89,4 @@ class Artifact:
     rooms: tuple[Allowance, ...] = ()
     note: str = ""  # Why it has this target, where the user named none.
     checks: tuple[Check, ...] = ()  # Those that no proof removed, also if `--unchecked` left them out.
+    devices: tuple[Device, ...] = ()  # An image that was read from a file declares none.

@@ -113,6 +113,7 @@ def _generate(target: Target, requests: list[Request], translations: list[Transl
             texts=translation.texts | artifact.texts,
             source_map=replace(artifact.source_map, catalogue=translation.program.catalogue),
             rooms=translation.rooms,
+            devices=translation.program.devices,
         )
         for artifact, translation in zip(artifacts, translations, strict=True)
     ]

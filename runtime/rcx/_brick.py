@@ -59,6 +59,9 @@ def elapsed_after(watch: Watch, skipped: int, /) -> int: no_brick()
 # A warning at the program's call of this API function. There is none if the API itself made the call.
 def warn(message: str, hint: str, /) -> None: no_brick()
 
+# Tells the simulator what is built onto the brick; see `rcxc.ir.primitives.Device`. It makes no code.
+def declare(kind: str, /, *numbers: float) -> None: pass
+
 # Between these two, no other task gets past `acquire` for the same object. Plain Python has no tasks.
 def acquire(guarded: object, /) -> None: pass
 def release(guarded: object, /) -> None: pass

@@ -32,6 +32,7 @@ class Motor:
         self._mask = port.value
         self._positive = MotorMode.FORWARD if positive_direction is Direction.CLOCKWISE else MotorMode.REVERSE
         self._negative = MotorMode.REVERSE if positive_direction is Direction.CLOCKWISE else MotorMode.FORWARD
+        _brick.declare("motor", self._mask, positive_direction.value)
 
     def dc(self, duty: float) -> None:
         """Run at `duty` percent of full power, -100 to 100, until told otherwise. 0 coasts.
@@ -62,6 +63,8 @@ class DriveBase:
     def __init__(self, left_motor: Motor, right_motor: Motor) -> None:
         self._left = left_motor
         self._right = right_motor
+        if isinstance(left_motor, Motor) and isinstance(right_motor, Motor):
+            _brick.declare("drive base", left_motor._mask, right_motor._mask)
 
     def dc(self, left: float, right: float) -> None:
         """Give each wheel its own power, in percent."""

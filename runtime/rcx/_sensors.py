@@ -26,6 +26,7 @@ class _Sensor:
             raise ValueError("a sensor cannot go on a motor's port", "use Port.S1, Port.S2 or Port.S3")
         self._port = port.value - Port.S1.value
         _brick.set_sensor(self._port, kind, mode)
+        _brick.declare("sensor", self._port, kind)
 
     def raw(self) -> int:
         """The reading as the brick takes it, 0-1023. An empty port reads 1023."""

@@ -3,9 +3,9 @@
 import pytest
 
 from rcxc.errors import UserError
+from rcxhost.testing import Robot
 
 pytestmark = pytest.mark.hours
-from rcxhost.testing import Robot
 
 
 @pytest.fixture

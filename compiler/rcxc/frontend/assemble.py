@@ -15,7 +15,7 @@ def assemble(cx: Context, name: str) -> ir.Program:
     flags = [ir.Assign(flag, ir.Const(0), flag.span) for _, flag in cx.cache.tasks.values() if flag]
     flags += [ir.Assign(pool.used, ir.Const(0), pool.used.span) for pool in cx.cache.pools.values()]
     main.body = (*flags, *cx.state.body)
-    program = ir.Program(name, [main], [])
+    program = ir.Program(name, [main], [], devices=tuple(cx.cache.devices))
     seen: set[ir.Routine] = {main}
     users: dict[ir.Storage, ir.Routine] = {}
 

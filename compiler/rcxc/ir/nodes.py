@@ -20,7 +20,7 @@ from typing import Any
 
 from rcxc.capabilities import SMALLEST, Capabilities
 from rcxc.diagnostics import Diagnostic, Span
-from rcxc.ir.primitives import Effect, Reading
+from rcxc.ir.primitives import Device, Effect, Reading
 from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.output import Catalogue
 from rcxc.types import Bounds as Bounds
@@ -511,3 +511,4 @@ class Program:
     capabilities: Capabilities = SMALLEST
     rooms: list[Room] = field(default_factory=list)
     catalogue: Catalogue | None = None  # None if each print is a lone number.
+    devices: tuple[Device, ...] = ()

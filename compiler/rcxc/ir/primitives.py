@@ -4,6 +4,19 @@ The `rcx` API is built on the functions of the same names, in lower case, in `rc
 """
 
 from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Device(NamedTuple):
+    """Something that a program says is built onto the brick. It costs nothing, and shapes the simulated body.
+
+    The kinds, with their numbers, are "sensor" (port, the ROM's type), "motor" (mask, 1 if it is reversed),
+    "drive base" (left mask, right mask), "wheels" (diameter, track, in millimetres) and "encoder" (a rotation
+    sensor's port, its motor's mask, its turns for each of the wheel's).
+    """
+
+    kind: str
+    numbers: tuple[float, ...]
 
 
 class Reading(Enum):

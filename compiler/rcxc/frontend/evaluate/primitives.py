@@ -30,7 +30,7 @@ from rcxc.frontend.state.values import (
     options_of,
 )
 from rcxc.ir import nodes as ir
-from rcxc.ir.primitives import CONSTANT_ARGUMENTS, Effect, Reading
+from rcxc.ir.primitives import CONSTANT_ARGUMENTS, Device, Effect, Reading
 
 LONGEST_WAIT = 24 * 60 * 60 * 1000
 
@@ -68,6 +68,10 @@ def _call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
                 cx.diagnostics.messages.append(
                     Diagnostic(cx.frame.user_call or span, message, hint, "warning")
                 )
+        case "declare", (Constant(value=str() as kind), *details):
+            numbers = tuple(number for number in map(numeric, details) if isinstance(number, int | float))
+            if len(numbers) == len(details):
+                cx.cache.devices[Device(kind, numbers)] = None
         case "acquire" | "release", (guarded,):
             if not isinstance(guarded, StaticList):
                 library.mark_lock(

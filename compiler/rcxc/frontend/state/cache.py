@@ -16,6 +16,7 @@ from rcxc.frontend.state.undoable import CallKey
 from rcxc.frontend.state.values import Class, Columns, Hole, Kind, Number, Scalar, TaskValue, Value
 from rcxc.ir import nodes as ir
 from rcxc.output import Format
+from rcxc.ir.primitives import Device
 
 
 @dataclass(eq=False)
@@ -87,6 +88,7 @@ class Cache:
     times: set[ir.Var] = field(default_factory=set)  # Those that may hold a stopwatch's time.
     locks: dict[Hashable, ir.Var] = field(default_factory=dict)  # By the object that each guards.
     sensors: dict[int, tuple[int, Span]] = field(default_factory=dict)  # By port: the kind, and its line.
+    devices: dict[Device, None] = field(default_factory=dict)  # In the order of their declaration.
 
     formats: dict[Format, int] = field(default_factory=dict)  # Of the prints, with their numbers.
     prints_in_loops: bool = False  # A long list is printed piece by piece.
