@@ -31,7 +31,7 @@ def read_bounded(path: Path, limit: int, what: str, if_missing: str = "") -> byt
         with path.open("rb") as file:
             return file.read(limit + 1)
     except FileNotFoundError:
-        hint = _similar_file(path) or if_missing or "check the spelling, and the folder that you are in"
+        hint = similar_file(path) or if_missing or "check the spelling, and the folder that you are in"
         raise UserError(f"there is no file {path}", hint) from None
     except OSError as error:
         raise UserError(f"cannot read {path}: {error.strerror}", "check its path and permissions") from None
@@ -105,7 +105,7 @@ def _normalise(text: str) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _similar_file(path: Path) -> str:
+def similar_file(path: Path) -> str:
     with suppress(OSError):
         return did_you_mean(path.name, (other.name for other in path.parent.iterdir()))
     return ""

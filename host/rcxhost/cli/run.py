@@ -1,6 +1,7 @@
 """`rcxpy run`: one program on one virtual brick."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -42,6 +43,9 @@ from rcxhost.sim.launch import launch
 )
 @sensor_option
 @click.option(
+    "--world", metavar="W", help="Give it a body in a world: a file, or field, line, sumo, maze or lamp."
+)
+@click.option(
     "--firmware",
     "firmware_file",
     type=click.Path(path_type=Path, readable=False),
@@ -50,7 +54,7 @@ from rcxhost.sim.launch import launch
 )
 @click.option("--json", "as_json", is_flag=True, help="Give the values, bytecodes and seconds as JSON.")
 @click.option(
-    "--watch", is_flag=True, help="Show it in the arena on a page, and restart it when it is saved."
+    "--watch", is_flag=True, help="Show it in its world on a page, and restart it when it is saved."
 )
 @click.option(
     "--http-port", type=click.IntRange(0, 65535), metavar="N", help="With --watch: the page's port."
@@ -65,6 +69,7 @@ def command(
     disabled_passes: frozenset[str],
     seconds: float,
     readings: tuple[Reading, ...],
+    world: str | None,
     firmware_file: Path | None,
     as_json: bool,
     watch: bool,
@@ -83,7 +88,7 @@ def command(
             raise click.UsageError("--watch runs on the fast models: no --firmware or .srec image.")
         from rcxhost.cli.watch import watch_program
 
-        watch_program(file, target, defines, options, http_port, open_browser=not no_browser)
+        watch_program(file, target, defines, options, world, http_port, open_browser=not no_browser)
         return
     if http_port is not None or no_browser:
         raise click.UsageError(f"{'--no-browser' if no_browser else '--http-port'} needs --watch.")
@@ -103,10 +108,21 @@ def command(
             click.echo(f"warning: {happening.text}", err=True)
 
     timeline = Timeline()
-    brick = Brick(Air(timeline))
+    air = Air(timeline)
+    brick = Brick(air)
     brick.watch(report)
+    hold: list[Callable[[int], None]] = [sensor.set for sensor in brick.sensors]
+    outing = None
+    if world is not None:
+        from rcxhost.sim.outing import Outing  # Physics is slow to import.
+        from rcxhost.sim.world import open_world
+
+        outing = Outing(air, open_world(world), brick, program)
+        hold = [port.hold for port in outing.body.ports]
+        if as_json:
+            outing.body.record_path()
     for time, port, raw in readings:
-        timeline.call_at(time, partial(brick.sensors[port].set, raw))
+        timeline.call_at(time, partial(hold[port], raw))
     timeline.sleep(0)
     launch(brick, program, firmware, str(file))
     is_machine_code = not isinstance(program, Artifact) or PLATFORMS[program.target].is_firmware
@@ -117,7 +133,12 @@ def command(
     if as_json:
         figures = {"bytecodes": brick.bytecodes, "seconds": round(float(timeline.now()), 6)}
         figures |= {"states": states()} if states else {}
+        path = {"path": outing.body.path} if outing else {}
         built_for = program.target.value if isinstance(program, Artifact) else SELF_CONTAINED.target.value
-        click.echo(json.dumps({"target": built_for, "printed": printed, "output": output, **figures}))
-    if brick.fault is not None:
-        raise brick.fault
+        click.echo(json.dumps({"target": built_for, "printed": printed, "output": output, **figures} | path))
+    elif outing:
+        x, y, degrees = outing.body.pose.in_degrees()
+        where = f"at x = {x:.2f} m, y = {y:.2f} m, facing {round(degrees) % 360} degrees"
+        click.echo(f"After {timeline.now():.1f} s the robot is {where}.", err=True)
+    if fault := brick.fault or (outing and outing.fault):
+        raise fault

@@ -1,20 +1,23 @@
-"""`rcxpy run --watch`: one program in the arena, on the page."""
+"""`rcxpy run --watch`: one program in a world, on the page."""
 
 from pathlib import Path
 
 import click
 
-from rcxc.artifact import Artifact
 from rcxc.kodu import is_kodu
 from rcxc.options import Options
 from rcxc.targets import Target
 from rcxc.translation import Defines
 from rcxhost.live.terminal import terminal
 from rcxhost.programs import open_program
-from rcxhost.sim.solo import Solo
+from rcxhost.sim.outing import build_others
+from rcxhost.sim.solo import Built, Solo
+from rcxhost.sim.world import bundled_world, open_world
 from rcxhost.web.server import serve
 from rcxhost.web.sources import SourceWatcher
 from rcxhost.web.watch_site import WatchSite
+
+USUAL_FLOORS = {"game": "field", "kodu": "kodu"}  # The page's name for each, and its world.
 
 
 def watch_program(
@@ -22,20 +25,26 @@ def watch_program(
     target: Target | None,
     defines: Defines,
     options: Options,
+    world: str | None,
     http_port: int | None,
     open_browser: bool,
 ) -> None:
-    def build() -> Artifact:
-        artifact = open_program(file, target, defines, options)
-        for warning in artifact.warnings:
+    def build() -> Built:
+        program = open_program(file, target, defines, options)
+        for warning in program.warnings:
             tell(str(warning))
-        return artifact
+        if world is None:
+            floors = sorted(USUAL_FLOORS, reverse=is_kodu(file))
+            return Built(program, {floor: bundled_world(USUAL_FLOORS[floor]) for floor in floors}, {})
+        plan = open_world(world)
+        sources.follow([file, *plan.files])
+        return Built(program, {plan.name: plan}, build_others(plan))
 
     def rebuild() -> str:
-        solo.restart(build())
+        solo.restart(build()).result()
         return f"restarted {file.name}"
 
     with terminal() as tell:
         sources = SourceWatcher([file], rebuild, tell)
-        solo = Solo(build(), "kodu" if is_kodu(file) else "game", click.echo, tell)
+        solo = Solo(build(), click.echo, tell)
         serve(WatchSite(file, solo, sources), http_port=http_port, open_browser=open_browser)

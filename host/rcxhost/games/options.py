@@ -25,3 +25,4 @@ PROTOCOL = click.Option(
 SECONDS = click.Option(
     ["--seconds"], type=Number(0, LONGEST_MATCH, min_open=True), metavar="N", help="The length of a match."
 )
+WORLD = click.Option(["--world"], metavar="W", help="With --sim: a world file, or the name of a bundled one.")

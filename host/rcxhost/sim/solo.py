@@ -1,82 +1,90 @@
-"""One program in a bug's body, alone in the arena and in real time."""
+"""One program in a world, in real time."""
 
+import math
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
 from dataclasses import asdict
-from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from rcxc.artifact import Artifact
+from rcxc.errors import UserError
 from rcxhost.live.loop import SessionLoop
 from rcxhost.sim.air import Air
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.brick.happenings import Faulted, Happening, Notice, Sound, Tone, Wrote
+from rcxhost.sim.launch import launch
+from rcxhost.sim.outing import Outing
 from rcxhost.sim.timeline import Timeline
-from rcxhost.sim.world import Body, Pose, World
-from rcxhost.sim.world.bundled import BUG, FIELD, KODU_FIELD
-from rcxhost.sim.world.light import raw_reading
+from rcxhost.sim.world import Plan
 
 FRAME = 1 / 40
 LINES_KEPT = 100
 SOUNDS_KEPT = 8
 STOP_PATIENCE = 1.0  # The thread may be waiting on a full pipe.
-FLOORS = {"game": FIELD, "kodu": KODU_FIELD}
+
+
+class Built(NamedTuple):
+    """All that is made from files, and made again when one of them is saved."""
+
+    program: Artifact
+    worlds: Mapping[str, Plan]  # Those that the page offers. The run begins in the first.
+    others: Mapping[str, Artifact]  # The programs of their robots.
 
 
 class Solo(SessionLoop):
     """Any thread may call its methods."""
 
-    def __init__(
-        self, artifact: Artifact, floor: str, output: Callable[[str], None], tell: Callable[[str], None]
-    ) -> None:
+    def __init__(self, built: Built, output: Callable[[str], None], tell: Callable[[str], None]) -> None:
         super().__init__("solo", stop_patience=STOP_PATIENCE)
-        self._artifact = artifact
-        self._floor = floor
         self._output = output
         self._tell = tell
         self._speed = 1
         self._runs = 0
         self._frame_due = 0.0
-        self._begin()
+        self._begin(built, next(iter(built.worlds)))
         self._publish()
 
-    def restart(self, artifact: Artifact | None = None, floor: str | None = None) -> None:
-        def restart() -> None:
-            self._artifact, self._floor = artifact or self._artifact, floor or self._floor
-            self._begin()
-
-        self.submit(restart)
+    def restart(self, built: Built | None = None, floor: str | None = None) -> Future[None]:
+        return self.submit(lambda: self._begin(built or self._built, floor or self._floor))
 
     def set_speed(self, speed: int) -> None:
         """In simulated seconds for each real one. 0 pauses."""
         self._speed = speed
 
-    def tap(self) -> None:
-        self.submit(lambda: self._body.tap())
+    def tap(self, port: int | None = None) -> None:
+        self.submit(lambda: self._outing.body.tap(port))
 
-    def carry(self, x: float, y: float) -> None:
-        self.submit(partial(self._carry, x, y))
+    def carry(
+        self, x: float, y: float, degrees: float | None = None, name: str | None = None
+    ) -> Future[None]:
+        """Put down, and perhaps turn, the user's robot or whichever robot, thing or lamp has that name."""
 
-    def _carry(self, x: float, y: float) -> None:
-        edge, floor = self._body.chassis.radius, self._arena.floor
-        x, y = min(max(x, edge), floor.width - edge), min(max(y, edge), floor.height - edge)
-        self._body.place(Pose(x, y, self._body.pose.heading))
+        def carry() -> None:
+            world = self._outing.world
+            mover = self._outing.body if name is None else world.find(name)
+            world.carry(mover, x, y, None if degrees is None else math.radians(degrees))
 
-    def _begin(self) -> None:
+        return self.submit(carry)
+
+    def _begin(self, built: Built, floor: str) -> None:
         """A new world, the same every time, so that a change in what happens comes from the program."""
+        if floor not in built.worlds:
+            raise UserError(f"there is no floor '{floor}' here", f"choose from {', '.join(built.worlds)}")
+        air = Air(Timeline())
+        brick = Brick(air)
+        self._outing = Outing(air, built.worlds[floor], brick, built.program, built.others)
+        self._built, self._floor, self._brick, self._timeline = built, floor, brick, air.timeline
         self._runs += 1
         self._printed: deque[str] = deque(maxlen=LINES_KEPT)
         self._sounds: deque[dict[str, float]] = deque(maxlen=SOUNDS_KEPT)
         self._print_count = self._sound_count = 0
-        self._timeline = Timeline()
-        self._arena = World(self._timeline, FLOORS[self._floor])
-        self._layout = self._arena.layout()
-        self._brick = Brick(Air(self._timeline))
-        self._body = Body(self._arena, self._artifact.name, self._brick, BUG)
-        self._brick.watch(self._note)
-        self._brick.load(self._artifact)
-        self._brick.press_run()
+        self._layout = self._outing.world.layout()
+        brick.watch(self._note)
+        for other in self._outing.others:
+            other.watch(self._note_trouble)
+        launch(brick, built.program)
 
     def _note(self, happening: Happening) -> None:
         if isinstance(happening, Wrote):
@@ -86,7 +94,11 @@ class Solo(SessionLoop):
         elif isinstance(happening, Tone | Sound):
             self._sound_count += 1
             self._sounds.append({"serial": self._sound_count, **asdict(happening)})
-        elif isinstance(happening, Faulted):
+        else:
+            self._note_trouble(happening)
+
+    def _note_trouble(self, happening: Happening) -> None:
+        if isinstance(happening, Faulted):
             self._tell(str(happening.error))
         elif isinstance(happening, Notice) and happening.is_warning:
             self._tell(f"warning: {happening.text}")
@@ -99,21 +111,25 @@ class Solo(SessionLoop):
         self._stopping.wait(max(0.0, self._frame_due - now))
 
     def _describe(self) -> dict[str, Any]:
-        brick, floor = self._brick, self._arena.floor
-        # Not through the sensors themselves: a look would use up some of their noise, and change the run.
-        left, right = (raw_reading(floor.darkness(*eye.position), floor.lux) for eye in self._body.eyes)
+        brick, body, fault = self._brick, self._outing.body, self._brick.fault or self._outing.fault
+        kinds, readings = zip(*(port.view() for port in body.ports), strict=True)
         return {
             "run": self._runs,
-            "target": self._artifact.target.value,
+            "target": self._built.program.target.value,
             "speed": self._speed,
             "floor": self._floor,
+            "floors": list(self._built.worlds),
             "layout": self._layout,
-            "arena": self._arena.snapshot(),
+            "arena": self._outing.world.snapshot(),
+            "robot": body.name,
             "is_running": brick.is_running,
-            "fault": brick.fault and str(brick.fault),
+            "fault": fault and str(fault),
             "display": brick.display,
             "motors": [motor.percent for motor in brick.motors],
-            "sensors": [round(left), self._body.is_pressed, round(right)],
+            "wheel_motors": body.chassis.wheel_motors,
+            "sensors": readings,
+            "sensor_kinds": kinds,
+            "touch_ports": [number for number, port in enumerate(body.ports) if port.switches],
             "printed": list(self._printed),
             "print_count": self._print_count,
             "sounds": list(self._sounds),

@@ -57,6 +57,8 @@ def _explain(detail: Mapping[str, Any], model: type[BaseModel], sample: str) -> 
         return Fault(keys, f"{name} is not a setting", _nearest_key(keys, model))
     if kind == "missing":
         return Fault(keys, f"{name} is missing", f"{sample} to compare with")
+    if kind == "list_type" and isinstance(value, dict):
+        return Fault(keys, f"{name} is a list of tables", f"write [[{name[1:-1]}]], with two brackets")
     if kind == "too_short":
         return Fault(keys, f"{name} is empty", "add a table such as [robots.rover]")
     if kind == "too_long":
@@ -75,4 +77,6 @@ def _nearest_key(keys: tuple[Any, ...], root: type[BaseModel]) -> str:
     for name, field in root.model_fields.items():
         if keys[-1] in getattr(field.annotation, "model_fields", ()):
             return f"'{keys[-1]}' belongs under [{name}]"
+    if keys[-1] in root.model_fields and not did_you_mean(keys[-1], table.model_fields):
+        return f"'{keys[-1]}' belongs above the first table"
     return did_you_mean(keys[-1], table.model_fields) or f"the keys here are {', '.join(table.model_fields)}"

@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from rcxc.diagnostics import CompileError, Diagnostic, Source, Span
 from rcxc.errors import UserError
-from rcxc.files import decode_text, read_bounded
+from rcxc.files import decode_text, read_bounded, similar_file
 from rcxhost.tomlfile.messages import explain
 from rcxhost.tomlfile.tables import plain_key
 
@@ -53,7 +53,7 @@ class TomlFile:
     def require_file(self, keys: Keys, path: Path) -> Path:
         if not isfile(path):
             name = ".".join(key for key in keys if isinstance(key, str))
-            hint = f"give its path from the {self._what}'s folder"
+            hint = similar_file(path) or f"give its path from the {self._what}'s folder"
             raise self.error(keys, f"'{name}' names {path}, which is not a file", hint)
         return path
 

@@ -30,6 +30,11 @@ class SourceWatcher(Background):
         self._tell = tell
         self._built = self._seen = _stamps(imported_files(self._programs))
 
+    def follow(self, files: Iterable[Path]) -> None:
+        """Watch these from now on. One that was watched already may have changed since the last build."""
+        self._programs = set(files)
+        self._built = self._seen = _stamps(imported_files(self._programs)) | self._built
+
     def poll(self) -> None:
         """An editor may save in several steps, so a change must first have stood still for one poll."""
         before, self._seen = self._seen, _stamps(self._seen)

@@ -1,8 +1,10 @@
-"""The page that shows one program in the arena."""
+"""The page that shows one program in a world."""
 
 import asyncio
+from concurrent.futures import Future
 from pathlib import Path
 from typing import Protocol
+from weakref import WeakKeyDictionary
 
 from rcxc.errors import UserError
 from rcxhost.web.server import Client, Site
@@ -10,7 +12,7 @@ from rcxhost.web.server.site import Message
 from rcxhost.web.sources import SourceWatcher
 
 SPEEDS = (0, 1, 4, 10)
-FARTHEST = 100  # Metres; the robot is put down inside the walls in any case.
+FARTHEST = 1e6  # Metres or degrees. A thing is put down inside the fence in any case.
 
 
 class World(Protocol):
@@ -21,10 +23,10 @@ class World(Protocol):
     @property
     def is_running(self) -> bool: ...
     def snapshot(self) -> Message: ...
-    def restart(self, *, floor: str | None = None) -> None: ...
+    def restart(self, *, floor: str | None = None) -> Future[None]: ...
     def set_speed(self, speed: int) -> None: ...
-    def tap(self) -> None: ...
-    def carry(self, x: float, y: float) -> None: ...
+    def tap(self, port: int | None) -> None: ...
+    def carry(self, x: float, y: float, degrees: float | None, name: str | None) -> Future[None]: ...
 
 
 class WatchSite(Site):
@@ -35,6 +37,7 @@ class WatchSite(Site):
         self._file = file
         self._world = world
         self._sources = sources
+        self._runs_shown: WeakKeyDictionary[Client, int] = WeakKeyDictionary()
 
     async def run(self) -> None:
         with self._world, self._sources:
@@ -45,21 +48,29 @@ class WatchSite(Site):
         return {"file": self._file.name, "speeds": SPEEDS}
 
     def snapshot(self, client: Client) -> Message:
-        return self._world.snapshot() | {"build": self._sources.view}
+        state = self._world.snapshot() | {"build": self._sources.view}
+        # A layout may hold a picture, so only a run's first snapshot has it.
+        if self._runs_shown.get(client) == state["run"]:
+            del state["layout"]
+        self._runs_shown[client] = state["run"]
+        return state
 
     def receive(self, client: Client, message: Message) -> None:
         match message:
             case {"type": "restart"}:
                 self._world.restart()
-            case {"type": "floor", "floor": "game" | "kodu" as floor}:
-                self._world.restart(floor=floor)
+            case {"type": "floor", "floor": str(floor)}:
+                client.follow(self._world.restart(floor=floor))
             case {"type": "speed", "speed": int(speed)} if speed in SPEEDS:
                 self._world.set_speed(speed)
-            case {"type": "tap"}:
-                self._world.tap()
-            case {"type": "carry", "x": int(x) | float(x), "y": int(y) | float(y)} if (
-                max(abs(x), abs(y)) < FARTHEST
-            ):
-                self._world.carry(x, y)
+            case {"type": "tap"} if message.get("port") in (None, 0, 1, 2):
+                self._world.tap(None if message.get("port") is None else int(message["port"]))
+            case {"type": "carry", "x": x, "y": y} if all(map(_is_number, (x, y, message.get("degrees", 0)))):
+                name = str(message["name"]) if "name" in message else None
+                client.follow(self._world.carry(x, y, message.get("degrees"), name))
             case _:
                 raise UserError("not a command of this page", "they are restart, floor, speed, tap and carry")
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, int | float) and abs(value) < FARTHEST

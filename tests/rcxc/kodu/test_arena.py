@@ -6,7 +6,7 @@ from rcxc.build import build
 from rcxhost.games.hammer.sim.arena import Arena
 from rcxhost.sim import Air, Brick, Timeline
 from rcxhost.sim.brick.happenings import MotorChanged
-from rcxhost.sim.world.bundled import KODU_FIELD
+from rcxhost.sim.world import bundled_world
 from tests.rcxc.kodu.programs import SAMPLE, saved
 
 GRIPPER = 1
@@ -16,7 +16,7 @@ SENSOR_REACH = 0.085  # From the body's centre.
 def gripper_log(artifact, seed, seconds=600):
     """When and where the gripper first closed and first opened."""
     timeline = Timeline(seed)
-    arena = Arena(timeline, seed, plan=KODU_FIELD)
+    arena = Arena(timeline, seed, plan=bundled_world("kodu"))
     brick = Brick(Air(timeline), uptime=seed * 1.237)
     bug = arena.add_bug("kodu", brick, bumper=True)
     log = {}

@@ -9,11 +9,13 @@ from rcxc.build import Request, build_all
 from rcxc.errors import UserError
 from rcxc.kodu import DEFAULT_READINGS
 from rcxhost.sim.brick.happenings import MotorChanged, Printed
-from rcxhost.sim.world.bundled import KODU_PATCHES
+from rcxhost.sim.world import bundled_world
 from rcxhost.testing import Robot
 from tests.rcxc.kodu.programs import saved
 
-APPLE, TREE, ROCK = (patch.raw for patch in KODU_PATCHES)
+KODU = bundled_world("kodu")
+PATCHES = {mark.name: round(KODU.lighting.reading(mark.paint.darkness)) for mark in KODU.floor.marks}
+APPLE, TREE, ROCK = PATCHES.values()
 WHITE, BLACK = 686, 760
 GRIP_SECONDS = 0.5
 
@@ -303,9 +305,9 @@ def test_readings_can_be_set(robot):
 
 
 def test_the_default_readings_fit_the_arena():
-    for patch in KODU_PATCHES:
-        low, high = DEFAULT_READINGS[patch.name]
-        assert all(low <= (1023 - raw) * 25 // 156 <= high for raw in (patch.raw - 4, patch.raw + 4))
+    for name, usual in PATCHES.items():
+        low, high = DEFAULT_READINGS[name]
+        assert all(low <= (1023 - raw) * 25 // 156 <= high for raw in (usual - 4, usual + 4))
 
 
 def test_a_fault_names_its_kodu_line(tmp_path):

@@ -10,6 +10,7 @@ from contextlib import ExitStack
 
 import pytest
 from click.testing import CliRunner
+from PIL import Image
 from playwright.sync_api import expect
 
 from rcxhost.cli import rcxpy as cli
@@ -88,6 +89,37 @@ def test_a_watched_kodu_robot_sees_the_apple_that_it_is_put_on(start, open_page,
     expect(page.locator("#printed")).to_have_text("5")
     page.click("#restart")
     expect(page.locator("#printed")).to_have_text("")
+
+
+@pytest.mark.needs("chromium")
+def test_a_watched_world_is_drawn_with_its_picture_and_again_when_saved(start, open_page, tmp_path):
+    Image.new("RGB", (8, 8), "red").save(tmp_path / "mat.png")
+    world = 'version = 1\nsize = [1, 1]\nfloor = "mat.png"\nstart = [0.2, 0.2]\n'
+    (tmp_path / "room.toml").write_text(world, encoding="utf-8")
+    program = (
+        "from rcx import Port, TouchSensor, wait_until\nwait_until(TouchSensor(Port.S3).pressed)\nprint(3)"
+    )
+    (tmp_path / "mine.py").write_text(program, encoding="utf-8")
+    page = open_page(start("run", "mine.py", "--watch", "--no-browser", "--world", "room.toml")[1])
+
+    def middle():
+        read = "c => [...c.getContext('2d').getImageData(c.width / 2, c.height / 2, 1, 1).data.slice(0, 3)]"
+        return [round(level / 255) for level in page.locator("#arena").evaluate(read)]
+
+    wait_for(lambda: middle() == [1, 0, 0])
+    page.get_by_role("button", name="Tap S3").click()
+    expect(page.locator("#printed")).to_have_text("3")
+    thing = 'thing = [{ at = [0.5, 0.5], size = [0.2, 0.1], colour = "blue" }]'
+    (tmp_path / "room.toml").write_text(world + thing, encoding="utf-8")
+    wait_for(lambda: middle() == [0, 0, 1])
+    carry = """import("/shared/connection.js").then(({ connect }) => {
+      const order = { type: "carry", name: "thing 1", x: 0.8, y: 0.8, degrees: 30 };
+      const send = connect({ hello: () => send(order) });
+    })"""
+    page.evaluate(carry)
+    wait_for(lambda: middle() == [1, 0, 0])
+    (tmp_path / "room.toml").write_text(world + "fense = false", encoding="utf-8")
+    expect(page.locator("#error")).to_contain_text("did you mean 'fence'")
 
 
 @posix_only

@@ -9,7 +9,7 @@ import click
 from rcxhost.games import interface
 from rcxhost.games.hammer.roster import HammerRoster
 from rcxhost.games.interface import Setup
-from rcxhost.games.options import PROTOCOL, SECONDS
+from rcxhost.games.options import PROTOCOL, SECONDS, WORLD
 from rcxhost.stock import ROSTER_NAME, stock_folder
 
 if TYPE_CHECKING:
@@ -22,7 +22,14 @@ DACTA = click.Option(
 )
 
 
-def play(roster: HammerRoster, setup: Setup, dacta: str | None, seconds: float | None, **_: object) -> None:
+def play(
+    roster: HammerRoster,
+    setup: Setup,
+    dacta: str | None,
+    seconds: float | None,
+    world: str | None,
+    **_: object,
+) -> None:
     from rcxhost.live.session import Session
     from rcxhost.signals import interrupt_on_signals
 
@@ -30,13 +37,15 @@ def play(roster: HammerRoster, setup: Setup, dacta: str | None, seconds: float |
         raise click.UsageError(
             "The simulator has a tower and a control box of its own; leave out their ports."
         )
+    if world is not None and not setup.is_simulated:
+        raise click.UsageError("--world needs --sim.")
     if setup.is_headless:
-        _play_headless(_simulated_rig(roster, setup, setup.seed or 0), setup, seconds)
+        _play_headless(_simulated_rig(roster, setup, setup.seed or 0, world), setup, seconds)
         return
     seed = Random().randrange(10**6) if setup.seed is None else setup.seed
     rig: HammerRig
     if setup.is_simulated:
-        rig = _simulated_rig(roster, setup, seed)
+        rig = _simulated_rig(roster, setup, seed, world)
         rig.timeline.speed = 1.0
     else:
         rig = _real_rig(roster, setup, seed, dacta)
@@ -57,16 +66,20 @@ def show(session: "Session[Any]", setup: Setup) -> None:
         setup.serve(GameSite(session, scores_path(), tell))
 
 
-def _simulated_rig(roster: HammerRoster, setup: Setup, seed: int) -> "SimulatedRig":
+def _simulated_rig(roster: HammerRoster, setup: Setup, seed: int, world: str | None) -> "SimulatedRig":
     from rcxhost.games.hammer.game import check_mode
     from rcxhost.games.hammer.sim import SimulatedRig
+    from rcxhost.sim.world import open_world
 
+    plan = None if world is None else open_world(world)
     check_mode(roster, roster.game.mode, has_box=True)
     artifacts = {artifact.name: artifact for artifact in setup.build(roster.requests())}
     sizes = (f"{a.name} ({a.target}, {a.usage[0].used} {a.usage[0].resource})" for a in artifacts.values())
     setup.tell(f"Flashing virtual bricks: {', '.join(sizes)}")
     towers = len(setup.ports) or 1
-    return SimulatedRig(roster, artifacts, seed=seed, loss=setup.loss, towers=towers, trace=setup.trace)
+    return SimulatedRig(
+        roster, artifacts, seed=seed, loss=setup.loss, towers=towers, trace=setup.trace, world=plan
+    )
 
 
 def _real_rig(roster: HammerRoster, setup: Setup, seed: int, dacta: str | None) -> "HammerRig":
@@ -94,4 +107,4 @@ def _play_headless(rig: "SimulatedRig", setup: Setup, seconds: float | None) -> 
         raise rig.program_faults[0]
 
 
-GAME = interface.Game(HammerRoster, stock_folder() / ROSTER_NAME, play, (DACTA, PROTOCOL, SECONDS))
+GAME = interface.Game(HammerRoster, stock_folder() / ROSTER_NAME, play, (DACTA, PROTOCOL, SECONDS, WORLD))

@@ -1,4 +1,4 @@
-"""A flat world seen from above, stepped on the timeline only while something in it moves."""
+"""A plan brought to life: its floor and walls, and the things and robots on it."""
 
 import math
 from collections.abc import Callable
@@ -6,22 +6,23 @@ from enum import StrEnum
 from random import Random
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import pymunk
-
+from rcxc.diagnostics import did_you_mean
 from rcxc.errors import UserError
 from rcxhost.sim.timeline import Timeline
+from rcxhost.sim.world.light import lux_from_lamp
+from rcxhost.sim.world.physics import Mover, Physics
 from rcxhost.sim.world.plan import Plan
-from rcxhost.sim.world.shapes import Disc, Pose
+from rcxhost.sim.world.shapes import Line, Point, Pose, Shape, segments_of
+from rcxhost.sim.world.things import Thing
 
 if TYPE_CHECKING:
     from rcxhost.sim.world.body import Body
 
-STEP = 0.02  # Sensors see a body's exact pose between steps, so these can be long.
 WALL = "wall"
-WALL_THICKNESS = 0.2
-FRICTION = 0.5  # Of each of two surfaces that rub; pymunk multiplies them.
+FENCE_THICKNESS = 0.4
 START_CLEARANCE = 0.02
 START_SPACING = 0.05
+MOST_START_ROWS = 50
 
 
 class Kind(StrEnum):
@@ -40,128 +41,121 @@ class Happening(NamedTuple):
 
 class World:
     def __init__(self, timeline: Timeline, plan: Plan, seed: int = 0) -> None:
-        self.timeline, self.floor = timeline, plan.floor
+        self.timeline, self.plan, self.floor, self.lighting = timeline, plan, plan.floor, plan.lighting
+        self.physics = Physics(timeline)
         self.robots: dict[str, Body] = {}
         self.observers: list[Callable[[Happening], None]] = []
-        self.space = pymunk.Space()
-        self.space.collision_slop = 0.001
-        self.space.iterations = 5
-        self.space.on_collision(begin=self._begin, separate=self._separate)
         self._seed = seed
-        self._names: dict[pymunk.Shape, str] = {}
-        self._movers: dict[pymunk.Shape, Body] = {}
-        self._neighbours: dict[Body, list[Body]] = {}
-        self._awake: dict[Body, None] = {}  # Ordered, unlike a set, so that every run is the same.
-        self._is_stepping = False
         self._random = self.random("field")
-        if plan.has_walls:
-            self._add_walls(self.floor.width, self.floor.height)
+        if plan.has_fence:
+            near = -FENCE_THICKNESS / 2
+            right, top = self.floor.width - near, self.floor.height - near
+            corners = [(near, near), (right, near), (right, top), (near, top)]
+            self.physics.add_fixed(WALL, Line(segments_of(corners, closed=True), FENCE_THICKNESS))
+        for obstacle in plan.obstacles:
+            self.physics.add_fixed(obstacle.name, obstacle.shape)
+        self.things = {thing.name: Thing(self.physics, thing) for thing in plan.things}
+
+    @property
+    def movers(self) -> list[Mover]:
+        return [*self.robots.values(), *self.things.values()]
 
     def random(self, name: str) -> Random:
         """A stream of its own for each part, so that reading one sensor does not change another's noise."""
         return Random(f"{self._seed} {name}")
 
     def announce(self, kind: StrEnum, robot: str, detail: str | int = "", ago: float = 0.0) -> None:
-        happening = Happening(self.timeline.now() - ago, kind, robot, detail)
         for observer in self.observers:
-            observer(happening)
+            observer(Happening(self.timeline.now() - ago, kind, robot, detail))
+
+    def find(self, name: str) -> Mover:
+        """A robot, a thing or a lamp."""
+        movers = {mover.name: mover for mover in self.movers}
+        if name not in movers:
+            hint = did_you_mean(name, movers) or f"it has {', '.join(movers)}"
+            raise UserError(f"this world has no robot or thing called '{name}'", hint)
+        return movers[name]
+
+    def carry(self, mover: Mover, x: float, y: float, heading: float | None = None) -> None:
+        """Put it down as near there as the floor's edges allow, and perhaps turn it."""
+        edge = mover.radius if self.plan.has_fence else 0.0
+        x, y = min(max(x, edge), self.floor.width - edge), min(max(y, edge), self.floor.height - edge)
+        mover.place(Pose(x, y, mover.pose.heading if heading is None else heading))
+
+    def send_home(self) -> None:
+        for mover in self.movers:
+            mover.place(mover.home)
+
+    def lux_at(self, eye: Point, facing: float, viewer: Mover) -> float:
+        """The light on a sensor that looks level: the room's, and that of each lamp in sight."""
+        lux = self.lighting.lux
+        for lamp in self.movers:
+            if lamp is not viewer and (brightness := lamp.brightness):
+                x, y, _ = lamp.pose
+                off_axis = math.remainder(math.atan2(y - eye[1], x - eye[0]) - facing, math.tau)
+                if abs(off_axis) < math.pi / 2 and self.physics.is_in_sight(eye, viewer, lamp):
+                    lux += lux_from_lamp(brightness, math.dist(eye, (x, y)), off_axis)
+        return lux
 
     def layout(self) -> dict[str, Any]:
         """What never changes, as plain data."""
         floor = self.floor
-        patches = [
-            {"name": name, "raw": raw, "colour": colour, **area._asdict()}
-            for name, area, raw, colour in floor.marks
-            if isinstance(area, Disc)
-        ]
-        return {"width": floor.width, "height": floor.height, "border": floor.border, "patches": patches}
+        return {
+            "width": floor.width,
+            "height": floor.height,
+            "border": floor.border,
+            "ground": floor.ground.colour,
+            "picture": floor.picture and floor.picture.for_page,
+            "lux": self.lighting.lux,
+            "fence": self.plan.has_fence,
+            "patches": [
+                _outline(name, area, paint.colour)
+                for name, area, paint in floor.marks
+                if isinstance(area, Shape)
+            ],
+            "obstacles": [_outline(*obstacle) for obstacle in self.plan.obstacles],
+            "things": [
+                _outline(name, thing.plan.shape, thing.plan.colour)
+                | {"radius": thing.radius, "brightness": thing.brightness}
+                for name, thing in self.things.items()
+            ],
+        }
 
     def snapshot(self) -> dict[str, Any]:
-        return {"time": round(self.timeline.now(), 3), "robots": [r.snapshot() for r in self.robots.values()]}
+        return {
+            "time": round(self.timeline.now(), 3),
+            "robots": [robot.snapshot() for robot in self.robots.values()],
+            "things": [thing.snapshot() for thing in self.things.values()],
+        }
 
     def free_start(self, radius: float) -> Pose:
-        """One of the roomiest places on plain white, where a robot can take its first floor reading."""
-        edge = self.floor.border + radius + START_CLEARANCE
+        """One of the roomiest places, on bare floor if any is, where a robot can take its first reading."""
+        floor, room = self.floor, radius + START_CLEARANCE
+        edge = floor.border + radius + START_CLEARANCE
+        homes = [(mover.home[:2], mover.radius) for mover in self.movers]
+
+        def gap(place: Point) -> float:
+            return min((math.dist(place, home) - size - radius for home, size in homes), default=math.inf)
+
         places = [
             (x, y)
-            for x in _spaced(edge, self.floor.width - edge)
-            for y in _spaced(edge, self.floor.height - edge)
-            if self.floor.mark_at(x, y, radius + START_CLEARANCE) is None
+            for x in _spaced(edge, floor.width - edge)
+            for y in _spaced(edge, floor.height - edge)
+            if gap((x, y)) > START_CLEARANCE
+            and all(obstacle.shape.depth(x, y) < -room for obstacle in self.plan.obstacles)
         ]
-
-        def gap(place: tuple[float, float]) -> float:
-            gaps = (math.dist(place, r.home[:2]) - r.chassis.radius - radius for r in self.robots.values())
-            return min(gaps, default=math.inf)
-
-        places = [place for place in places if gap(place) > START_CLEARANCE]
         if not places:
-            raise UserError("the simulated field has no room for another robot", "use fewer robots")
-        places.sort(key=lambda place: -min(gap(place), -2 * self.floor.depth_in_border(*place)))
+            raise UserError("the simulated floor has no room for another robot", "use fewer robots")
+        places = [at for at in places if not floor.mark_at(*at, room) and floor.darkness(*at) < 0.5] or places
+        places.sort(key=lambda place: -min(gap(place), -2 * floor.depth_in_border(*place)))
         x, y = self._random.choice(places[: 1 + len(places) // 10])
         return Pose(x, y, self._random.uniform(0, math.tau))
 
-    def _add_walls(self, width: float, height: float) -> None:
-        near, right, top = -WALL_THICKNESS, width + WALL_THICKNESS, height + WALL_THICKNESS
-        corners = [(near, near), (right, near), (right, top), (near, top)]
-        for start, end in zip(corners, corners[1:] + corners[:1], strict=True):
-            self._add_fixed(pymunk.Segment(self.space.static_body, start, end, WALL_THICKNESS), WALL)
-
-    def add_post(self, name: str, x: float, y: float, radius: float) -> pymunk.Shape:
-        return self._add_fixed(pymunk.Circle(self.space.static_body, radius, (x, y)), name)
-
-    def add_mover(self, mover: "Body", shape: pymunk.Shape) -> None:
-        shape.friction = FRICTION
-        self._names[shape], self._movers[shape], self._neighbours[mover] = mover.name, mover, []
-
-    def wake(self, mover: "Body") -> None:
-        self._awake[mover] = None
-        if not self._is_stepping:
-            self._is_stepping = True
-            self.timeline.call_later(STEP, self._step)
-
-    def _add_fixed(self, shape: pymunk.Shape, name: str) -> pymunk.Shape:
-        shape.friction = FRICTION
-        self._names[shape] = name
-        self.space.add(shape)
-        return shape
-
-    def _step(self) -> None:
-        for mover in self._awake:
-            mover.push()
-        self.space.step(STEP)
-        now = self.timeline.now()
-        stepped, self._awake = self._awake, {}
-        for mover in stepped:
-            if mover.settle(now):
-                self._awake[mover] = None
-        # Whatever touches a moving body may be pushed by it, and by way of that the next one.
-        waiting = list(self._awake)
-        while waiting:
-            for neighbour in self._neighbours[waiting.pop()]:
-                if neighbour not in self._awake:
-                    self._awake[neighbour] = None
-                    waiting.append(neighbour)
-        self._is_stepping = bool(self._awake)
-        if self._is_stepping:
-            self.timeline.call_later(STEP, self._step)
-
-    def _begin(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
-        self._note_contact(arbiter, begins=True)
-
-    def _separate(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: object) -> None:
-        self._note_contact(arbiter, begins=False)
-
-    def _note_contact(self, arbiter: pymunk.Arbiter, begins: bool) -> None:
-        first, second = arbiter.shapes
-        for shape, other in ((first, second), (second, first)):
-            if (mover := self._movers.get(shape)) is None:
-                continue
-            if (neighbour := self._movers.get(other)) is not None:
-                (self._neighbours[mover].append if begins else self._neighbours[mover].remove)(neighbour)
-            if begins:
-                self._awake[mover] = None
-            mover.touch(self._names[other], begins)
-
 
 def _spaced(low: float, high: float) -> list[float]:
-    return [low + step * START_SPACING for step in range(int((high - low) / START_SPACING) + 1)]
+    spacing = max(START_SPACING, (high - low) / MOST_START_ROWS)
+    return [low + step * spacing for step in range(math.floor((high - low) / spacing) + 1)]
+
+
+def _outline(name: str, shape: Shape, colour: str) -> dict[str, Any]:
+    return {"name": name, "colour": colour, **shape._asdict()}

@@ -1,5 +1,6 @@
 """The playing field, with its targets and the robots on it."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -7,17 +8,26 @@ from rcxhost.games.hammer.sim.bodies import PRESS_SECONDS, Bug, Deed, Hammer, Ta
 from rcxhost.sim.box import VirtualBox
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.timeline import Timeline
-from rcxhost.sim.world import Plan, World
-from rcxhost.sim.world.bundled import FIELD
+from rcxhost.sim.world import Plan, World, bundled_world
+from rcxhost.sim.world.floor import Mark
+from rcxhost.sim.world.shapes import Disc, grown
 
-WIDTH, HEIGHT = FIELD.floor.width, FIELD.floor.height
 TARGET_RADIUS = 0.07
-_NEAR, _RIGHT, _TOP = TARGET_RADIUS, WIDTH - TARGET_RADIUS, HEIGHT - TARGET_RADIUS
-# Clockwise from the top left corner; then the same for the middles of the walls, half sunk into them.
-TARGET_PLACES = (
-    *((_NEAR, _TOP), (_RIGHT, _TOP), (_RIGHT, _NEAR), (_NEAR, _NEAR)),
-    *((WIDTH / 2, HEIGHT), (WIDTH, HEIGHT / 2), (WIDTH / 2, 0.0), (0.0, HEIGHT / 2)),
-)
+TAPE = 0.08  # Bugs have no bumpers, so a builder lays black tape along every wall.
+
+
+def _taped(plan: Plan) -> Plan:
+    floor = plan.floor
+    tape = (Mark("tape", grown(obstacle.shape, TAPE)) for obstacle in plan.obstacles)
+    floor = replace(floor, border=max(floor.border, TAPE), marks=(*floor.marks, *tape))
+    return replace(plan, floor=floor, has_fence=True)
+
+
+def _target_places(width: float, height: float) -> list[tuple[float, float]]:
+    """Clockwise from the top left corner; then the same for the middles of the walls, half sunk into them."""
+    near, right, top = TARGET_RADIUS, width - TARGET_RADIUS, height - TARGET_RADIUS
+    corners = [(near, top), (right, top), (right, near), (near, near)]
+    return [*corners, (width / 2, height), (width, height / 2), (width / 2, 0.0), (0.0, height / 2)]
 
 
 class Arena(World):
@@ -27,16 +37,17 @@ class Arena(World):
         seed: int = 0,
         box: VirtualBox | None = None,
         targets: int = 4,
-        plan: Plan = FIELD,
+        plan: Plan | None = None,
     ) -> None:
-        if not 0 <= targets <= len(TARGET_PLACES):
-            raise ValueError(f"the field has room for {len(TARGET_PLACES)} targets, not {targets}")
-        super().__init__(timeline, plan, seed)
+        super().__init__(timeline, _taped(plan or bundled_world("field")), seed)
+        places = _target_places(self.floor.width, self.floor.height)
+        if not 0 <= targets <= len(places):
+            raise ValueError(f"the field has room for {len(places)} targets, not {targets}")
         self.box = box
-        self.targets = [Target(n, x, y, TARGET_RADIUS) for n, (x, y) in enumerate(TARGET_PLACES[:targets], 1)]
+        self.targets = [Target(n, x, y, TARGET_RADIUS) for n, (x, y) in enumerate(places[:targets], 1)]
         self._presses = {target.number: 0 for target in self.targets}
         for target in self.targets:
-            self.add_post(f"target {target.number}", target.x, target.y, target.radius)
+            self.physics.add_fixed(f"target {target.number}", Disc(*target[1:]))
 
     def add_bug(self, name: str, brick: Brick, fresh_batteries: bool = False, bumper: bool = False) -> Bug:
         """With `bumper`, the touch sensor also closes when the bug runs into something."""
@@ -46,10 +57,6 @@ class Arena(World):
 
     def add_hammer(self, name: str, brick: Brick) -> Hammer:
         return Hammer(self, name, brick, self._strike)
-
-    def send_home(self) -> None:
-        for robot in self.robots.values():
-            robot.place(robot.home)
 
     def is_lit(self, number: int) -> bool:
         return self.box is not None and self.box.is_on(number)

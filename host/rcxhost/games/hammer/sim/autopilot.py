@@ -6,7 +6,6 @@ from itertools import product
 
 from rcx.codes import Move
 from rcxhost.games.hammer.players import Life
-from rcxhost.games.hammer.sim.arena import HEIGHT, WIDTH
 from rcxhost.games.hammer.sim.bodies import REACH, Hammer
 from rcxhost.games.hammer.sim.rig import SimulatedRig
 from rcxhost.games.hammer.sim.steering import after, is_in_reach, lining_up, rank_moves
@@ -116,7 +115,7 @@ class Autopilot:
     def _aims(self, now: float) -> tuple[Disc, list[Disc]]:
         """Where to go, and all that is worth a blow."""
         rig, match = self._rig, self._rig.game.match
-        middle = Disc(WIDTH / 2, HEIGHT / 2, 0.0)
+        middle = Disc(self._rig.arena.floor.width / 2, self._rig.arena.floor.height / 2, 0.0)
         if not isinstance(self._body, Hammer):
             hammers = [self._disc(rig.arena.robots[hammer.name]) for hammer in match.hammers]
             return min(hammers, key=self._distance, default=middle), []
@@ -143,7 +142,11 @@ class Autopilot:
         if math.dist(anchor[:2], self._body.pose[:2]) > 0.15 or now - self._struck_at < SWING_SECONDS:
             self._anchor = (now, self._body.pose)
         elif now - since > STALL_SECONDS:
-            place = Disc(self._random.uniform(0.3, WIDTH - 0.3), self._random.uniform(0.3, HEIGHT - 0.3), 0.0)
+            place = Disc(
+                self._random.uniform(0.3, self._rig.arena.floor.width - 0.3),
+                self._random.uniform(0.3, self._rig.arena.floor.height - 0.3),
+                0.0,
+            )
             self._anchor, self._escape = (now, self._body.pose), (now + STALL_SECONDS / 2, place)
         return self._escape[1] if self._escape and now < self._escape[0] else None
 

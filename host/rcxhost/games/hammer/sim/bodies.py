@@ -7,13 +7,17 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from rcxhost.sim.brick.brick import Brick
-from rcxhost.sim.world.body import Body, Switch, motor_duty
-from rcxhost.sim.world.bundled import BUG
-from rcxhost.sim.world.plan import S1, S2, B, Chassis
+from rcxhost.sim.world.body import Body
+from rcxhost.sim.world.fitting import BUG
+from rcxhost.sim.world.physics import STEP
+from rcxhost.sim.world.plan import S1, S2, B, BumperMount, Chassis
 from rcxhost.sim.world.shapes import Pose
-from rcxhost.sim.world.world import STEP, World
+from rcxhost.sim.world.wheels import motor_duty
+from rcxhost.sim.world.world import World
 
-HAMMER = Chassis("hammer", radius=0.12, track=0.24, top_speed=0.35, mass=1.4, bumper=S2)
+HAMMER = Chassis("hammer", radius=0.12, track=0.24, top_speed=0.35, mass=1.4, sensors=(BumperMount(S2),))
+# Only a blow closes this one's touch sensor.
+SHIELDED_BUG = replace(BUG, sensors=(BUG.sensors[0], BumperMount(S2, arc=0.0), BUG.sensors[2]))
 REACH, HEAD_RADIUS = 0.22, 0.04
 DOWN_SECONDS, UP_SECONDS = 0.15, 0.25
 SWING_COUNTS = 5
@@ -36,15 +40,14 @@ class Target(NamedTuple):
 
 class Bug(Body):
     def __init__(self, world: World, name: str, brick: Brick, has_bumper: bool) -> None:
-        super().__init__(world, name, brick, BUG if has_bumper else replace(BUG, bumper=None))
-        self.shield = self.bumper or Switch(world, brick, S2)
-        self._floor = world.floor
+        super().__init__(world, name, brick, BUG if has_bumper else SHIELDED_BUG)
+        [self.shield] = self.switches
         self._depths: dict[str, float] = {}
         self._stuck_shield = False
 
     @property
     def on_black(self) -> tuple[bool, bool]:
-        left, right = (self._floor.depth_in_border(*eye.position) > 0 for eye in self.eyes)
+        left, right = (self.world.floor.depth_in_border(*eye.position) > 0 for eye in self.eyes)
         return left, right
 
     @property
@@ -71,26 +74,23 @@ class Bug(Body):
         super().place(pose)
         self._depths = {}
 
-    def snapshot(self) -> dict[str, Any]:
-        return super().snapshot() | {"shield": self.shield_closed}
-
     def settle(self, now: float) -> bool:
         is_busy = super().settle(now)
-        if self._floor.depth_in_border(self._pose.x, self._pose.y) < -2 * BUG.radius:
+        if self.world.floor.depth_in_border(self._pose.x, self._pose.y) < -2 * BUG.radius:
             self._depths.clear()
             return is_busy
         for side, eye in zip(("left", "right"), self.eyes, strict=True):
-            depth = self._floor.depth_in_border(*eye.position)
+            depth = self.world.floor.depth_in_border(*eye.position)
             before, self._depths[side] = self._depths.get(side, depth), depth
             if before <= 0 < depth:
-                self._world.announce(Deed.DARK, self.name, side, ago=STEP * depth / (depth - before))
+                self.world.announce(Deed.DARK, self.name, side, ago=STEP * depth / (depth - before))
         return is_busy
 
     def _close_shield(self, by: str) -> None:
         was_closed = self.shield.closed
         self.shield.hold()
         if not was_closed:
-            self._world.announce(Deed.SHIELD, self.name, by)
+            self.world.announce(Deed.SHIELD, self.name, by)
 
 
 class Hammer(Body):
@@ -122,7 +122,7 @@ class Hammer(Body):
 
     def settle(self, now: float) -> bool:
         is_busy = super().settle(now)
-        duty = motor_duty(self.brick, B)
+        duty = motor_duty(self.brick.motors[B])
         arm = max(0.0, min(1.0, self.arm + duty * STEP / (DOWN_SECONDS if duty > 0 else UP_SECONDS)))
         if arm == self.arm:
             return is_busy

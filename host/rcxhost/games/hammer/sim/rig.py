@@ -23,6 +23,7 @@ from rcxhost.live.rig import TICK
 from rcxhost.platforms import PLATFORMS
 from rcxhost.roster import Robot
 from rcxhost.sim.brick.happenings import Faulted, Started
+from rcxhost.sim.world import Plan
 
 STUN_MARGIN = 0.5  # A player may keep a bug still after its stun; it is not drawn dizzy for that.
 
@@ -42,8 +43,9 @@ class SimulatedRig(HammerRig):
         towers: int = 1,
         has_box: bool = True,
         trace: bool = False,
+        world: Plan | None = None,
     ) -> None:
-        self.table = table = SimulatedTable(roster, seed, towers)
+        self.table = table = SimulatedTable(roster, seed, towers, world)
         self.timeline = table.timeline
         self.arena = table.arena
         virtual_towers = [Tower(wire, self.timeline, name=wire.name, trace=trace) for wire in table.towers]

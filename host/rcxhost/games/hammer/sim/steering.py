@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 from rcx.codes import Move
-from rcxhost.games.hammer.sim.arena import HEIGHT, WIDTH
 from rcxhost.games.hammer.sim.bodies import HEAD_RADIUS, REACH
 from rcxhost.games.hammer.sim.meters import wheel_ways
 from rcxhost.sim.world import Body, Pose
@@ -39,7 +38,7 @@ def rank_moves(body: Body, pose: Pose, goal: Disc, standoff: float, obstacles: S
         x, y, heading = after(body, pose, move, FORESIGHT)
         bearing = math.remainder(math.atan2(goal.y - y, goal.x - x) - heading, math.tau)
         to_go = abs(math.hypot(goal.x - x, goal.y - y) - standoff)
-        gaps = [x, y, WIDTH - x, HEIGHT - y, *(math.hypot(o.x - x, o.y - y) - o.radius for o in near)]
+        gaps = [*_wall_gaps(body, x, y), *(math.hypot(o.x - x, o.y - y) - o.radius for o in near)]
         crowding = sum(max(0.0, chassis.radius + CLEARANCE - gap) for gap in gaps)
         return to_go / chassis.top_speed + TURN_WEIGHT * abs(bearing) / turn_speed + CRASH_COST * crowding
 
@@ -59,10 +58,15 @@ def lining_up(body: Body, pose: Pose, thing: Disc, held: Move) -> Move | None:
     tries += [(move, seconds) for seconds in (FORESIGHT, 0.4, 0.5, 0.6) for move in Move]
     for move, seconds in tries:
         x, y, _ = there = after(body, pose, move, seconds)
-        gaps = (x, y, WIDTH - x, HEIGHT - y, math.dist((x, y), thing[:2]) - thing.radius)
+        gaps = (*_wall_gaps(body, x, y), math.dist((x, y), thing[:2]) - thing.radius)
         if min(gaps) > body.chassis.radius + CLEARANCE / 3 and is_in_reach(there, thing):
             return move
     return None
+
+
+def _wall_gaps(body: Body, x: float, y: float) -> list[float]:
+    floor, walls = body.world.floor, body.world.plan.obstacles
+    return [x, y, floor.width - x, floor.height - y, *(-wall.shape.depth(x, y) for wall in walls)]
 
 
 def _detour(body: Body, pose: Pose, goal: Disc, obstacles: Sequence[Disc]) -> Disc | None:
@@ -81,6 +85,6 @@ def _detour(body: Body, pose: Pose, goal: Disc, obstacles: Sequence[Disc]) -> Di
         for side in (-1, 1) if off_course > 0 else (1, -1):
             way = Pose(pose.x, pose.y, bearing + side * width)
             x, y = way.offset(math.sqrt(max(distance**2 - berth**2, berth**2 / 4)))
-            if edge < x < WIDTH - edge and edge < y < HEIGHT - edge:
+            if min(_wall_gaps(body, x, y)) > edge:
                 return Disc(*way.offset(distance + berth), 0.0)
     return None

@@ -7,7 +7,7 @@ from functools import partial
 from rcxc.errors import UserError
 from rcxc.kodu import is_kodu
 from rcxhost.games.hammer.roster import HammerRoster, Role
-from rcxhost.games.hammer.sim.arena import HEIGHT, WIDTH, Arena
+from rcxhost.games.hammer.sim.arena import Arena
 from rcxhost.games.hammer.sim.bodies import Bug
 from rcxhost.platforms import PLATFORMS
 from rcxhost.roster import GUEST
@@ -16,27 +16,28 @@ from rcxhost.sim.box import VirtualBox
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.timeline import Timeline
 from rcxhost.sim.tower import VirtualTower
-from rcxhost.sim.world import Pose
-from rcxhost.sim.world.bundled import FIELD, KODU_FIELD
+from rcxhost.sim.world import Plan, Pose, bundled_world
+from rcxhost.sim.world.floor import Floor
 
 _OFF_WALL = 0.09
-PARKING = (
-    *(Pose(WIDTH * share, y, 0.0) for y in (_OFF_WALL, HEIGHT - _OFF_WALL) for share in (0.33, 0.67)),
-    *(Pose(x, HEIGHT * share, math.pi / 2) for x in (_OFF_WALL, WIDTH - _OFF_WALL) for share in (0.33, 0.67)),
-)
 TOWER_HEIGHT = 1.0
 LONGEST_UPTIME = 300.0  # Bricks are switched on one by one, so their clocks do not tick together.
 
 
 class SimulatedTable:
-    def __init__(self, roster: HammerRoster, seed: int = 0, towers: int = 1) -> None:
+    def __init__(
+        self, roster: HammerRoster, seed: int = 0, towers: int = 1, world: Plan | None = None
+    ) -> None:
         self.timeline = Timeline(seed)
         self.air = Air(self.timeline)
         self.box = VirtualBox(self.timeline)
-        plan = KODU_FIELD if any(is_kodu(robot.program) for robot in roster.robots) else FIELD
+        has_kodu = any(is_kodu(robot.program) for robot in roster.robots)
+        plan = world or bundled_world("kodu" if has_kodu else "field")
         self.arena = Arena(self.timeline, seed, self.box, roster.game.targets, plan)
         self.towers = [
-            VirtualTower(self.air, f"virtual tower {index + 1}", partial(_tower_place, index, towers))
+            VirtualTower(
+                self.air, f"virtual tower {index + 1}", partial(_tower_place, plan.floor, index, towers)
+            )
             for index in range(towers)
         ]
         self.bricks: dict[str, Brick] = {}
@@ -62,7 +63,12 @@ class SimulatedTable:
 
     def park(self, names: Sequence[str]) -> None:
         """Put robots by the walls, out of the way to any target."""
-        for name, place in zip(names, PARKING, strict=False):
+        width, height, shares = self.arena.floor.width, self.arena.floor.height, (0.33, 0.67)
+        places = [Pose(width * share, y, 0.0) for y in (_OFF_WALL, height - _OFF_WALL) for share in shares]
+        places += [
+            Pose(x, height * share, math.pi / 2) for x in (_OFF_WALL, width - _OFF_WALL) for share in shares
+        ]
+        for name, place in zip(names, places, strict=False):
             self.arena.robots[name].place(place)
 
     def start(self, name: str) -> None:
@@ -73,5 +79,5 @@ class SimulatedTable:
             brick.press_run()
 
 
-def _tower_place(index: int, count: int) -> tuple[float, float, float]:
-    return WIDTH * (index + 0.5) / count, HEIGHT / 2, TOWER_HEIGHT
+def _tower_place(floor: Floor, index: int, count: int) -> tuple[float, float, float]:
+    return floor.width * (index + 0.5) / count, floor.height / 2, TOWER_HEIGHT

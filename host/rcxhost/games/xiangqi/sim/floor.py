@@ -19,10 +19,9 @@ def pose_of(stance: Stance) -> Pose:
 
 class Lines:
     def depth(self, x: float, y: float) -> float:
-        if not (-OVERHANG < x < FLOOR.width + OVERHANG and -OVERHANG < y < FLOOR.height + OVERHANG):
-            return -math.inf
+        beyond = max(-x, -y, x - FLOOR.width, y - FLOOR.height)
         off_line = min(abs(math.remainder(x, SPACING)), abs(math.remainder(y, SPACING)))
-        return LINE_WIDTH / 2 - off_line
+        return min(LINE_WIDTH / 2 - off_line, OVERHANG - beyond)
 
 
 FLOOR = Floor((COLUMNS - 1) * SPACING, (ROWS - 1) * SPACING, marks=(Mark("grid", Lines()),))

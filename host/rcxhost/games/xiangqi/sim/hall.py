@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import replace
 from typing import Any
 
 import pymunk
@@ -19,11 +18,12 @@ from rcxhost.link.towers import Tower
 from rcxhost.roster import Roster
 from rcxhost.sim import Air, Brick, Timeline, VirtualTower
 from rcxhost.sim.world import Body, Chassis, Happening, Kind, Plan, World
-from rcxhost.sim.world.light import ROOM_LUX
-from rcxhost.sim.world.plan import S1, S2, S3, EyeMount
+from rcxhost.sim.world.light import ROOM_LUX, Lighting
+from rcxhost.sim.world.plan import S1, S2, S3, BumperMount, EyeMount
+from rcxhost.sim.world.shapes import Disc
 
-_EYES = (EyeMount("eye 0", S1, 0.055, 0.028), EyeMount("eye 2", S3, 0.055, -0.028))
-PIECE = Chassis("piece", radius=0.085, track=0.14, top_speed=0.16, mass=0.8, eyes=_EYES, bumper=S2)
+_SENSORS = (EyeMount("eye 0", S1, 0.055, 0.028), BumperMount(S2), EyeMount("eye 2", S3, 0.055, -0.028))
+PIECE = Chassis("piece", radius=0.085, track=0.14, top_speed=0.16, mass=0.8, sensors=_SENSORS)
 TOWER_POSITION = (FLOOR.width / 2, FLOOR.height / 2, 2.0)
 OBSTACLE = "obstacle"
 OBSTACLE_RADIUS = 0.05
@@ -58,7 +58,7 @@ class Hall:
         self.tower = Tower(self.wire, self.timeline, name="the virtual tower", trace=trace)
         self.bodies: dict[int, Body] = {}
         self.collisions = 0  # Times that two robots have touched.
-        self.world = World(self.timeline, Plan(replace(FLOOR, lux=lux), has_walls=False), seed)
+        self.world = World(self.timeline, Plan(FLOOR, lighting=Lighting.of_room(lux), has_fence=False), seed)
         self.world.observers.append(self._count_collision)
         self._obstacles: dict[int, pymunk.Shape] = {}
         self._hand = self.world.random("hand")
@@ -91,11 +91,11 @@ class Hall:
         obstacles = dict(self._obstacles)
         x, y, _ = pose_of(Stance(crossing, Heading.NORTH))
         if crossing in obstacles:
-            self.world.space.remove(obstacles.pop(crossing))
+            self.world.physics.space.remove(obstacles.pop(crossing))
         elif self._robots_near(crossing, OBSTACLE_RADIUS + 2 * HAND_METRES):
             raise UserError(f"a robot stands on {crossing_name(crossing)}")
         else:
-            obstacles[crossing] = self.world.add_post(OBSTACLE, x, y, OBSTACLE_RADIUS)
+            [obstacles[crossing]] = self.world.physics.add_fixed(OBSTACLE, Disc(x, y, OBSTACLE_RADIUS))
         self._obstacles = obstacles  # Replaced, since another thread may be reading it.
 
     def set_speed(self, speed: float | None) -> None:

@@ -1,4 +1,4 @@
-// One program in the arena: its body, its brick, and what it prints.
+// One program in a world: its body, its brick, and what it prints.
 
 import { robotColours } from "/shared/arena/paint.js";
 import { ArenaView } from "/shared/arena/view.js";
@@ -7,8 +7,7 @@ import { byId, choice, element, refill, setText } from "/shared/dom.js";
 import { muteWith, note, tune } from "/shared/sound.js";
 
 const FLOORS = { game: "Game floor", kodu: "Kodu floor" };
-const SENSORS = ["S1 raw", "S2 touch", "S3 raw"];
-const MOTORS = ["A left", "B mouth", "C right"];
+const SIDES = [" left", " right"];
 // Like the six sounds in the brick's ROM.
 const SYSTEM_SOUNDS = [[1000], [880, 0, 880], [1047, 784, 523, 392], [392, 523, 784, 1047], [110, 110, 110], [523, 784, 1047]];
 
@@ -28,19 +27,31 @@ const send = connect({
     before = undefined;
   },
   snapshot(state) {
-    if (state.run !== before?.run) arena.setUp(state.layout, robotColours(state.arena.robots));
+    if (state.layout) setUp(state);
     else showNews(state);
     // The arena is drawn on real time, whatever the simulator's speed.
     arena.show({ ...state.arena, time: performance.now() / 1000 });
     showBrick(state);
     showOutput(state);
     refill(byId("speeds"), state.speed, (speed) => choice(speeds, String(speed), (to) => send({ type: "speed", speed: Number(to) })));
-    refill(byId("floors"), state.floor, (floor) => choice(FLOORS, floor, (to) => send({ type: "floor", floor: to })));
     before = state;
   },
 });
 
-function showNews({ sounds, speed, printed, print_count, arena: scene }) {
+function setUp({ layout, arena: scene, floor, floors, touch_ports: ports }) {
+  arena.setUp(layout, robotColours(scene.robots));
+  arena.tags = new Map(scene.robots.length > 1 ? scene.robots.map(({ name }) => [name, name]) : []);
+  byId("floors").hidden = floors.length < 2;
+  refill(byId("floors"), floor, () => choice(FLOORS, floor, (to) => send({ type: "floor", floor: to })));
+  const button = (port) => {
+    const tap = element("button", {}, `Tap S${port + 1}`);
+    tap.onclick = () => send({ type: "tap", port });
+    return tap;
+  };
+  refill(byId("tap"), ports, () => ports.map(button));
+}
+
+function showNews({ robot, sounds, speed, printed, print_count, arena: scene }) {
   for (const { serial, time, hertz, seconds, number } of sounds) {
     if (serial <= (before.sounds.at(-1)?.serial ?? 0)) continue;
     const pace = speed || 1;
@@ -49,15 +60,16 @@ function showNews({ sounds, speed, printed, print_count, arena: scene }) {
   }
   if (print_count > before.print_count && performance.now() - spokeAt > SPEECH_MS) {
     spokeAt = performance.now();
-    arena.pop(String(printed.at(-1)), { robot: scene.robots[0].name }, "#4cc3ff");
+    arena.pop(String(printed.at(-1)), { robot }, "#4cc3ff");
   }
 }
 
-function showBrick({ sensors, motors, display }) {
+function showBrick({ sensors, sensor_kinds: kinds, motors, wheel_motors: wheels, display }) {
   const port = (name, value) => element("p", {}, element("small", {}, name), element("b", {}, value));
   const reading = (value) => (typeof value === "boolean" ? (value ? "pressed" : "open") : value);
-  refill(byId("sensors"), sensors, () => sensors.map((value, place) => port(SENSORS[place], reading(value))));
-  refill(byId("motors"), motors, () => motors.map((percent, place) => port(MOTORS[place], `${percent}%`)));
+  refill(byId("sensors"), [sensors, kinds], () => sensors.map((value, place) => port(`S${place + 1} ${kinds[place]}`, reading(value))));
+  const motor = (place) => "ABC"[place] + (SIDES[wheels.indexOf(place)] ?? "");
+  refill(byId("motors"), [motors, wheels], () => motors.map((percent, place) => port(motor(place), `${percent}%`)));
   setText(byId("lcd"), display ?? "");
 }
 
@@ -75,5 +87,5 @@ function showOutput({ build, fault, is_running, target, arena: scene, printed, p
 }
 
 muteWith(byId("mute"));
-for (const type of ["restart", "tap"]) byId(type).onclick = () => send({ type });
+byId("restart").onclick = () => send({ type: "restart" });
 byId("arena").onclick = (event) => send({ type: "carry", ...arena.placeOf(event) });

@@ -11,16 +11,17 @@ from pathlib import Path
 import pytest
 
 from rcxhost.dacta import ControlBox
-from rcxhost.games.hammer.sim.arena import WIDTH, Arena
+from rcxhost.games.hammer.sim.arena import Arena
 from rcxhost.games.hammer.sim.bodies import Deed
 from rcxhost.sim import Timeline
 from rcxhost.sim.box import VirtualBox
-from rcxhost.sim.world import Kind, Plan, Pose
-from rcxhost.sim.world.bundled import FIELD, KODU_FIELD, KODU_PATCHES
+from rcxhost.sim.world import Kind, Pose, bundled_world
+from rcxhost.sim.world.light import Lighting
 from tests.rcxhost.sim.world.remote import Remote
 
 LIGHT, ROTATION = 3, 4
-BORDER = FIELD.floor.border
+FIELD, KODU = bundled_world("field"), bundled_world("kodu")
+WIDTH, BORDER = FIELD.floor.width, FIELD.floor.border
 
 
 class Field:
@@ -125,7 +126,7 @@ def test_a_bug_with_fresh_batteries_pushes_another_about():
 
 @pytest.mark.parametrize(("lux", "white", "black"), [(0, 699, 795), (250, 686, 760), (4000, 671, 721)])
 def test_light_readings_are_noisy_and_follow_the_room(lux, white, black):
-    field = Field(plan=Plan(replace(FIELD.floor, lux=lux)))
+    field = Field(plan=replace(FIELD, lighting=Lighting.of_room(lux)))
     bug, remote = field.add("bug")
     remote.set_type(1, LIGHT)
     for sensor_x, expected in ((0.4, white), (BORDER, (white + black) / 2), (BORDER - 0.01, black)):
@@ -136,12 +137,12 @@ def test_light_readings_are_noisy_and_follow_the_room(lux, white, black):
 
 
 def test_kodus_patches_can_be_told_apart():
-    field = Field(plan=KODU_FIELD)
+    field = Field(plan=KODU)
     bug, remote = field.add("bug")
     remote.set_type(3, LIGHT)
-    for patch in KODU_PATCHES:
+    for patch, raw in zip(KODU.floor.marks, (705, 723, 741), strict=True):
         bug.place(Pose(patch.area.x, patch.area.y, 0))
-        assert all(abs(remote.raw(3) - patch.raw) < 7 for _ in range(20))
+        assert all(abs(remote.raw(3) - raw) < 7 for _ in range(20))
 
 
 def test_the_moment_of_crossing_onto_black_is_exact():

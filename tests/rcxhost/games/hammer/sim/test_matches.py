@@ -5,8 +5,7 @@ from itertools import pairwise
 import pytest
 
 from rcxhost.live.commands import Press
-from rcxhost.sim.world import Pose
-from rcxhost.sim.world.bundled import FIELD
+from rcxhost.sim.world import Pose, bundled_world
 from tests.rcxhost.games.hammer.sim.rigs import Game, roster_on
 
 
@@ -102,7 +101,9 @@ def test_a_bug_that_is_pushed_deep_onto_the_black_gets_off_it(place):
     bug = game.bodies["bug1"]
     for heading in range(6):
         bug.place(Pose(*place, heading))
-        assert game.wait_until(lambda: bug.pose.y > FIELD.floor.border and not any(bug.on_black), 25)
+        assert game.wait_until(
+            lambda: bug.pose.y > bundled_world("field").floor.border and not any(bug.on_black), 25
+        )
     assert game.meters.longest_stuck < 10
 
 

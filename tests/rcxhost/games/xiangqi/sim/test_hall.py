@@ -15,6 +15,7 @@ from rcxhost.games.xiangqi.sim.hall import OBSTACLE
 from rcxhost.link.towers import Tower
 from rcxhost.sim import VirtualTower
 from rcxhost.sim.brick.happenings import Tone
+from rcxhost.sim.world.shapes import Disc
 from tests.rcxhost.games.xiangqi.sim.floor_game import AT, FloorGame
 
 CHARIOT = "3k5/9/9/9/9/9/9/9/9/4K3R w"
@@ -93,7 +94,7 @@ def test_an_unknown_obstacle_is_reported_and_driven_round(target):
 def test_an_obstacle_just_beyond_the_goal_does_not_pass_for_arrival():
     game = FloorGame(Target.DIRECT, CHARIOT)
     x, y = spot("i1")
-    game.hall.world.add_post(OBSTACLE, x, y + 0.1, 0.05)
+    game.hall.world.physics.add_fixed(OBSTACLE, Disc(x, y + 0.1, 0.05))
     game.start("i0i1")
     game.run_until(lambda: game.conductor.barriers)
     assert game.conductor.barriers == {(AT["i0"], AT["i1"])}

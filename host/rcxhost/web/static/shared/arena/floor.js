@@ -1,13 +1,44 @@
-// The field: its wall of bricks, its floor and patches, and the targets.
+// What stands still in a world: its fence of bricks, its floor and obstacles, and the targets.
 
 import { box, disc, finish, label, line, OUTLINE, star, targetColour, TAU } from "./paint.js";
+import { drawShape } from "./things.js";
 
 export const WALL = 0.06;
 const BRICK_COLOURS = ["#e8394a", "#ffc61a", "#2b8df0", "#33b860"];
 const STUD_PITCH = 0.05;
+const BLACK = "#2c2a45";
+const BRIGHT_LUX = 200; // A dimmer room is drawn in shade,
+const DARKEST = 0.85; // and an unlit one with so much of it.
 
-export function drawFloor(pen, { width, height, border, patches }) {
-  box(pen, width / 2, height / 2, width, height, 0, "#2c2a45");
+/** `picture` is the layout's own, once it has been decoded. */
+export function drawFloor(pen, layout, picture) {
+  const { width, height, border, ground, patches, obstacles, fence, lux } = layout;
+  const isBaseplate = border > 0 && ground === "#ffffff" && !layout.picture;
+  if (isBaseplate) {
+    drawBaseplate(pen, layout);
+  } else {
+    box(pen, width / 2, height / 2, width, height, 0, ground);
+    if (picture) pen.drawImage(picture, 0, 0, width, height);
+    pen.beginPath();
+    pen.rect(0, 0, width, height);
+    pen.rect(width - border, border, 2 * border - width, height - 2 * border); // Backwards, so it is a hole.
+    if (border) finish(pen, BLACK);
+  }
+  pen.save();
+  pen.beginPath();
+  pen.rect(0, 0, width, height);
+  pen.clip();
+  pen.translate(0, height);
+  for (const patch of patches) drawPatch(pen, patch.colour === "#000000" ? { ...patch, colour: BLACK } : patch);
+  for (const obstacle of obstacles) drawShape(pen, obstacle, OUTLINE);
+  pen.globalAlpha = DARKEST * Math.max(0, 1 - Math.log1p(lux) / Math.log1p(BRIGHT_LUX));
+  box(pen, width / 2, -height / 2, width, height, 0, OUTLINE);
+  pen.restore();
+  if (fence) drawWall(pen, width, height);
+}
+
+function drawBaseplate(pen, { width, height, border }) {
+  box(pen, width / 2, height / 2, width, height, 0, BLACK);
   box(pen, width / 2, height / 2, width - 2 * border, height - 2 * border, 0.012, "#fff8e8");
   for (let x = STUD_PITCH; x < width; x += 2 * STUD_PITCH) {
     for (let y = STUD_PITCH; y < height; y += 2 * STUD_PITCH) {
@@ -16,15 +47,16 @@ export function drawFloor(pen, { width, height, border, patches }) {
       disc(pen, x, y, 0.021, isBlack ? "#33314f" : "#fffdf5");
     }
   }
-  for (const patch of patches) {
-    pen.save();
-    pen.translate(patch.x, height - patch.y);
-    disc(pen, 0, 0, patch.radius, patch.colour);
-    pen.scale(patch.radius, patch.radius);
-    PICTURES[patch.name]?.(pen);
-    pen.restore();
-  }
-  drawWall(pen, width, height);
+}
+
+function drawPatch(pen, patch) {
+  drawShape(pen, patch);
+  if (!patch.radius || !Object.hasOwn(PICTURES, patch.name)) return;
+  pen.save();
+  pen.translate(patch.x, -patch.y);
+  pen.scale(patch.radius, patch.radius);
+  PICTURES[patch.name](pen);
+  pen.restore();
 }
 
 // Each is drawn on a patch of radius 1.

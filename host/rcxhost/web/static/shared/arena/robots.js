@@ -19,7 +19,7 @@ export function drawRobot(pen, robot, mood) {
   pen.rotate(robot.heading + (robot.stunned ? 0.12 * Math.sin(mood.clock * 14) : 0));
   pen.scale(scale, scale);
   const eyes = !robot.running ? "shut" : robot.stunned || mood.isOut ? "dizzy" : "open";
-  (isHammer ? drawHammer : drawBug)(pen, robot, { ...mood, eyes, colour: robot.running ? mood.colour : "#a5a3b8" });
+  ({ hammer: drawHammer, rover: drawRover }[robot.kind] ?? drawBug)(pen, robot, { ...mood, eyes, colour: robot.running ? mood.colour : "#a5a3b8" });
   pen.restore();
   if (eyes === "dizzy") drawStars(pen, robot.radius, mood.clock);
   if (eyes === "shut") label(pen, "z Z", robot.radius, -robot.radius - 0.01 * Math.sin(mood.clock * 2), 0.06, "#fff");
@@ -51,6 +51,35 @@ function drawBug(pen, { wheels, shield, mouth }, mood) {
   pen.arc(-0.014, 0, 0.06, 3.5, 4.3);
   finish(pen, null, "#ffffff90", 0.007);
   drawEyes(pen, 0.052, 0.026, 0.026, wheels, mood);
+}
+
+/** A body that was made to fit a program. Its wheels and sensors are drawn where they are. */
+function drawRover(pen, { radius, track, wheels, eyes, bumpers }, mood) {
+  const rim = DRAWN_BUG_RADIUS;
+  const scale = rim / radius;
+  disc(pen, 0, 0, rim - 0.004, "#8f8bb0", OUTLINE, 0.004);
+  [-1, 1].forEach((side, wheel) => {
+    const y = side * Math.min((track * scale) / 2, rim - 0.012);
+    box(pen, 0, y, 0.08, 0.024, 0.008, "#37335e", OUTLINE, 0.004);
+    const rolled = (((mood.clock * wheels[wheel] * 0.7) % 1) + 1) % 1;
+    for (let rib = 0; rib < 4; rib++) box(pen, -0.034 + (rib + rolled) * 0.017, y, 0.005, 0.018, 0.002, "#8f8bb0");
+  });
+  box(pen, -0.01, 0, 0.115, 0.09, 0.016, mood.colour, OUTLINE, 0.005);
+  for (const y of [-0.022, 0.022]) {
+    for (const x of [-0.048, -0.022]) disc(pen, x, y, 0.008, "#ffffff66", "#00000040", 0.002);
+  }
+  drawEyes(pen, 0.02, 0.022, 0.019, wheels, mood);
+  for (const [facing, arc, isPressed] of bumpers) {
+    pen.beginPath();
+    pen.arc(0, 0, rim - 0.003, -facing - arc / 2, -facing + arc / 2);
+    finish(pen, null, isPressed ? "#ff3b52" : OUTLINE, isPressed ? 0.018 : 0.011);
+  }
+  for (const [ahead, left, facing] of eyes) {
+    const [x, y] = [ahead * scale, -left * scale];
+    if (facing !== null) line(pen, [[x, y], [x + 0.09 * Math.cos(facing), y - 0.09 * Math.sin(facing)]], "#ff546888", 0.008);
+    box(pen, x, y, 0.022, 0.022, 0.004, "#2b8df0", OUTLINE, 0.003);
+    disc(pen, x, y, 0.005, "#ff3b52");
+  }
 }
 
 function drawHammer(pen, { wheels, bumping, arm, reach, head_radius: head }, mood) {

@@ -4,6 +4,7 @@ import { drawFloor, drawTarget, WALL } from "./floor.js";
 import { Motion } from "./motion.js";
 import { disc, label, OUTLINE, star, TAU } from "./paint.js";
 import { drawRobot } from "./robots.js";
+import { drawGlow, drawThing } from "./things.js";
 
 const POP_SECONDS = 1.3;
 const THUD_SECONDS = 0.35;
@@ -21,6 +22,7 @@ export class ArenaView {
   #canvas;
   #layout;
   #colours;
+  #picture;
   #floor = document.createElement("canvas");
   #motion = new Motion();
   #effects = [];
@@ -41,6 +43,16 @@ export class ArenaView {
     this.#layout = layout;
     this.#colours = colours;
     this.#motion = new Motion();
+    this.#picture = undefined;
+    this.#fit();
+    if (layout.picture) this.#decodePicture(layout);
+  }
+
+  async #decodePicture(layout) {
+    const bytes = Uint8Array.from(atob(layout.picture), (character) => character.charCodeAt(0));
+    const picture = await createImageBitmap(new Blob([bytes]));
+    if (layout !== this.#layout) return;
+    this.#picture = picture;
     this.#fit();
   }
 
@@ -49,7 +61,7 @@ export class ArenaView {
     scene.robots.forEach((robot, place) => {
       if (robot.arm >= STRUCK && before?.robots[place].arm < STRUCK) this.#strike(robot);
     });
-    const look = (of) => JSON.stringify([of?.robots, of?.targets]);
+    const look = (of) => JSON.stringify([of?.robots, of?.things, of?.targets]);
     this.#isStale ||= this.#effects.length > 0 || look(scene) !== look(before);
     this.#motion.add(scene, seconds());
   }
@@ -67,6 +79,13 @@ export class ArenaView {
     const { left, bottom, width } = this.#canvas.getBoundingClientRect();
     const scale = width / (this.#layout.width + 2 * WALL);
     return { x: (clientX - left) / scale - WALL, y: (bottom - clientY) / scale - WALL };
+  }
+
+  /** The robot, thing or lamp at a place, with its `name`, `x`, `y` and `heading`. */
+  moverAt({ x, y }) {
+    const { robots = [], things = [] } = this.#motion.newest ?? {};
+    const movers = [...robots, ...things.map((thing, place) => ({ ...this.#layout.things[place], ...thing }))];
+    return movers.find((mover) => Math.hypot(mover.x - x, mover.y - y) <= mover.radius);
   }
 
   #strike({ x, y, heading, reach }) {
@@ -88,7 +107,7 @@ export class ArenaView {
       canvas.width = Math.max(1, width * scale * Math.min(devicePixelRatio, 2));
       canvas.height = Math.max(1, (canvas.width * height) / width);
     }
-    drawFloor(this.#inMetres(this.#floor), this.#layout);
+    drawFloor(this.#inMetres(this.#floor), this.#layout, this.#picture);
     this.#isStale = true;
   }
 
@@ -110,9 +129,11 @@ export class ArenaView {
     pen.drawImage(this.#floor, 0, 0);
     this.#inMetres(this.#canvas);
     this.#layout.targets?.forEach((target, place) => drawTarget(pen, flip(target), scene.targets[place], clock));
+    this.#layout.things.forEach((thing, place) => drawThing(pen, thing, flip(scene.things[place])));
 
     const robots = (calm.matches ? scene.robots : this.#motion.robotsAt(now)).map(flip);
     robots.sort((a, b) => (a.kind === "hammer") - (b.kind === "hammer"));
+    for (const robot of robots) if (robot.brightness) drawGlow(pen, robot, robot.brightness);
     robots.forEach((robot, place) => {
       const mood = { colour: this.#colours.get(robot.name), clock: clock + place * 1.3, isOut: this.out.has(robot.name) };
       drawRobot(pen, robot, mood);
