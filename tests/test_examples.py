@@ -10,7 +10,9 @@ from rcxc.build import Request, build_all
 from rcxhost.testing import Robot
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-PROGRAMS = sorted(path for path in EXAMPLES.glob("*.py") if path.stem not in ("orders", "test_bumper"))
+PROGRAMS = sorted(
+    path for path in EXAMPLES.glob("*.py") if path.stem not in ("orders", "test_bumper", "test_lap")
+)
 
 
 @pytest.fixture(scope="module")

@@ -9,11 +9,12 @@
 Times are seconds. `at` is a time on the robot's clock, `now`; without it, a change comes at once.
 """
 
+import math
 from collections.abc import Callable
 from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from rcx import Port
 from rcxc.artifact import Artifact
@@ -24,9 +25,14 @@ from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.link.packets import frame
 from rcxhost.programs import check_firmware, open_firmware, open_runnable
 from rcxhost.sim import Air, Brick, MotorState, Timeline, VirtualTower
-from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW, Sensor
+from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW
 from rcxhost.sim.brick.happenings import Happening, Printed, Sent, Sound, Tone, Wrote
 from rcxhost.sim.launch import launch
+
+if TYPE_CHECKING:
+    from rcxhost.sim.outing import Outing
+    from rcxhost.sim.world import Body
+    from rcxhost.sim.world.shapes import Place
 
 __all__ = ["MotorState", "Robot", "Tone"]
 
@@ -45,6 +51,8 @@ class Robot:
 
     With `firmware`, a file such as firm0332.lgo, the emulated processor executes that firmware in place of
     a fast model. It also executes a `.srec` image. Either way the clock counts from the program's start.
+
+    With `world`, a world file or a bundled world's name, the robot has a body there, which moves and senses.
     """
 
     def __init__(
@@ -55,6 +63,7 @@ class Robot:
         *,
         near: "Robot | None" = None,
         firmware: str | PathLike[str] | None = None,
+        world: str | PathLike[str] | None = None,
     ) -> None:
         image = None if firmware is None else open_firmware(Path(firmware))
         runnable: Artifact | FirmwareImage
@@ -72,6 +81,10 @@ class Robot:
         self.happenings: list[Happening] = []
         # Bricks are never switched on in the same instant, which is what makes their random numbers differ.
         self.brick = Brick(self._air, runnable.name, uptime=1.237 * len(self._robots))
+        self._outing: Outing | None = None
+        self._own_body: Body | None = None
+        if world is not None:
+            self._enter(world, runnable)
         self._robots.append(self)
         self.brick.watch(self.happenings.append)
         launch(self.brick, runnable, image)
@@ -82,7 +95,7 @@ class Robot:
         """Hold a port at a raw value, 0-1023. An empty port reads 1023, and more light gives less."""
         if not 0 <= raw <= HIGHEST_RAW:
             raise ValueError(f"a raw value is 0-{HIGHEST_RAW}, not {raw}")
-        self._at(at, partial(self._sensor(port).set, raw))
+        self._at(at, partial(self._hold, _sensor_number(port), raw))
 
     def press(self, port: Port, *, at: float | None = None, seconds: float | None = None) -> None:
         """Press a touch sensor, for so many `seconds` or until `release`."""
@@ -91,11 +104,12 @@ class Robot:
             self.release(port, at=(self.now if at is None else at) + seconds)
 
     def release(self, port: Port, *, at: float | None = None) -> None:
-        self.set_sensor(port, HIGHEST_RAW, at=at)
+        """Let go of a port. In a world, it reads what the body senses again."""
+        self._at(at, partial(self._hold, _sensor_number(port), None))
 
     def set_rotation(self, port: Port, steps: int, *, at: float | None = None) -> None:
         """Turn a rotation sensor's axle to a position, in sixteenths of a turn from where it began."""
-        self._at(at, partial(self._sensor(port).set_rotation, steps))
+        self._at(at, partial(self.brick.sensors[_sensor_number(port)].set_rotation, steps))
 
     def set_battery(self, millivolts: int, *, at: float | None = None) -> None:
         self._at(at, partial(self.brick.battery.set, millivolts))
@@ -107,6 +121,12 @@ class Robot:
     def send_packet(self, body: bytes, *, at: float | None = None) -> None:
         """Send any packet from a tower: an opcode and its operands, without the framing."""
         self._at(at, partial(self._tower.write, frame(body)))
+
+    def place(self, x: float, y: float, degrees: float | None = None, *, name: str | None = None) -> None:
+        """Carry the robot to a place in its world, or else the other robot, thing or lamp of that name."""
+        world = self._body.world
+        heading = None if degrees is None else math.radians(degrees)
+        world.carry(self._body if name is None else world.find(name), x, y, heading)
 
     # The clock.
 
@@ -124,6 +144,8 @@ class Robot:
             for robot in self._robots:
                 if robot.brick.fault is not None:
                     raise robot.brick.fault
+                if robot._outing and (fault := robot._outing.fault):
+                    raise fault
             return bool(condition())
 
         return self._timeline.run_until(self.now + timeout, is_over) or is_over()
@@ -141,6 +163,20 @@ class Robot:
     @property
     def is_running(self) -> bool:
         return self.brick.is_running
+
+    @property
+    def pose(self) -> "Place":
+        """`x` and `y` in metres, and `heading` in degrees, which goes on counting past a full turn."""
+        return self.pose_of(self._body.name)
+
+    def pose_of(self, name: str) -> "Place":
+        """Where another robot, a thing or a lamp of its world is."""
+        return self._body.world.find(name).pose.in_degrees()
+
+    @property
+    def path(self) -> list[list[float]]:
+        """`[seconds, x, y, degrees]` for every tenth of a second so far."""
+        return self._body.path
 
     def motor(self, port: Port) -> MotorState:
         if port not in MOTOR_PORTS:
@@ -188,10 +224,32 @@ class Robot:
     def _all(self, kind: type[_Kind]) -> list[_Kind]:
         return [happening for happening in self.happenings if isinstance(happening, kind)]
 
-    def _sensor(self, port: Port) -> Sensor:
-        if port not in SENSOR_PORTS:
-            raise ValueError(f"{port} is not a sensor's port: use Port.S1, Port.S2 or Port.S3")
-        return self.brick.sensors[SENSOR_PORTS.index(port)]
+    @property
+    def _body(self) -> "Body":
+        if self._own_body is None:
+            raise ValueError('this robot has no body: give it a world, as in Robot(program, world="field")')
+        return self._own_body
+
+    def _enter(self, world: str | PathLike[str], program: Artifact | FirmwareImage) -> None:
+        from rcxhost.sim.outing import Outing  # Physics is slow to import.
+        from rcxhost.sim.world import open_world
+
+        plan = open_world(world)
+        self._outing = next((robot._outing for robot in self._robots if robot._outing), None)
+        if self._outing is None:
+            self._outing = Outing(self._air, plan, self.brick, program)
+            self._own_body = self._outing.body
+        elif plan.files[0].samefile(self._outing.world.plan.files[0]):
+            self._own_body = self._outing.add(self.brick, program)
+        else:
+            raise ValueError(f"robots that are near each other share one world, and {world} is another")
+        self._own_body.record_path()
+
+    def _hold(self, port: int, raw: int | None) -> None:
+        if self._own_body:
+            self._own_body.ports[port].hold(raw)
+        else:
+            self.brick.sensors[port].set(HIGHEST_RAW if raw is None else raw)
 
     def _at(self, moment: float | None, change: Callable[[], object]) -> None:
         if moment is None:
@@ -200,6 +258,12 @@ class Robot:
             raise ValueError(f"{moment:g} s has already passed: the clock reads {self.now:g} s")
         else:
             self._timeline.call_at(moment, change)
+
+
+def _sensor_number(port: Port) -> int:
+    if port not in SENSOR_PORTS:
+        raise ValueError(f"{port} is not a sensor's port: use Port.S1, Port.S2 or Port.S3")
+    return SENSOR_PORTS.index(port)
 
 
 def _folder_state(path: Path) -> object:
