@@ -10,7 +10,20 @@ import click
 
 from rcxc.errors import UserError
 
-VERBS = ("new", "check", "build", "run", "flash", "firmware", "doctor", "datalog", "brick", "dacta", "play")
+VERBS = (
+    "new",
+    "check",
+    "build",
+    "run",
+    "floor",
+    "flash",
+    "firmware",
+    "doctor",
+    "datalog",
+    "brick",
+    "dacta",
+    "play",
+)
 
 
 class Verbs(click.Group):
