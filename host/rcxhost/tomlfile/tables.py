@@ -30,7 +30,7 @@ Flag = Annotated[bool, Field(strict=True)]
 class SettingError(ValueError):
     """A fault that only shows between settings. `keys` lead to the one to change."""
 
-    def __init__(self, keys: tuple[str, ...], message: str, hint: str = "") -> None:
+    def __init__(self, keys: tuple[str | int, ...], message: str, hint: str = "") -> None:
         super().__init__(message)
         self.keys = keys
         self.hint = hint

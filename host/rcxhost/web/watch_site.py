@@ -3,7 +3,7 @@
 import asyncio
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Protocol
+from typing import Any, Protocol
 from weakref import WeakKeyDictionary
 
 from rcxc.errors import UserError
@@ -48,7 +48,7 @@ class WatchSite(Site):
         return {"file": self._file.name, "speeds": SPEEDS}
 
     def snapshot(self, client: Client) -> Message:
-        state = self._world.snapshot() | {"build": self._sources.view}
+        state: dict[str, Any] = self._world.snapshot() | {"build": self._sources.view}
         # A layout may hold a picture, so only a run's first snapshot has it.
         if self._runs_shown.get(client) == state["run"]:
             del state["layout"]

@@ -15,8 +15,8 @@ from rcxc.frontend.state.shapes import hole_for, join_kinds
 from rcxc.frontend.state.undoable import CallKey
 from rcxc.frontend.state.values import Class, Columns, Hole, Kind, Number, Scalar, TaskValue, Value
 from rcxc.ir import nodes as ir
-from rcxc.output import Format
 from rcxc.ir.primitives import Device
+from rcxc.output import Format
 
 
 @dataclass(eq=False)

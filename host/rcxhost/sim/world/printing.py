@@ -111,5 +111,7 @@ def _framed(tile: Image.Image, size: tuple[int, int], label: str) -> Image.Image
     start, y = MARGIN + 8 * MM, size[1] - MARGIN + 4 * MM
     pen.text((start, MARGIN - 2 * MM), label, "black", font, "ls")
     pen.line((start, y, start + RULER * MM - 1, y), "black", 3)
-    pen.text((start + (RULER + 2) * MM, y), f"This bar must be {RULER} mm: print at 100%.", "black", font, "lm")
+    pen.text(
+        (start + (RULER + 2) * MM, y), f"This bar must be {RULER} mm: print at 100%.", "black", font, "lm"
+    )
     return sheet

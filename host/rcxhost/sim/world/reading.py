@@ -14,7 +14,15 @@ from rcxhost.sim.world.floor import Floor, Mark, Paint
 from rcxhost.sim.world.light import Lighting
 from rcxhost.sim.world.picture import Picture
 from rcxhost.sim.world.plan import (
-    BodyPlan, BumperMount, EncoderMount, EyeMount, Mount, Obstacle, Plan, RobotPlan, ThingPlan,
+    BodyPlan,
+    BumperMount,
+    EncoderMount,
+    EyeMount,
+    Mount,
+    Obstacle,
+    Plan,
+    RobotPlan,
+    ThingPlan,
 )
 from rcxhost.sim.world.shapes import Disc, Line, Polygon, Pose, circle, curve_through, rectangle, segments_of
 from rcxhost.tomlfile.reading import Keys, TomlFile
@@ -38,7 +46,9 @@ def open_world(world: str | PathLike[str]) -> Plan:
     if (name := path.name.lower()) in names:
         return bundled_world(name)
     hint = did_you_mean(name, [*names, *(each.name for each in Path().glob("*.toml"))])
-    raise UserError(f"there is no world '{world}'", hint or f"name a .toml file, or one of {', '.join(names)}")
+    raise UserError(
+        f"there is no world '{world}'", hint or f"name a .toml file, or one of {', '.join(names)}"
+    )
 
 
 @cache
@@ -58,9 +68,14 @@ class _Reader:
         self._names: set[str] = set()
         self._segments = 0
         light = world.light
-        self._measured = Lighting(light.lux, light.white, light.black) if light.white and light.black else None
+        self._measured = (
+            Lighting(light.lux, light.white, light.black) if light.white and light.black else None
+        )
         self._obstacles = (
-            *(Obstacle(w.name or "wall", self._line(w, ("wall", n)), w.colour) for n, w in enumerate(world.wall)),
+            *(
+                Obstacle(w.name or "wall", self._line(w, ("wall", n)), w.colour)
+                for n, w in enumerate(world.wall)
+            ),
             *(Obstacle(o.name or "obstacle", _shape(o, _centre(o)), o.colour) for o in world.obstacle),
         )
 
@@ -86,7 +101,9 @@ class _Reader:
             area = Polygon(tuple(patch.corners)) if patch.corners else _shape(patch, _centre(patch))
             marks.append(Mark(patch.name, area, self._paint(patch.colour, patch.raw)))
         for number, line in enumerate(world.line):
-            marks.append(Mark(line.name, self._line(line, ("line", number)), self._paint(line.colour, line.raw)))
+            marks.append(
+                Mark(line.name, self._line(line, ("line", number)), self._paint(line.colour, line.raw))
+            )
         picture = Picture(self._named_file(("floor",), world.floor), *world.size) if world.floor else None
         return Floor(*world.size, world.border, tuple(marks), self._paint(world.colour), picture)
 
@@ -176,4 +193,6 @@ def _mount(sensor: tables.SensorTable, usual_look: tables.Look) -> Mount:
     if sensor.kind is tables.SensorKind.TOUCH:
         return BumperMount(sensor.port, facing, math.radians(sensor.arc), sensor.raw)
     look = sensor.look or (tables.Look.AHEAD if "facing" in sensor.model_fields_set else usual_look)
-    return EyeMount(f"eye {sensor.port}", sensor.port, *sensor.at, facing if look is tables.Look.AHEAD else None)
+    return EyeMount(
+        f"eye {sensor.port}", sensor.port, *sensor.at, facing if look is tables.Look.AHEAD else None
+    )

@@ -103,10 +103,10 @@ class SensorTable(WorldsTable):
     at: Annotated[tuple[Metres, Metres], _count(2, like="[ahead, left]")] = (0.07, 0.0)
     look: Annotated[Look | None, AnyCase] = None
     facing: Number = 0.0
-    arc: Number = Field(180.0, ge=0, le=360)
-    raw: Whole = Field(RAW_CLOSED, ge=1, le=1022)
+    arc: Number = Field(default=180.0, ge=0, le=360)
+    raw: Whole = Field(default=RAW_CLOSED, ge=1, le=1022)
     motor: MotorPort | None = None
-    gearing: Number = Field(1.0, ge=-100, le=100)
+    gearing: Number = Field(default=1.0, ge=-100, le=100)
 
     @model_validator(mode="after")
     def _keys_suit_the_kind(self) -> Self:
@@ -124,8 +124,8 @@ class BodyTable(WorldsTable):
     radius: Annotated[Metres, Field(ge=0.03, le=0.5)] | None = None
     track: Annotated[Metres, Field(ge=0.04, le=1)] | None = None
     wheel_diameter: Annotated[Metres, Field(ge=0.01, le=0.2)] | None = None
-    gearing: Number | None = Field(None, ge=1, le=125)
-    mass: Number | None = Field(None, ge=0.2, le=5)
+    gearing: Number | None = Field(default=None, ge=1, le=125)
+    mass: Number | None = Field(default=None, ge=0.2, le=5)
     wheels: (
         Annotated[tuple[MotorPort, MotorPort], _count(2, like='two motors, such as ["A", "C"]')] | None
     ) = None
@@ -133,7 +133,7 @@ class BodyTable(WorldsTable):
     look: Annotated[Look, AnyCase] = Look.DOWN
     lamp: Brightness | None = None
     lamp_motor: MotorPort | None = None
-    sensor: list[SensorTable] = Field([], max_length=12)
+    sensor: list[SensorTable] = Field(default=[], max_length=12)
 
     @model_validator(mode="after")
     def _ports_can_be_shared(self) -> Self:
@@ -148,7 +148,7 @@ class BodyTable(WorldsTable):
 
 
 class LightTable(WorldsTable):
-    lux: Number = Field(ROOM_LUX, ge=0, le=100_000)
+    lux: Number = Field(default=ROOM_LUX, ge=0, le=100_000)
     white: Raw | None = None
     black: Raw | None = None
 
@@ -164,7 +164,7 @@ class LightTable(WorldsTable):
 
 class PathTable(WorldsTable):
     name: Name = ""
-    points: Points = Field([])
+    points: Points = Field(default=[])
     closed: Flag = False
     smooth: Flag = False
     at: Point = (0.0, 0.0)
@@ -203,7 +203,7 @@ class ShapeTable(WorldsTable):
 
 class PatchTable(ShapeTable):
     at: Point = (0.0, 0.0)
-    corners: Points = Field([])
+    corners: Points = Field(default=[])
     colour: Colour = "#000000"
     raw: Raw | None = None
 
@@ -220,7 +220,7 @@ class ObstacleTable(ShapeTable):
 
 
 class ThingTable(ShapeTable):
-    mass: Number = Field(0.1, ge=0.005, le=100)
+    mass: Number = Field(default=0.1, ge=0.005, le=100)
     colour: Colour = "#e8394a"
 
 
@@ -247,13 +247,13 @@ class WorldTable(WorldsTable):
     start: Start | None = None
     light: LightTable = LightTable()
     body: BodyTable = BodyTable()
-    patch: list[PatchTable] = Field([], max_length=MOST_ENTRIES)
-    line: list[LineTable] = Field([], max_length=MOST_ENTRIES)
-    wall: list[WallTable] = Field([], max_length=MOST_ENTRIES)
-    obstacle: list[ObstacleTable] = Field([], max_length=MOST_ENTRIES)
-    thing: list[ThingTable] = Field([], max_length=MOST_ENTRIES)
-    lamp: list[LampTable] = Field([], max_length=MOST_ENTRIES)
-    robot: list[RobotTable] = Field([], max_length=MOST_ROBOTS)
+    patch: list[PatchTable] = Field(default=[], max_length=MOST_ENTRIES)
+    line: list[LineTable] = Field(default=[], max_length=MOST_ENTRIES)
+    wall: list[WallTable] = Field(default=[], max_length=MOST_ENTRIES)
+    obstacle: list[ObstacleTable] = Field(default=[], max_length=MOST_ENTRIES)
+    thing: list[ThingTable] = Field(default=[], max_length=MOST_ENTRIES)
+    lamp: list[LampTable] = Field(default=[], max_length=MOST_ENTRIES)
+    robot: list[RobotTable] = Field(default=[], max_length=MOST_ROBOTS)
 
     @model_validator(mode="after")
     def _has_room(self) -> Self:

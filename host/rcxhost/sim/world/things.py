@@ -37,7 +37,12 @@ class Thing(Mover):
 
     def snapshot(self) -> dict[str, Any]:
         x, y, heading = self.pose
-        return {"name": self.name, "x": round(x, 4), "y": round(y, 4), "heading": round(heading % math.tau, 3)}
+        return {
+            "name": self.name,
+            "x": round(x, 4),
+            "y": round(y, 4),
+            "heading": round(heading % math.tau, 3),
+        }
 
     def settle(self, now: float) -> bool:
         if self.lifted:

@@ -77,7 +77,7 @@ class Wheel(Shaft):
         return force - (ROLLING if friction > ROLLING else -ROLLING if friction < -ROLLING else friction)
 
     def roll(self, speed: float, strength: float, now: float) -> None:
-        """Turn with the floor, or spin on it. A wheel's diameter is as measured, with the usual slip in it."""
+        """Turn with the floor, or spin on it. Its diameter is as measured, with the usual slip in it."""
         surplus = self.duty - speed / self.pace
         if self.duty and abs(surplus) * strength > self._grip:
             speed = self.duty - math.copysign(self._grip / strength, surplus)
