@@ -4,8 +4,9 @@ A robot program is compiled, not run by Python: try it with `rcxpy run`, and put
 `rcxpy flash`.
 """
 
+from rcx._drivebase import DriveBase
 from rcx._hub import battery, display, ir, speaker
-from rcx._motors import Direction, DriveBase, Motor
+from rcx._motors import Direction, Motor
 from rcx._ports import Port
 from rcx._sensors import LightSensor, RotationSensor, TemperatureSensor, TouchSensor
 from rcx._tasks import Task, task
