@@ -82,7 +82,11 @@ def _translate(request: Request) -> Translation:
 
     language = kodu.translate if kodu.is_kodu(request.path) else frontend.translate
     translation = language(
-        request.path, request.name or request.path.stem, request.defines, request.capabilities
+        request.path,
+        request.name or request.path.stem,
+        request.defines,
+        request.capabilities,
+        request.options.tracing,
     )
     program = translation.program
     program.options, program.capabilities = request.options, request.capabilities

@@ -12,8 +12,11 @@ class Capabilities:
     has_recursion: bool  # To a depth that only the brick knows.
     is_preemptive: bool  # Tasks can switch between any two statements, and not only in waits and loops.
     data_words: int  # How many numbers it holds beside a program of usual size.
+    has_panel: bool = False  # The buttons, the display's segments and the remote control are the program's.
     roomier: tuple[str, ...] = ()  # The targets that have what this one lacks, for hints.
 
 
 SMALLEST = Capabilities(Type.INT16, has_floats=False, has_recursion=False, is_preemptive=True, data_words=40)
-ROOMIEST = Capabilities(Type.INT32, has_floats=True, has_recursion=True, is_preemptive=False, data_words=2000)
+ROOMIEST = Capabilities(
+    Type.INT32, has_floats=True, has_recursion=True, is_preemptive=False, data_words=2000, has_panel=True
+)

@@ -59,6 +59,10 @@ def open_program(
         )
     if defines or options != DEFAULT_OPTIONS:
         what = "constants" if defines else "passes" if options.checked else "checks"
+        if options.tracing:
+            raise UserError(
+                f"{path} is already built, and has no lines to follow", "name the program's source"
+            )
         raise UserError(f"{path} is already built, so its {what} cannot change", "name the program's source")
     image = _read(path)
     load(PLATFORMS[target].image_check)(image, str(path))

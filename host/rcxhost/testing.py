@@ -16,9 +16,10 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
-from rcx import Port
+from rcx import Button, Port
 from rcxc.artifact import Artifact
 from rcxc.formats.opcodes import Op
+from rcxc.options import Options, Tracing
 from rcxc.targets import Target
 from rcxc.translation import Defines
 from rcxhost.link.firmware_image import FirmwareImage
@@ -27,6 +28,8 @@ from rcxhost.programs import check_firmware, open_firmware, open_runnable
 from rcxhost.sim import Air, Brick, MotorState, Timeline, VirtualTower
 from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW
 from rcxhost.sim.brick.happenings import Happening, Printed, Sent, Sound, Tone, Wrote
+from rcxhost.sim.buttons import Fingers
+from rcxhost.sim.debugger import Debugger
 from rcxhost.sim.launch import launch
 
 if TYPE_CHECKING:
@@ -53,6 +56,7 @@ class Robot:
     a fast model. It also executes a `.srec` image. Either way the clock counts from the program's start.
 
     With `world`, a world file or a bundled world's name, the robot has a body there, which moves and senses.
+    With `debug`, the build logs its assignments for `variable`, which makes it slower.
     """
 
     def __init__(
@@ -64,16 +68,23 @@ class Robot:
         near: "Robot | None" = None,
         firmware: str | PathLike[str] | None = None,
         world: str | PathLike[str] | None = None,
+        debug: bool = False,
     ) -> None:
         image = None if firmware is None else open_firmware(Path(firmware))
         runnable: Artifact | FirmwareImage
         if isinstance(program, Artifact):
+            if debug:
+                raise ValueError("debug needs the program's source, since it is built in another way")
             runnable = program
             if image:
                 check_firmware(program, image)
         else:
             path, settings = Path(program), tuple((defines or {}).items())
-            runnable = _build(path, Target(target) if target else None, settings, image, _folder_state(path))
+            options, chosen = (
+                Options(tracing=Tracing.VARIABLES if debug else Tracing.NONE),
+                Target(target) if target else None,
+            )
+            runnable = _build(path, chosen, settings, options, image, _folder_state(path))
         self._air: Air = near._air if near else Air(Timeline())
         self._tower: VirtualTower = near._tower if near else VirtualTower(self._air)
         self._robots: list[Robot] = near._robots if near else []
@@ -81,12 +92,16 @@ class Robot:
         self.happenings: list[Happening] = []
         # Bricks are never switched on in the same instant, which is what makes their random numbers differ.
         self.brick = Brick(self._air, runnable.name, uptime=1.237 * len(self._robots))
+        self._fingers = Fingers(self._air, self.brick)
         self._outing: Outing | None = None
         self._own_body: Body | None = None
         if world is not None:
             self._enter(world, runnable)
         self._robots.append(self)
         self.brick.watch(self.happenings.append)
+        self._debugger = Debugger() if debug else None
+        if self._debugger:
+            self.brick.watch(self._debugger.watch)
         launch(self.brick, runnable, image)
 
     # What the world does to the robot.
@@ -97,15 +112,21 @@ class Robot:
             raise ValueError(f"a raw value is 0-{HIGHEST_RAW}, not {raw}")
         self._at(at, partial(self._hold, _sensor_number(port), raw))
 
-    def press(self, port: Port, *, at: float | None = None, seconds: float | None = None) -> None:
-        """Press a touch sensor, for so many `seconds` or until `release`."""
-        self.set_sensor(port, PRESSED_RAW, at=at)
+    def press(self, port: Port | Button, *, at: float | None = None, seconds: float | None = None) -> None:
+        """Press a touch sensor or a `Button`, for so many `seconds` or until `release`."""
+        if isinstance(port, Button):
+            self._at(at, partial(self._fingers.set, port, True))
+        else:
+            self.set_sensor(port, PRESSED_RAW, at=at)
         if seconds is not None:
             self.release(port, at=(self.now if at is None else at) + seconds)
 
-    def release(self, port: Port, *, at: float | None = None) -> None:
-        """Let go of a port. In a world, it reads what the body senses again."""
-        self._at(at, partial(self._hold, _sensor_number(port), None))
+    def release(self, port: Port | Button, *, at: float | None = None) -> None:
+        """Let go of a port or a button. In a world, a port reads what the body senses again."""
+        if isinstance(port, Button):
+            self._at(at, partial(self._fingers.set, port, False))
+        else:
+            self._at(at, partial(self._hold, _sensor_number(port), None))
 
     def set_rotation(self, port: Port, steps: int, *, at: float | None = None) -> None:
         """Turn a rotation sensor's axle to a position, in sixteenths of a turn from where it began."""
@@ -193,8 +214,15 @@ class Robot:
         """The lines that it has printed."""
         return [wrote.line for wrote in self._all(Wrote)]
 
+    def variable(self, name: str) -> object:
+        """What a variable holds now, by its name in the program, such as `error` or `pid.total`."""
+        if self._debugger is None:
+            raise ValueError("this robot does not tell its variables: write Robot(program, debug=True)")
+        return self._debugger.value_of(name)
+
     @property
-    def display(self) -> int | float | None:
+    def display(self) -> int | float | str | None:
+        """The number that it shows, or a text in capitals."""
         return self.brick.display
 
     @property
@@ -280,7 +308,8 @@ def _build(
     path: Path,
     target: Target | None,
     defines: tuple[tuple[str, int | float | str], ...],
+    options: Options,
     firmware: FirmwareImage | None,
     _state: object,
 ) -> Artifact | FirmwareImage:
-    return open_runnable(path, target, dict(defines), firmware=firmware)
+    return open_runnable(path, target, dict(defines), options, firmware)

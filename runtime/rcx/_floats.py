@@ -4,6 +4,9 @@ from typing import Final
 
 from rcx import _brick
 
+# The compiler rounds what the API gets for a `float` parameter, and leaves a `Real` as it is.
+Real = float
+
 ALL_WHOLE: Final = 2.0**23  # From here on, a single has no fraction.
 LARGEST_EXPONENT: Final = 88.72283
 _SMALLEST_EXPONENT: Final = -104.0

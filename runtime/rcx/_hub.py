@@ -3,6 +3,9 @@
 from typing import Final
 
 from rcx import _brick
+from rcx._buttons import buttons
+from rcx._floats import Real
+from rcx._floats import _show as _show_float
 
 _LONGEST_TONE: Final = 2550
 # For 1-5 data bytes: opcodes that take exactly so many, and that the stock firmware ignores.
@@ -40,12 +43,28 @@ class Speaker:
 
 
 class Display:
-    def number(self, number: int) -> None:
-        """Show a number; the display has room for -9999 to 9999. Unlike `print`, this is not output."""
-        _brick.show(0, number)
+    def number(self, number: Real, decimals: int | None = None) -> None:
+        """Show a number; the display has room for four digits. Unlike `print`, this is not output.
+
+        `decimals`, 0 to 3, puts a point among the digits of an int: 8400 with 3 shows as 8.400. A float is
+        rounded to so many decimals, or else to as many as fit.
+        """
+        if decimals is None:
+            _show_float(number) if isinstance(number, float) else _brick.show(0, int(number))
+            return
+        if decimals < 0 or decimals > 3:
+            raise ValueError("the display has room for three decimals", "give 0, 1, 2 or 3")
+        for count in (0, 1, 2, 3):
+            if decimals == count:
+                _brick.show(count, round(number * 10**count) if isinstance(number, float) else int(number))
+                break
+
+    def text(self, text: str) -> None:
+        """Show up to five letters or digits, as well as seven segments can. Only on `lejos` and `native`."""
+        _brick.text(text)
 
     def off(self) -> None:
-        """Take the number off the display."""
+        """Take the number or the text off the display."""
         _brick.clear_display()
 
 
@@ -113,3 +132,12 @@ speaker: Final = Speaker()
 display: Final = Display()
 battery: Final = Battery()
 ir: Final = Infrared()
+
+
+class RCXBrick:
+    """The brick as one object, as Pybricks has it. Its parts are the ones that `rcx` also offers by name."""
+
+    speaker: Final = speaker
+    display: Final = display
+    buttons: Final = buttons
+    battery: Final = battery

@@ -6,10 +6,10 @@ from rcx import _brick
 from rcx._ports import Port
 
 # The ROM's numbers for types and modes.
-_TOUCH: Final = 1
-_TEMPERATURE: Final = 2
-_LIGHT: Final = 3
-_ROTATION: Final = 4
+TOUCH: Final = 1
+TEMPERATURE: Final = 2
+LIGHT: Final = 3
+ROTATION: Final = 4
 _BOOLEAN: Final = 0x20
 _EDGES: Final = 0x40
 _PERCENT: Final = 0x80
@@ -18,6 +18,7 @@ _ANGLE: Final = 0xE0
 
 _HIGHEST_RAW: Final = 1023
 _PRESSED_BELOW: Final = 512
+_STACKED_PRESSED_BELOW: Final = 250  # No light takes a light sensor's reading so low.
 
 
 class _Sensor:
@@ -34,17 +35,24 @@ class _Sensor:
 
 
 class TouchSensor(_Sensor):
-    """A push button on port S1, S2 or S3."""
+    """A push button on port S1, S2 or S3. It may be stacked on a light sensor's plug.
+
+    That light sensor then reads 100 for as long as the button is down.
+    """
 
     def __init__(self, port: Port) -> None:
-        super().__init__(port, _TOUCH, _EDGES if _brick.is_mentioned("presses") else _BOOLEAN)
+        super().__init__(port, TOUCH, _EDGES if _brick.is_mentioned("presses") else _BOOLEAN)
 
     def pressed(self) -> bool:
         """Whether the button is down now."""
-        return self.raw() < _PRESSED_BELOW
+        return self.raw() < (_STACKED_PRESSED_BELOW if _brick.is_stacked(self._port) else _PRESSED_BELOW)
 
     def presses(self) -> int:
         """How often the button has gone down, also while the program was not looking."""
+        if _brick.is_stacked(self._port):
+            raise ValueError(
+                "the brick cannot count presses on a light sensor's port", "count with pressed()"
+            )
         # Edges, since sources disagree on which edge the ROM's pulse mode counts.
         return (_brick.sensor_boolean(self._port) + _brick.sensor_value(self._port)) >> 1
 
@@ -57,7 +65,7 @@ class LightSensor(_Sensor):
     """A light sensor, with its red lamp on, on port S1, S2 or S3."""
 
     def __init__(self, port: Port) -> None:
-        super().__init__(port, _LIGHT, _PERCENT)
+        super().__init__(port, LIGHT, _PERCENT)
 
     def reflection(self) -> int:
         """How much light comes back, from 0 (none) to 100 percent."""
@@ -69,7 +77,7 @@ class RotationSensor(_Sensor):
     """A rotation sensor on port S1, S2 or S3. It starts at 0."""
 
     def __init__(self, port: Port) -> None:
-        super().__init__(port, _ROTATION, _ANGLE)
+        super().__init__(port, ROTATION, _ANGLE)
         self.reset_angle()
 
     def steps(self) -> int:
@@ -90,7 +98,7 @@ class TemperatureSensor(_Sensor):
     """A temperature sensor on port S1, S2 or S3."""
 
     def __init__(self, port: Port) -> None:
-        super().__init__(port, _TEMPERATURE, _CELSIUS)
+        super().__init__(port, TEMPERATURE, _CELSIUS)
 
     def temperature(self) -> int:
         """The temperature to the nearest degree Celsius."""

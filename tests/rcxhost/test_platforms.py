@@ -19,7 +19,7 @@ MAY_NAME_A_PLATFORM = re.compile(
 def test_every_target_has_a_row_whose_code_exists(target):
     row = PLATFORMS[target]
     assert issubclass(load(row.download), Program)
-    assert issubclass(load(row.virtual_machine), System)
+    assert row.is_firmware or issubclass(load(row.virtual_machine), System)
     assert callable(load(row.image_check))
 
 

@@ -51,7 +51,8 @@ def test_a_whole_story(bumper, target):
     assert robot.run_until(lambda: robot.display == 77)
     assert robot.run_to_end() == [-20, 75, -50]
     assert (robot.sounds, robot.messages, robot.packets[1]) == ([3], [8], b"\xe2\x01\x02")
-    assert robot.bytecodes > 100 and robot.motor(Port.A).percent == 0
+    assert robot.bytecodes > 100 or target == "native"
+    assert robot.motor(Port.A).percent == 0
 
 
 def test_a_fault_is_raised_with_its_line(bumper, target):

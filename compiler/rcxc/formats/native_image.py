@@ -58,6 +58,7 @@ class News(IntEnum):
 
     SHOWN = 1  # Plus 16 for each decimal.
     BLANK = 2
+    TEXT = 4  # With `BLANK`, since it takes the number's place.
 
 
 class Tag(IntEnum):

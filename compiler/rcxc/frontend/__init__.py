@@ -16,7 +16,7 @@ from rcxc.frontend import limits
 from rcxc.frontend.analysis import subset
 from rcxc.frontend.analysis.modules import Origin, load_files
 from rcxc.frontend.assemble import assemble
-from rcxc.frontend.evaluate import calls, expressions, iteration, statements
+from rcxc.frontend.evaluate import calls, expressions, iteration, statements, tracing
 from rcxc.frontend.evaluate import defines as finals
 from rcxc.frontend.evaluate.imports import load_api
 from rcxc.frontend.locks import lower_locks
@@ -30,6 +30,7 @@ from rcxc.frontend.state.lessons import Lessons
 from rcxc.frontend.task_lifetimes import refuse_remade_by_restart
 from rcxc.ir.nodes import Program
 from rcxc.ir.walk import routines
+from rcxc.options import Tracing
 from rcxc.translation import Defines, Translation
 from rcxc.types import Type
 
@@ -38,15 +39,23 @@ EVALUATOR = Evaluator(
 )
 
 
-def translate(path: Path, name: str, defines: Defines, capabilities: Capabilities) -> Translation:
+def translate(
+    path: Path, name: str, defines: Defines, capabilities: Capabilities, traced: Tracing
+) -> Translation:
     source = syntax.load_source(path)
     return Translation(
-        translate_module(source, syntax.parse(source), path.parent, name, defines, capabilities), {}
+        translate_module(source, syntax.parse(source), path.parent, name, defines, capabilities, traced), {}
     )
 
 
 def translate_module(
-    source: Source, tree: ast.Module, folder: Path, name: str, defines: Defines, capabilities: Capabilities
+    source: Source,
+    tree: ast.Module,
+    folder: Path,
+    name: str,
+    defines: Defines,
+    capabilities: Capabilities,
+    traced: Tracing,
 ) -> Program:
     """Spans come from the tree's positions in `source`. Other modules are looked for in `folder`."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), limits.PYTHON_RECURSION))
@@ -55,7 +64,7 @@ def translate_module(
     found = [
         problem for file in files.values() if file.origin is Origin.USER for problem in subset.check(file)
     ]
-    cx = _evaluate(Inputs.of(files, folder, replaced, capabilities))
+    cx = _evaluate(Inputs.of(files, folder, replaced, capabilities, traced))
     places = {problem.span[:3] for problem in found if problem.severity == "error"}
     found += [problem for problem in cx.diagnostics.messages if problem.span[:3] not in places]
     if errors := [problem for problem in found if problem.severity == "error"]:
@@ -124,7 +133,9 @@ def _run(inputs: Inputs, strategy: Strategy, lessons: Lessons) -> Context:
     cx = Context.start(EVALUATOR, inputs, strategy, lessons)
     try:
         load_api(cx)
+        tracing.calibrate(cx)
         cx.run(cx.file.tree.body)
+        tracing.end_of(cx, cx.main.task)
     except (EnoughErrorsError, RestartError):
         pass
     except (LimitError, RecursionError) as error:

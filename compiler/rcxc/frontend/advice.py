@@ -32,13 +32,9 @@ NO_FRACTIONS = "scale up and use //, as in x * 3 // 4, or int() a constant"
 _CANDIDATES = 300  # For a suggestion; each costs a comparison of spellings.
 
 _WAIT = "use wait(milliseconds), after 'from rcx import wait'"
-_TIMED = (
-    "an RCX motor cannot measure its angle: use dc(percent), then wait(ms) or a RotationSensor, then brake()"
-)
 _SPEED = "an RCX motor cannot measure its speed: use dc(percent), from -100 to 100"
-_DRIVE = "the brick cannot measure distance: use drive(power, turn), then wait(ms), then brake()"
-_HUB = "there is no hub object: import speaker, display, battery and ir from rcx"
-_NUMBERS_ONLY = "the display shows one number: use display.number(n) or print(n)"
+_HUB = "write RCXBrick(), after 'from rcx import RCXBrick'"
+_SHOWING = "use display.number(n), or display.text(s) for up to five letters"
 _REFLECTION = "the RCX's light sensor gives one level: use reflection(), 0-100, or raw()"
 _TASKS = "put @task above a function, and call its start()"
 _SENSORS = tuple(name for name in rcx.__all__ if name.endswith("Sensor"))
@@ -66,7 +62,6 @@ _NAMES = {
     "beep": "write speaker.beep(), after 'from rcx import speaker'",
     "const": "write 'NAME: Final = value', with Final from typing",
     "DCMotor": "use Motor",
-    "Stop": "call stop() to coast or brake() to brake",
     "random": "write 'import random' at the top of the file",
     **{name: f"write 'import {name}' at the top of the file" for name in ("time", "math")},
     **_each("dataclass field", "import it from dataclasses"),
@@ -92,17 +87,19 @@ _MODULES = {
 
 _ATTRIBUTES = {
     "Motor": {
-        **_each("run_angle run_target run_until_stalled track_target", _TIMED),
+        "track_target": "use run_target(speed, angle)",
         **_each("run speed on forward backward set_power", _SPEED),
-        **_each("angle reset_angle", "an RCX motor cannot measure its angle: use a RotationSensor"),
         **_each("off coast float", "use stop()"),
-        "run_time": "use dc(percent), then wait(ms), then brake()",
         "hold": "use brake()",
     },
-    "DriveBase": _each("straight turn curve arc distance angle settings", _DRIVE),
+    "DriveBase": _each(
+        "curve arc settings", "use straight(mm) and turn(degrees), or drive(speed, turn) and wait(ms)"
+    ),
+    "RCXBrick": {"screen": "use display", **_each("light imu", "the RCX has none")},
+    "Button": _each("LEFT RIGHT UP DOWN CENTER RUN ON_OFF", "a program can read Button.VIEW and Button.PRGM"),
     "LightSensor": _each("ambient color rgb hsv value read", _REFLECTION),
     "TouchSensor": _each("is_pressed touched value read force", "use pressed()"),
-    "Display": {**_each("text print char draw_text icon show", _NUMBERS_ONLY), "clear": "use off()"},
+    "Display": {**_each("print char draw_text icon show", _SHOWING), "clear": "use off()"},
     "Speaker": _each("say play_notes play_file tone", "use beep(frequency, duration)"),
     "Port": {
         **_each("D E F", "the RCX has three motor ports: Port.A, Port.B and Port.C"),
@@ -116,7 +113,6 @@ _ATTRIBUTES = {
     "rcx": _NAMES,
 }
 
-WRONG_CALLS = {"DriveBase": "the brick cannot measure distance, so write DriveBase(left_motor, right_motor)"}
 READINGS = {
     "TouchSensor": "pressed()",
     "LightSensor": "reflection()",

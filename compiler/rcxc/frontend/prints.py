@@ -27,7 +27,7 @@ def settle_prints(cx: Context, program: ir.Program) -> None:
         if _begins_print(stmt)
     }
     if used - {LONE_NUMBER}:
-        program.catalogue = Catalogue(tuple(formats), _mark(cx, formats))
+        program.catalogue = Catalogue(tuple(formats), _mark(cx, formats), _traced_sources(cx))
         main = program.tasks[0]
         main.body = (ir.Do(Effect.BEGIN_PRINT, (ir.Const(program.catalogue.mark),), main.span), *main.body)
     can_mix = program.catalogue and (cx.inputs.capabilities.is_preemptive or cx.cache.prints_in_loops)
@@ -60,6 +60,11 @@ def _without_unseen(body: ir.Body) -> ir.Body:
 
 def _begins_print(stmt: ir.Stmt) -> TypeGuard[ir.Do]:
     return isinstance(stmt, ir.Do) and stmt.effect is Effect.BEGIN_PRINT
+
+
+def _traced_sources(cx: Context) -> dict[str, list[str]]:
+    files = [file for file in cx.inputs.files.values() if cx.inputs.tracing and file.origin is Origin.USER]
+    return {file.source.name: file.source.text.split("\n") for file in files}
 
 
 def _mark(cx: Context, formats: list[Format]) -> int:

@@ -29,6 +29,8 @@ _READINGS = {
     Reading.TICKS: NOT_NEGATIVE,
     Reading.MESSAGE: BYTE,
     Reading.HEARD: BYTE,
+    Reading.BUTTONS: Bounds(0, 3),
+    Reading.REMOTE: Bounds(0, 0xFFFF),
 }
 
 

@@ -28,8 +28,11 @@ class Reading(Enum):
     RANDOM = auto()  # (n): 0..n, for n up to 32767. The back end seeds it, differently on each brick.
     MESSAGE = auto()  # The newest one-byte message, or 0.
     # (i): data byte i, 0-4, of the newest `05` packet. Byte 0 is 0 if none has come since
-    # CLEAR_HEARD. Only leJOS can do this.
+    # CLEAR_HEARD. On LEGO's firmware none ever comes.
     HEARD = auto()
+    # These two, and TEXT, are only for targets with `has_panel`.
+    BUTTONS = auto()  # Those that are down, without their bounce: 1 is View, and 2 is Prgm.
+    REMOTE = auto()  # The 16 keys of LEGO's remote control. They count as released after 150 ms of silence.
 
 
 class Effect(Enum):
@@ -44,6 +47,7 @@ class Effect(Enum):
     LOG = auto()  # (value): log an integer or a float, and leave the display as it is.
     BEGIN_PRINT = auto()  # (NUMBER): log a format's number, so that it can be told from the values.
     SHOW = auto()  # (DECIMALS, value): on the display, with 0-3 digits after a point. It is not output.
+    TEXT = auto()  # (nine BYTES): the display's memory, from `rcxc.formats.lcd`.
     CLEAR_DISPLAY = auto()
     SEED = auto()  # (value)
     SEND_MESSAGE = auto()  # (value): its low byte. It does not block, and may be lost if one is on its way.
@@ -60,6 +64,7 @@ CONSTANT_ARGUMENTS = {
     Effect.MOTOR: 2,
     Effect.SET_SENSOR: 3,
     Effect.SHOW: 1,
+    Effect.TEXT: 9,
     Effect.BEGIN_PRINT: 1,
 } | dict.fromkeys(
     (Effect.CLEAR_SENSOR, Effect.SOUND, Effect.LOAD_PACKET, Effect.SEND_PACKET, Effect.IR_RANGE), 1

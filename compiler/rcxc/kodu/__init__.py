@@ -7,6 +7,7 @@ as Python over `rcx.kodu`. This file is the package's interface, and loads them 
 from pathlib import Path, PurePath
 
 from rcxc.capabilities import Capabilities
+from rcxc.options import Tracing
 from rcxc.translation import Defines, Translation
 
 SUFFIX = ".kodu"
@@ -20,10 +21,12 @@ def is_kodu(path: PurePath) -> bool:
     return path.suffix.lower() == SUFFIX
 
 
-def translate(path: Path, name: str, defines: Defines, capabilities: Capabilities) -> Translation:
+def translate(
+    path: Path, name: str, defines: Defines, capabilities: Capabilities, tracing: Tracing
+) -> Translation:
     from rcxc.kodu.translation import translate_rules
 
-    return translate_rules(path, name, defines, capabilities)
+    return translate_rules(path, name, defines, capabilities, tracing)
 
 
 def reading_defines(thing: str, low: int, high: int) -> dict[str, int]:

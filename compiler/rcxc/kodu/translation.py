@@ -10,6 +10,7 @@ from rcxc.frontend import translate_module
 from rcxc.ir.nodes import Program
 from rcxc.kodu.checker import check_program
 from rcxc.kodu.codegen import PythonText, write_python
+from rcxc.options import Tracing
 from rcxc.syntax import load_source, parse
 from rcxc.translation import Defines, Translation
 
@@ -17,11 +18,15 @@ from rcxc.translation import Defines, Translation
 IMPORTED_MODULES = ("rcx", "random", "typing", "enum")
 
 
-def translate_rules(path: Path, name: str, defines: Defines, capabilities: Capabilities) -> Translation:
+def translate_rules(
+    path: Path, name: str, defines: Defines, capabilities: Capabilities, tracing: Tracing
+) -> Translation:
     source = load_source(path)
     book = check_program(source)
     python = write_python(book, defines)
-    program = translate_module(source, _tree_at_kodu_lines(python), path.parent, name, defines, capabilities)
+    program = translate_module(
+        source, _tree_at_kodu_lines(python), path.parent, name, defines, capabilities, tracing
+    )
     program.warnings[:0] = book.warnings
     stem = f"{name}_kodu" if name.lower() in IMPORTED_MODULES else name
     return Translation(program, {f"{stem}.py": python.text}, partial(too_many_rules, program=program))

@@ -9,7 +9,7 @@ import click
 from click.core import ParameterSource
 
 from rcxc.artifact import Artifact
-from rcxc.options import Options
+from rcxc.options import Options, Tracing
 from rcxc.targets import Target
 from rcxhost.cli.build_options import (
     checked_option,
@@ -25,6 +25,8 @@ from rcxhost.programs import MACHINE_CODE_SUFFIX, open_firmware, open_runnable
 from rcxhost.sim import Air, Brick, Timeline
 from rcxhost.sim.brick.happenings import Happening, Notice, Printed, Wrote
 from rcxhost.sim.launch import launch
+from rcxhost.sim.narration import narrate
+from rcxhost.sim.profile import Profile
 
 
 @click.command()
@@ -53,6 +55,10 @@ from rcxhost.sim.launch import launch
     help="Execute this firmware on the emulated processor, in place of the fast model.",
 )
 @click.option("--json", "as_json", is_flag=True, help="Give the values, bytecodes and seconds as JSON.")
+@click.option("--events", is_flag=True, help="Also show what the motors, speaker, display and infrared do.")
+@click.option(
+    "--profile", is_flag=True, help="Also show each line's share of the time, and each loop's rate."
+)
 @click.option(
     "--watch", is_flag=True, help="Show it in its world on a page, and restart it when it is saved."
 )
@@ -72,17 +78,21 @@ def command(
     world: str | None,
     firmware_file: Path | None,
     as_json: bool,
+    events: bool,
+    profile: bool,
     watch: bool,
     http_port: int | None,
     no_browser: bool,
 ) -> None:
     """Run a program or an image on a virtual brick, and show what it prints."""
-    options = Options(optimise, disabled_passes, checked=checked)
+    options = Options(
+        optimise, disabled_passes, checked=checked, tracing=Tracing.LINES if profile else Tracing.NONE
+    )
     if watch:
         has_limit = click.get_current_context().get_parameter_source("seconds") is not ParameterSource.DEFAULT
-        if has_limit or readings or as_json:
+        if has_limit or readings or as_json or events or profile:
             raise click.UsageError(
-                "--watch runs in the arena until Ctrl-C: no --seconds, --sensor or --json."
+                "--watch runs until Ctrl-C: no --seconds, --sensor, --json, --events or --profile."
             )
         if firmware_file or file.suffix.lower() == MACHINE_CODE_SUFFIX:
             raise click.UsageError("--watch runs on the fast models: no --firmware or .srec image.")
@@ -106,11 +116,16 @@ def command(
             (output.append if as_json else click.echo)(happening.line)
         elif isinstance(happening, Notice) and happening.is_warning:
             click.echo(f"warning: {happening.text}", err=True)
+        elif events and (words := narrate(happening)):
+            click.echo(f"{happening.time:9.3f} s  {words}", err=True)
 
     timeline = Timeline()
     air = Air(timeline)
     brick = Brick(air)
     brick.watch(report)
+    profiler = Profile()
+    if profile:
+        brick.watch(profiler.watch)
     hold: list[Callable[[int], None]] = [sensor.set for sensor in brick.sensors]
     outing = None
     if world is not None:
@@ -140,5 +155,8 @@ def command(
         x, y, degrees = outing.body.pose.in_degrees()
         where = f"at x = {x:.2f} m, y = {y:.2f} m, facing {round(degrees) % 360} degrees"
         click.echo(f"After {timeline.now():.1f} s the robot is {where}.", err=True)
+    if profile and isinstance(program, Artifact) and (catalogue := program.source_map.catalogue):
+        click.echo("Profile, from a slower build that logs its lines. The logging is not counted.", err=True)
+        click.echo("\n".join(profiler.report(timeline.now(), catalogue.sources)), err=True)
     if fault := brick.fault or (outing and outing.fault):
         raise fault

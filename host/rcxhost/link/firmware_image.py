@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from rcxc.formats import native_image
-from rcxhost.platforms import FIRMWARES, Firmware
+from rcxhost.platforms import FIRMWARES, SELF_CONTAINED, Firmware
 
 LOAD_ADDRESS = 0x8000
 CHECKED_BYTES = 0xCC00 - LOAD_ADDRESS  # The ROM's checksum covers no more than these.
@@ -32,7 +32,7 @@ class Release(NamedTuple):
 
 
 BLANK = Release(Firmware.NONE, 0)
-NATIVE = Release(Firmware.NATIVE, 0)
+NATIVE = Release(SELF_CONTAINED.firmware, 0)
 RELEASES = {
     checksum: Release(firmware, version)
     for firmware, platform in FIRMWARES.items()

@@ -125,7 +125,7 @@ for _ in range(2):
     wait(200)
 """
     options = ["--tcp", "0", "--sensor", "S1=700", "--sensor", "S1=800@0.15", "--sensor", "s2=5@0.15"]
-    firmware = "lejos" if target is Target.LEJOS else "lego"
+    firmware = {"lejos": "lejos", "native": "none"}.get(target, "lego")
     with brick(rcxpy, *options, "--firmware", firmware, stdin=subprocess.PIPE) as served:
         flash(served, source, target, tmp_path)
         for keys in ("\n", "run\r\n"):

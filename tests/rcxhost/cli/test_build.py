@@ -11,7 +11,7 @@ from rcxhost.cli import build, check, flash, run
 from rcxhost.stock import stock_folder
 
 RELEASE_1 = Path(__file__).parents[2] / "release1" / "generated"
-TEXTS = {"direct": "a.lst", "nqc": "a.nqc", "lejos": "a.java"}
+TEXTS = {"direct": "a.lst", "nqc": "a.nqc", "lejos": "a.java", "native": "a.s"}
 
 
 @pytest.fixture(autouse=True)

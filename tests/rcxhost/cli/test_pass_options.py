@@ -62,7 +62,7 @@ def test_a_sure_fault_is_refused_alike_whatever_the_passes(command):
 def test_a_program_that_fits_only_when_optimised_is_told_so(command):
     text = PROGRAM + "unread = [0] * 300\nunread[LightSensor(Port.S1).raw() & 255] = 1\n"
     assert command("build", text=text).exit_code == 0
-    result = command("build", "-O0", text=text)
+    result = command("build", "-O0", "--target", "direct", text=text)
     assert result.exit_code == 1
     assert "try it without -O0" in result.stderr
 

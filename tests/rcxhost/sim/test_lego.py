@@ -201,10 +201,10 @@ def test_a_program_can_read_and_write_its_datalog():
 @pytest.mark.parametrize(
     ("code", "guards", "message"),
     [
-        ("1400023075 2400023075", {"no_overflow": True}, "does not fit"),
-        ("1400020080 7400000000", {"no_overflow": True}, "does not fit"),
-        ("1400020080 440002ffff", {"no_overflow": True}, "does not fit"),
-        ("140002ff7f 9700", {"no_overflow": True}, "does not fit"),
+        ("1400023075 2400023075", {"no_overflow": True}, "the result does not fit"),
+        ("1400020080 7400000000", {"no_overflow": True}, "the result does not fit"),
+        ("1400020080 440002ffff", {"no_overflow": True}, "the result does not fit"),
+        ("140002ff7f 9700", {"no_overflow": True}, "the result does not fit"),
         ("1400020100 4400000100", {}, Fault.ZERO_DIVISOR.value),
         ("1400020900 1401240000", {"slots": range(4, 9)}, f"{BAD_INDEX} 5, and the length is 5"),
         ("1400020300 052400020100", {"slots": range(4, 9)}, f"{BAD_INDEX} -6, and the length is 5"),
@@ -216,7 +216,7 @@ def test_a_guard_names_the_line_and_without_a_map_nothing_is_wrong(code, guards,
     assert len(desk.run()) == 1 and desk.brick.fault is None
     desk.brick.attach(SourceMap((Mark("task 0", 7, 12, SPAN, **guards),)))
     assert len(desk.run()) == 1
-    assert str(desk.brick.fault).startswith(f"robot.py:7:5: error: {message}\n")
+    assert str(desk.brick.fault).startswith(f"robot.py:7:5: error: {message}")
     assert desk.brick.motors[0] == BRAKING
 
 

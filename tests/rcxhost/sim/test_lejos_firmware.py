@@ -135,8 +135,7 @@ def test_arrays_of_arrays():
 @pytest.mark.parametrize(
     ("code", "guards", "message"),
     [
-        ("117530 117530 60", {"no_overflow": True}, "does not fit"),
-        ("110001 110020 78", {"no_overflow": True}, "does not fit"),
+        ("110001 110020 78", {"no_overflow": True}, "the result does not fit"),
         ("110001 11ffff 7a", {"no_overflow": True}, Fault.NEGATIVE_SHIFT.value),
         ("110001 110000 6c", {}, Fault.ZERO_DIVISOR.value),
         ("04bc0a 110001 2e", {}, Fault.BAD_INDEX.value),

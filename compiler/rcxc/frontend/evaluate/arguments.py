@@ -4,7 +4,6 @@ import ast
 from dataclasses import dataclass, field, replace
 
 from rcxc.diagnostics import Span, did_you_mean, error_at
-from rcxc.frontend import advice
 from rcxc.frontend.analysis.modules import Origin
 from rcxc.frontend.analysis.scopes import last_name, parameters_of
 from rcxc.frontend.evaluate import library
@@ -102,8 +101,7 @@ def _signature_error(function: Function, problem: str, span: Span, suggestion: s
         hint = "a method's first parameter is 'self'"
     else:
         hint = f"call it as {name}({', '.join(parameter for parameter in parameters if parameter != 'self')})"
-    special = advice.WRONG_CALLS.get(name) if function.scope.file.origin is Origin.CORE else ""
-    return error_at(span, f"{name}() {problem}", special or suggestion or hint)
+    return error_at(span, f"{name}() {problem}", suggestion or hint)
 
 
 def _checked(
@@ -126,8 +124,8 @@ def _checked(
     assert annotation is not None
     wanted = last_name(annotation.value if isinstance(annotation, ast.Subscript) else annotation)
     name = _shown_name(function)
-    if wanted in ("int", "bool", "float"):
-        if is_real(value) and function.scope.file.name not in _KEEP_FLOATS:
+    if wanted in ("int", "bool", "float", "Real"):
+        if is_real(value) and wanted != "Real" and function.scope.file.name not in _KEEP_FLOATS:
             return _whole(cx, name, parameter.arg, value, wanted == "float", span)
         if not is_numeric(value):
             message = f"{name}() needs a number for '{parameter.arg}', but this is {describe(value)}"

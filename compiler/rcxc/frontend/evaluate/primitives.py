@@ -6,7 +6,7 @@ from functools import partial
 from rcx import _brick
 from rcxc.diagnostics import Diagnostic, Span, error_at
 from rcxc.frontend.analysis.modules import Origin
-from rcxc.frontend.evaluate import library, list_primitives
+from rcxc.frontend.evaluate import devices, library, list_primitives
 from rcxc.frontend.evaluate.branches import distribute
 from rcxc.frontend.evaluate.numbers import (
     expr_of,
@@ -40,6 +40,8 @@ NAMES = frozenset(name for name in vars(_brick) if name[0] != "_")
 def call(cx: Context, name: str, values: list[Value], span: Span) -> Value:
     if name in list_primitives.FUNCTIONS:
         return list_primitives.FUNCTIONS[name](cx, span, *values) or NONE
+    if name in devices.PANEL:
+        devices.require_panel(cx, name, span)
     if name == "known":
         return without_none(cx, values[0], span)
     if name == "is_constant":
@@ -61,6 +63,10 @@ def _call(cx: Context, name: str, span: Span, *values: Value) -> Value | None:
             return Constant(cx.int_type.bounds.high)
         case "is_mentioned", (Constant(value=str() as attribute),):
             return Constant(attribute in cx.inputs.mentioned_attributes)
+        case "is_stacked", (port,):
+            return Constant(devices.is_stacked(cx, _constant(cx, port, span)))
+        case "text", (words,):
+            devices.show_text(cx, words, span)
         case "on_pc", (Constant(value=str() as function), *operands):
             return _on_pc(cx, function, operands, span)
         case "warn", (Constant(value=str() as message), Constant(value=str() as hint)):
@@ -130,15 +136,8 @@ def _wait(cx: Context, time: Value, span: Span) -> None:
 
 def _do(cx: Context, effect: Effect, values: tuple[Value, ...], span: Span) -> None:
     constants = [_constant(cx, value, span) for value in values[: CONSTANT_ARGUMENTS.get(effect, 0)]]
-    if effect is Effect.SET_SENSOR:
-        port, kind, _ = constants
-        first_kind, first_span = cx.cache.sensors.setdefault(port, (kind, span))
-        if first_kind != kind:
-            raise error_at(
-                span,
-                f"Port.S{port + 1} has another kind of sensor already, from line {first_span.line}",
-                "give each sensor a port of its own; raw() reads any sensor",
-            )
+    if effect is Effect.SET_SENSOR and not devices.claim_port(cx, constants[0], constants[1], span):
+        return
     cx.routine.computes_times |= effect is Effect.TONE and not is_static(values[1])
     others = (expr_of(cx, value, span) for value in values[len(constants) :])
     cx.emit(ir.Do(effect, (*map(ir.Const, constants), *others), span))

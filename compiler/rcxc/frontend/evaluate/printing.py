@@ -21,7 +21,7 @@ from rcxc.frontend.state.shapes import as_number
 from rcxc.frontend.state.values import NONE, ArrayList, Choice, Constant, Number, Scalar, Value, options_of
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect
-from rcxc.output import Field, Fixed
+from rcxc.output import END_OF_VALUE, Field, Fixed, Format, Variable
 
 PRINTER = "print"  # The lock that keeps the lines of two tasks apart.
 
@@ -53,11 +53,29 @@ def print_(
     )
 
 
+def log_variable(cx: Context, variable: Variable, pieces: list[Piece], span: Span) -> None:
+    pieces = [(stabilise(cx, value, span), spec) for value, spec in pieces]
+    with library.locked(cx, PRINTER, span):
+        if any(isinstance(value, ArrayList | Choice) for value, _ in pieces):
+            begin(cx, (variable,), span)
+            _emit_parts(cx, pieces, span)
+            begin(cx, (END_OF_VALUE,), span)
+        else:
+            _log(cx, pieces, span, variable)
+
+
+def begin(cx: Context, form: Format, span: Span) -> None:
+    """Log the number of a format. The values for its fields must follow."""
+    number = cx.cache.formats.setdefault(form, len(cx.cache.formats))
+    cx.emit(ir.Do(Effect.BEGIN_PRINT, (ir.Const(number),), span))
+
+
 def _emit(cx: Context, pieces: list[Piece], span: Span, is_stable: bool = True) -> None:
     if not is_stable:
         pieces = [(stabilise(cx, value, span), spec) for value, spec in pieces]
     # The library prints only the items of a long list, for a print that has the lock already.
-    with nullcontext() if cx.file.name in library.MODULES else library.locked(cx, PRINTER, span):
+    lock = nullcontext() if cx.file.name in library.MODULES else library.locked(cx, PRINTER, span)
+    with lock, cx.state.override(is_printing=True):
         _emit_parts(cx, pieces, span)
 
 
@@ -82,8 +100,8 @@ def _is_among_words(choice: Choice) -> bool:
     return all(isinstance(option, Constant) for option in choice.options)
 
 
-def _log(cx: Context, pieces: list[Piece], span: Span) -> None:
-    form: list[str | Field | Fixed] = []
+def _log(cx: Context, pieces: list[Piece], span: Span, variable: Variable | None = None) -> None:
+    form: list[str | Field | Fixed | Variable] = []
     logged: list[ir.Expr] = []
     shown: tuple[Value, int | None] | None = None  # The last number, and its place among those logged.
     for value, spec in pieces:
@@ -99,12 +117,12 @@ def _log(cx: Context, pieces: list[Piece], span: Span) -> None:
         else:
             form.append(Fixed(_constant(value), spec))
             shown = value, None
+    if variable:
+        form = [variable, *form, END_OF_VALUE]
     if not any(form):
         return
-    number_of_format = cx.cache.formats.setdefault(
-        tuple(piece for piece in form if piece != ""), len(cx.cache.formats)
-    )
-    cx.emit(ir.Do(Effect.BEGIN_PRINT, (ir.Const(number_of_format),), span))
+    begin(cx, tuple(piece for piece in form if piece != ""), span)
+    shown = None if cx.state.is_tracing else shown
     for place, expr in enumerate(logged):
         is_shown = shown is not None and shown[1] == place and not is_real(shown[0])
         cx.emit(ir.Do(Effect.PRINT if is_shown else Effect.LOG, (expr,), span))

@@ -19,6 +19,7 @@ from rcxc.frontend.evaluate import (
     iteration,
     loops,
     patterns,
+    tracing,
     variables,
 )
 from rcxc.frontend.evaluate.branches import branch, jump, unwind
@@ -37,11 +38,13 @@ def run_body(cx: Context, body: list[ast.stmt], certain: Changes | None = None) 
             break
         outer, frame.statement = frame.statement, node
         try:
+            tracing.before(cx, node, body, outer)
             if frame.is_context_manager:
                 with exceptions.resuming(cx, [node], body[place + 1 :]):
                     _run(cx, node)
             else:
                 _run(cx, node)
+            tracing.after(cx, node, body, outer)
         except UnreachableError:
             cx.env.is_reachable = False
         except (CompileError, AlreadyReportedError) as error:

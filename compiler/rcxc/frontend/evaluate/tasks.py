@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from rcxc.diagnostics import Span, error_at
 from rcxc.frontend.analysis.scopes import parameters_of
-from rcxc.frontend.evaluate import functions, variables
+from rcxc.frontend.evaluate import functions, tracing, variables
 from rcxc.frontend.evaluate.arguments import Arguments, bind
 from rcxc.frontend.evaluate.numbers import truth_value
 from rcxc.frontend.evaluate.tagged_unions import MoreOptionsError
@@ -50,6 +50,7 @@ def stop(cx: Context, span: Span, value: TaskValue) -> None:
     task, flag = _task_and_flag(cx, value, span)
     # Before, since a task may stop itself; and after, since one that is just starting sets the flag too.
     _set_flag(cx, flag, 0, span)
+    tracing.end_of(cx, task)
     cx.emit(ir.Stop(task, span))
     _set_flag(cx, flag, 0, span)
 
@@ -93,6 +94,7 @@ def _compile(cx: Context, value: TaskValue, task: ir.Task, flag: ir.Var | None, 
         with afresh, cx.writing(routine) as body, suppress(UnreachableError, AlreadyReportedError):
             _set_flag(cx, flag, 1, task.span)
             functions.inline(cx, *_call_of(cx, value, span), task.span)
+            tracing.end_of(cx, task)
             _set_flag(cx, flag, 0, task.span)
     except BaseException:
         del cx.cache.started[task]

@@ -87,7 +87,8 @@ class Cache:
     tuple_parts: set[ir.Var] = field(default_factory=set)  # A tuple's variables are not assigned atomically.
     times: set[ir.Var] = field(default_factory=set)  # Those that may hold a stopwatch's time.
     locks: dict[Hashable, ir.Var] = field(default_factory=dict)  # By the object that each guards.
-    sensors: dict[int, tuple[int, Span]] = field(default_factory=dict)  # By port: the kind, and its line.
+    sensors: dict[int, dict[int, Span]] = field(default_factory=dict)  # By port and kind, each one's line.
+    ports_used_alone: set[int] = field(default_factory=set)  # Their touch sensors were taken to be unstacked.
     devices: dict[Device, None] = field(default_factory=dict)  # In the order of their declaration.
 
     formats: dict[Format, int] = field(default_factory=dict)  # Of the prints, with their numbers.

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 from rcxc.capabilities import Capabilities
 from rcxc.diagnostics import Source, Span
 from rcxc.frontend.analysis.modules import File, Origin
+from rcxc.options import Tracing
 
 
 class Inputs(NamedTuple):
@@ -17,6 +18,7 @@ class Inputs(NamedTuple):
     folder: Path
     defines: Mapping[ast.AST, int | float | str]  # By the assignment that each replaces.
     capabilities: Capabilities
+    tracing: Tracing
     library_sources: list[Source]
     mentioned_attributes: set[str]  # Outside the API itself.
     assigned_attributes: set[str]
@@ -30,6 +32,7 @@ class Inputs(NamedTuple):
         folder: Path,
         defines: Mapping[ast.AST, int | float | str],
         capabilities: Capabilities,
+        tracing: Tracing = Tracing.NONE,
     ) -> Self:
         every = files.values()
         changed = {pair for file in every for pair in file.facts.changed_attributes}
@@ -39,6 +42,7 @@ class Inputs(NamedTuple):
             folder,
             defines,
             capabilities,
+            tracing,
             [file.source for file in every if file.origin is not Origin.USER],
             {name for file in every if file.origin is not Origin.CORE for name in file.facts.attributes},
             {name for file in every for name in file.facts.assigned_attributes},

@@ -100,6 +100,8 @@ class State:
     is_doubtful: bool = False  # More than counted loops decides how often this point runs.
     turn: Value | None = None  # How many turns the innermost loop has made, if its counter says that.
     rows: Rows | None = None
+    is_printing: bool = False  # Code that runs as part of a print is not traced.
+    is_tracing: bool = False  # The print is the debugger's, and leaves the display alone.
     attempts: int = 0  # Calls and loops around this point that could be inlined or unrolled instead.
     folding_since: Checkpoint | None = None  # Set while a call is being folded to a constant.
     folds_outer_cells: bool = False  # What is being folded is a loop, which may assign older variables.

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 
+from rcx import Button
 from rcxc.artifact import Artifact, SourceMap
 from rcxc.errors import UserError
 from rcxc.formats import lego_image
@@ -19,7 +20,7 @@ from rcxhost.sim.brick.emulated.rom.loader import LoaderState
 from rcxhost.sim.brick.emulated.system import ChooseMonitor, EmulatedSystem, known_monitor
 from rcxhost.sim.brick.h8.cpu import Cpu
 from rcxhost.sim.brick.h8.profile import Profile
-from rcxhost.sim.brick.happenings import Happening, MotorChanged, Started
+from rcxhost.sim.brick.happenings import Happening, MotorChanged, OnDisplay, Started
 from rcxhost.sim.brick.rom.loader import Loader
 from rcxhost.sim.brick.rom.system import Switches, System
 from rcxhost.sim.timeline import HeadStart
@@ -74,7 +75,7 @@ class Brick:
         return self._hardware.fault
 
     @property
-    def display(self) -> int | float | None:
+    def display(self) -> OnDisplay:
         return self._system.display
 
     @property
@@ -216,6 +217,10 @@ class Brick:
         if self.is_on:
             self._hardware.interrupt()
             self._system.press_prgm()
+
+    def set_button(self, button: Button, is_down: bool) -> None:
+        self._hardware.interrupt()
+        self._system.set_button(button, is_down)
 
     def switch_off(self) -> None:
         """Stop the program. It is kept, and so is the firmware."""

@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 from rcx._ports import MotorMode
 from rcxc.errors import UserError
+from rcxc.output import Assignment, Line
 
 POWER_LEVELS = 8
+
+OnDisplay = int | float | str | None
 
 
 class MotorState(NamedTuple):
@@ -64,8 +67,15 @@ class Wrote(Happening):
 
 
 @dataclass(frozen=True, slots=True)
+class Traced(Happening):
+    """A traced build has reached a line, or assigned a variable."""
+
+    entry: Line | Assignment
+
+
+@dataclass(frozen=True, slots=True)
 class Shown(Happening):
-    value: int | float | None
+    value: OnDisplay
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@ package rcx;
 public final class Display {
     private static final short SET_NUMBER = 0x1ff2, SIGNED = 0x3001, NO_POINT = 0x3002;
     private static final short CLEAR = 0x27ac, REFRESH = 0x27c8;
+    private static final int BUFFER = 0xef43;
     /** The routine does nothing. The simulator takes its arguments as output. */
     private static final short LOG = 0x1a4a, FORMAT = 0x7100, INT = 0x7101, FLOAT = 0x7102;
 
@@ -21,6 +22,21 @@ public final class Display {
         Firmware.call(CLEAR);
         Firmware.call(SET_NUMBER, SIGNED, (short) value, (short) (NO_POINT + decimals));
         Firmware.call(REFRESH);
+    }
+
+    /** Each argument holds three bytes of the display's memory, the first of them lowest. */
+    public static void text(int first, int second, int third) {
+        Firmware.call(CLEAR);
+        draw(BUFFER, first);
+        draw(BUFFER + 3, second);
+        draw(BUFFER + 6, third);
+        Firmware.call(REFRESH);
+    }
+
+    private static void draw(int address, int bytes) {
+        for (; bytes != 0; bytes >>= 8) {
+            Firmware.writeByte(address++, (byte) bytes);
+        }
     }
 
     public static void printWide(int value) {

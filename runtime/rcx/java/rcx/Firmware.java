@@ -25,6 +25,8 @@ final class Firmware {
 
     static native byte readByte(int address);
 
+    static native void writeByte(int address, byte value);
+
     /** The address of an array's first element. */
     static native int getDataAddress(Object array);
 

@@ -55,6 +55,10 @@ def read(reading: Reading, argument: int, sensor_modes: Mapping[int, int]) -> Ca
             return _code(f"mov.w #{argument}, r0", "bsr rt_random")
         case Reading.MESSAGE:
             return _code("mov.w @rt_message, r0")
+        case Reading.BUTTONS:
+            return _code("mov.b @rt_buttons:8, r0l", "rotl r0l", "rotl r0l", "and #3, r0l", "mov.b #0, r0h")
+        case Reading.REMOTE:
+            return _code("mov.w @rt_remote, r0")
         case Reading.HEARD if argument == 0:
             return _code("bsr rt_look_for_heard")
         case Reading.HEARD:
@@ -88,6 +92,9 @@ def do(effect: Effect, constants: Sequence[int] = (), is_float: bool = False) ->
         case Effect.BEGIN_PRINT, [number]:
             words = f"mov.w #{-(number < 0)}, r0", f"mov.w #{number}, r1"
             return _code(*words, "mov.w #FORMAT, r2", "bsr rt_log")
+        case Effect.TEXT, [first, *rest]:
+            loads = (f"mov.w #0x{bytes(rest[2 * n : 2 * n + 2]).hex()}, r{n}" for n in range(4))
+            return _code(f"mov.b #{first}, r0l", "mov.b r0l, @rt_text+1", *loads, "bsr rt_show_text")
         case Effect.SHOW, [decimals] if decimals:
             return _code(f"mov.w #SHOWN+{16 * decimals}, r2", "bsr rt_show_decimals")
     return _code(f"bsr {_ROUTINES[effect]}")

@@ -49,6 +49,9 @@ chores:
 .ifdef show_tagged
     bsr expire_number
 .endif
+.ifdef rt_remote
+    bsr expire_remote
+.endif
     bsr refresh_display
 
     mov.b @bounce_rounds:8, r0l

@@ -41,6 +41,9 @@ refresh_display:
     mov.w r0, @-r2
 .ifdef show_tagged
     bsr draw_number
+.ifdef rt_show_text
+    bsr draw_text
+.endif
     mov.w #picture, r2
 .endif
     mov.b #PICTURE_BYTES, r3l
@@ -73,6 +76,35 @@ send_to_display:
     bset #LCD_DATA, @PORT6:8
     rts
 
+.section .bss.text
+rt_text: .space PICTURE_BYTES       ; Laid out as `picture` is.
+
+.section .eight.text
+is_text: .space 1
+
+; A text needs the place of the P too.
+.section .text.draw_text
+draw_text:
+    mov.b @is_text:8, r0l
+    beq 2f
+    mov.w #picture + PICTURE_BYTES, r2
+    mov.w #rt_text + PICTURE_BYTES, r3
+    mov.b #(PICTURE_BYTES / 2) - 1, r1l
+1:  subs #2, r3
+    mov.w @r3, r0
+    mov.w r0, @-r2
+    dec r1l
+    bne 1b
+    mov.b @rt_text+1, r0l
+    mov.b @figure:8, r0h
+    or r0h, r0l
+    mov.b r0l, @picture+1
+    mov.b @picture+5, r0l
+    mov.b @is_battery_low:8, r0h
+    or r0h, r0l
+    mov.b r0l, @picture+5
+2:  rts
+
 .section .eight.number
 drawn_number: .space 2
 number_rounds: .space 1             ; Until the last number of a program goes.
@@ -94,6 +126,17 @@ take_news:
     beq 3f
     mov.b #0, r2h
     mov.b r2h, @NEWS:8
+.ifdef rt_show_text
+    mov.b @is_text:8, r0l
+    mov.b r2l, r0h
+    and #TEXT, r0h
+    mov.b r0h, @is_text:8
+    xor r0h, r2l
+    or r0h, r0l
+    beq 7f
+    bset #0, @is_stale:8            ; A text comes or goes.
+7:
+.endif
     mov.w #NO_NUMBER, r1
     cmp.b #BLANK, r2l
     beq 2f

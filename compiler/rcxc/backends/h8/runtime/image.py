@@ -64,7 +64,7 @@ def runtime() -> list[Section]:
 
 def _constants() -> dict[str, int]:
     """What the assembly shares with the PC and the simulator."""
-    opcodes = (Op.PING, Op.VERSIONS, Op.UPLOAD_DATALOG, Op.DELETE_FIRMWARE)
+    opcodes = (Op.PING, Op.VERSIONS, Op.UPLOAD_DATALOG, Op.DELETE_FIRMWARE, Op.REMOTE)
     texts = {
         "SIGNATURE": struct.unpack(">3H", native_image.SIGNATURE),
         "VERSION_MARK": struct.unpack(">2H", native_image.VERSION_MARK),

@@ -6,6 +6,7 @@
 .equ PACKET_GAP, 30                 ; Milliseconds of silence after which an unfinished packet is forgotten.
 .equ HEARD_OPCODE, 0x05
 .equ HEARD_BYTES, 5
+.equ REMOTE_ROUNDS, 5               ; Of the chores. Then a silent remote control's keys count as released.
 .equ ALERT_SAMPLES_4, 0x08
 
 .section .bss.frame
@@ -124,6 +125,15 @@ take_packet:
     mov.b r0l, @rt_message+1:8
 1:
 .endif
+.ifdef rt_remote
+    cmp.b #REMOTE, r1l
+    bne 3f
+    mov.w @packet+1, r0
+    mov.w r0, @rt_remote
+    mov.b #REMOTE_ROUNDS, r0l
+    mov.b r0l, @remote_rounds:8
+3:
+.endif
 .ifdef newest_heard
     cmp.b #HEARD_OPCODE, r1l
     bne 2f
@@ -158,6 +168,20 @@ make_frame:
     not r0l
     adds #2, r1
     mov.w r0, @r1
+    rts
+
+.section .eight.remote
+rt_remote: .space 2
+remote_rounds: .space 1
+
+.section .text.expire_remote
+expire_remote:
+    mov.b @remote_rounds:8, r0l
+    dec r0l
+    bpl 1f
+    sub.w r0, r0
+    mov.w r0, @rt_remote
+1:  mov.b r0l, @remote_rounds:8
     rts
 
 .section .eight.message

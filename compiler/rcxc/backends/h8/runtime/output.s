@@ -31,8 +31,21 @@ show_tagged:
     mov.b r2h, @NEWS:8              ; No news, or the tick could draw half of a number.
     mov.w r0, @NUMBER
     mov.w r1, @NUMBER+2
-1:  mov.b r2l, @NEWS:8
+leave_news:
+    mov.b r2l, @NEWS:8
     rts
 rt_clear_display:
     mov.b #BLANK, r2l
-    bra 1b
+    bra leave_news
+
+; r0-r3: all but the first byte of the display's memory, which is in `rt_text` already.
+.section .text.show_text
+rt_show_text:
+    orc #MASK, ccr
+    mov.w r0, @rt_text+2
+    mov.w r1, @rt_text+4
+    mov.w r2, @rt_text+6
+    mov.w r3, @rt_text+8
+    andc #UNMASK, ccr
+    mov.b #BLANK | TEXT, r2l
+    bra leave_news

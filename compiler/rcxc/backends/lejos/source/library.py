@@ -12,15 +12,15 @@ MOTORS = "ABC"
 FULL_POWER = 7
 POWERED_SENSOR_TYPES = (3, 4)  # Light and rotation.
 SENDING = frozenset((Effect.SEND_MESSAGE, Effect.SEND_PACKET))
-SHOWING = frozenset((Effect.PRINT, Effect.SHOW))
+SHOWING = frozenset((Effect.PRINT, Effect.SHOW, Effect.TEXT))
 SOUNDING = frozenset((Effect.TONE, Effect.SOUND))
 # The firmware's own objects aside, the library allocates only its few buffers.
-HEAP_BYTES = 40
+HEAP_BYTES = 48
 
 Primitives = Set[Effect | Reading]  # All that a program uses.
 
 _SENSOR_READINGS = {Reading.SENSOR_RAW: "raw", Reading.SENSOR_BOOLEAN: "bool", Reading.SENSOR_VALUE: "value"}
-_KEEPERS = {Reading.HEARD: "Heard.keep", Reading.MESSAGE: "Receiver.keep"}
+_KEEPERS = {Reading.HEARD: "Heard.keep", Reading.REMOTE: "Remote.keep", Reading.MESSAGE: "Receiver.keep"}
 _PLAIN_EFFECTS = {
     Effect.TONE: "Speaker.tone",
     Effect.SOUND: "Speaker.sound",
@@ -45,12 +45,16 @@ def reading(read: ir.Read) -> Java:
             return call("Dice.roll", read.argument + 1)
         case Reading.MESSAGE:
             return Java("Receiver.message")
+        case Reading.BUTTONS:
+            return call("Buttons.pressed")
+        case Reading.REMOTE:
+            return call("Remote.pressed")
         case Reading.HEARD:
             return call("Heard.get", read.argument)
     return call(f"Sensors.{_SENSOR_READINGS[read.reading]}", _port(read.argument))
 
 
-def effect(stmt: ir.Do, arguments: list[Java]) -> Java:
+def effect(stmt: ir.Do, arguments: list[Java], used: Primitives) -> Java:
     """Not for `MOTOR`, which may take several calls."""
     kind = stmt.effect
     if kind in _PLAIN_EFFECTS:
@@ -59,7 +63,12 @@ def effect(stmt: ir.Do, arguments: list[Java]) -> Java:
     is_wide = any(not contains(ir.Type.INT16.bounds, bounds(each)) for each in stmt.arguments)
     match kind:
         case Effect.PRINT:
-            return call("Display.printWide" if is_wide else "Display.print", *arguments)
+            clears = is_wide or Effect.TEXT in used  # The plain one would leave a text's last letter.
+            return call("Display.printWide" if clears else "Display.print", *arguments)
+        case Effect.TEXT:
+            return call(
+                "Display.text", *(f"0x{bytes(constants[at : at + 3])[::-1].hex()}" for at in (0, 3, 6))
+            )
         case Effect.SHOW:
             value = call("Display.limited", arguments[1]) if is_wide else arguments[1]
             return call("Display.show", value, *arguments[: bool(constants[0])])

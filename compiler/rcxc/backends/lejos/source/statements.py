@@ -217,7 +217,7 @@ class StatementWriter:
             return
         if stmt.effect is not Effect.MOTOR:
             arguments = [self.expressions.value(argument) for argument in stmt.arguments]
-            self.line(f"{library.effect(stmt, arguments)};")
+            self.line(f"{library.effect(stmt, arguments, self.scope.outer.primitives)};")
             return
         mask, mode, power = stmt.arguments
         if bounds(power).high > library.FULL_POWER:

@@ -7,7 +7,7 @@ from enum import IntEnum
 from functools import partial
 
 from rcxc.errors import UserError
-from rcxc.output import Catalogue, Transcript
+from rcxc.output import Assignment, Catalogue, Line, Transcript
 from rcxhost.sim.air import Air, Position
 from rcxhost.sim.brick.devices.infrared import Infrared
 from rcxhost.sim.brick.devices.inputs import Battery, Sensor
@@ -19,11 +19,13 @@ from rcxhost.sim.brick.happenings import (
     MotorChanged,
     MotorState,
     Notice,
+    OnDisplay,
     Printed,
     Shown,
     Sound,
     Started,
     Tone,
+    Traced,
     Wrote,
 )
 from rcxhost.sim.brick.vm.processor import SECOND, Processor
@@ -57,7 +59,7 @@ class Hardware:
         self.speaker = Speaker(self)
         self.watchers: list[Callable[[Happening], object]] = []
         self.switched_on_at = self.timeline.now()
-        self.shown: int | float | None = None
+        self.shown: OnDisplay = None
         self.catalogue: Catalogue | None = None  # Of the program, if its source is known.
         self._transcript = Transcript(None)
         self.tears_clock = False
@@ -92,7 +94,10 @@ class Hardware:
     def log(self, value: int | float, origin: Hashable) -> None:
         """The program has logged a number."""
         for each in self._transcript.take(value, origin):
-            self.tell(Wrote(self.now, each) if isinstance(each, str) else Printed(self.now, each))
+            if isinstance(each, Line | Assignment):
+                self.tell(Traced(self.now, each))
+            else:
+                self.tell(Wrote(self.now, each) if isinstance(each, str) else Printed(self.now, each))
         self.act()
 
     def end_line(self, time: float) -> None:
@@ -137,7 +142,7 @@ class Hardware:
         for motor in range(PORTS):
             self.drive(motor, state)
 
-    def show(self, value: int | float | None) -> None:
+    def show(self, value: OnDisplay) -> None:
         if value != self.shown:
             self.shown = value
             self.tell(Shown(self.now, value))

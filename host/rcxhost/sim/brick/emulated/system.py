@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from functools import partial
 
+import rcx
 from rcxc.artifact import SourceMap
 from rcxc.errors import UserError
 from rcxc.formats.lego_image import Image
@@ -113,6 +114,9 @@ class EmulatedSystem(System):
 
     def press_prgm(self) -> None:
         self.press(Button.PRGM)
+
+    def set_button(self, button: rcx.Button, is_down: bool) -> None:
+        self._move((Button[button.name],), is_down)
 
     def press(self, *buttons: Button, seconds: float = PRESS_SECONDS) -> float:
         """Hold buttons together, after any earlier press has ended. Returns when they are let go."""

@@ -1,5 +1,6 @@
 """leJOS as the PC and the buttons meet it. While a program runs, every packet goes to the program."""
 
+from rcx import Button
 from rcxc.artifact import SourceMap
 from rcxc.errors import UserError
 from rcxc.formats.opcodes import TOGGLE, Op
@@ -14,7 +15,7 @@ from rcxhost.sim.brick.vm.faults import ProgramError
 
 SAFETY_MARGIN = 100  # A download is given up once it is this near the end of memory.
 REMOTE_FIRST_PROGRAM = 0x02
-RUN_BUTTON, PRGM_BUTTON = 1, 4
+RUN_BUTTON, VIEW_BUTTON, PRGM_BUTTON = 1, 2, 4
 PRESS_SECONDS = 0.1
 
 
@@ -74,6 +75,10 @@ class LejosFirmware(System):
             self._hold(PRGM_BUTTON)
         else:
             self._entry += 1
+
+    def set_button(self, button: Button, is_down: bool) -> None:
+        rom, bit = self.machine.rom, VIEW_BUTTON if button is Button.VIEW else PRGM_BUTTON
+        rom.buttons = rom.buttons & ~bit | bit * is_down
 
     def receive(self, body: bytes) -> None:
         opcode, answer = body[0] & ~TOGGLE, self.hardware.infrared.answer

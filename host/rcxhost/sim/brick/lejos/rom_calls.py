@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from rcx._ports import MotorMode
+from rcxc.formats import lcd
 from rcxc.formats.lejos_log import LOG_ROUTINE, read_entry
 from rcxc.formats.linger import LINGER_ROUTINE
 from rcxc.formats.opcodes import TOGGLE, Op
@@ -10,6 +11,7 @@ from rcxhost.link.formats import Block
 from rcxhost.link.packets import frame
 from rcxhost.sim.brick.devices.hardware import PORTS, Hardware
 from rcxhost.sim.brick.devices.inputs import wrap16
+from rcxhost.sim.brick.devices.lettering import read_text
 from rcxhost.sim.brick.happenings import MotorState, Sent
 from rcxhost.sim.brick.lejos import timing
 from rcxhost.sim.brick.lejos.heap import Heap
@@ -17,6 +19,7 @@ from rcxhost.sim.brick.vm.faults import ProgramError
 from rcxhost.sim.brick.vm.processor import Processor
 
 CLEAR_DISPLAY = 0x27AC
+SEGMENTS = slice(lcd.ROM_BUFFER, lcd.ROM_BUFFER + lcd.BYTES)
 FIRST_SENSOR, FIRST_MOTOR = 0x1000, 0x2000
 SIGNED_NUMBER, UNSIGNED_NUMBER = 0x3001, 0x301F
 DATA_BUFFER, TONE = 0x1771, 0x1773
@@ -55,8 +58,8 @@ class RomCalls:
             0x1E4A: lambda *_: None,
             0x1FB6: lambda _, address, *__: heap.write(address, 2, self.buttons),
             0x1FF2: self._set_number,
-            CLEAR_DISPLAY: lambda *_: setattr(self, "_number", None),
-            0x27C8: lambda *_: hardware.show(self._number),
+            CLEAR_DISPLAY: self._clear_display,
+            0x27C8: self._refresh_display,
             0x299A: self._play_sound,
             0x29F2: self._read_power,
             0x3250: lambda *_: setattr(hardware.infrared, "long_range", True),
@@ -116,6 +119,13 @@ class RomCalls:
     def _log(self, kind: int, high: int, low: int, _: int) -> None:
         if entry := read_entry(kind, high, low):
             self._hardware.log(*entry)
+
+    def _clear_display(self, *_: int) -> None:
+        self._number = None
+        self._heap.memory[SEGMENTS] = bytes(lcd.BYTES)
+
+    def _refresh_display(self, *_: int) -> None:
+        self._hardware.show(read_text(self._heap.memory[SEGMENTS]) if self._number is None else self._number)
 
     def _set_number(self, code: int, value: int, point: int, _: int) -> None:
         """A number that directly follows a clear is only for show. Any other is the program's output."""

@@ -4,10 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from rcx import Button
 from rcxc.artifact import SourceMap
 from rcxc.formats.lego_image import Image
 from rcxhost.link.firmware_image import FirmwareImage
 from rcxhost.sim.brick.devices.hardware import Hardware
+from rcxhost.sim.brick.happenings import OnDisplay
 
 ROM_VERSION = bytes((0, 3, 0, 1))
 
@@ -43,7 +45,7 @@ class System(ABC):
         return False
 
     @property
-    def display(self) -> int | float | None:
+    def display(self) -> OnDisplay:
         return self.hardware.shown
 
     @property
@@ -78,4 +80,8 @@ class System(ABC):
         return
 
     def press_prgm(self) -> None:
+        return
+
+    def set_button(self, button: Button, is_down: bool) -> None:
+        """View or Prgm, for a program to read."""
         return

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from rcxhost.sim.brick.devices.hardware import Hardware
+from rcxhost.sim.brick.devices.lettering import read_text
 from rcxhost.sim.brick.emulated.devices.ports import LCD_CLOCK, LCD_DATA, Port
 
 Segment = tuple[int, int]  # A byte of the controller's memory, and a bit.
@@ -56,13 +57,13 @@ SYMBOLS = {
 }
 # The lowest bit is a digit's first segment.
 SHAPES = dict(zip("0123456789 -", bytes.fromhex("3f 06 5b 4f 66 6d 7d 07 7f 6f 00 40"), strict=True))
-_CHARACTERS = {shape: character for character, shape in SHAPES.items()} | {0x27: "7", 0x7C: "6", 0x67: "9"}
+_CHARACTERS = {shape: character for character, shape in SHAPES.items()} | {0x27: "7"}
 
 
 class Lcd:
     def __init__(self, hardware: Hardware, port: Port) -> None:
         self.is_on = False
-        self.may_show_fractions = False  # Only a program's count: an idle leJOS shows its voltage.
+        self.is_programs = False  # Only then do fractions and letters count: an idle leJOS shows its voltage.
         self.memory = bytearray(MEMORY_BYTES)
         self._hardware, self._port = hardware, port
         self._levels = LCD_CLOCK | LCD_DATA
@@ -89,7 +90,7 @@ class Lcd:
     def number(self) -> int | float | None:
         """The number that it shows. LEGO's clock, with its zeros, is none."""
         match = re.fullmatch(r" *(-?) *(0|[1-9]\d*)(\.\d+)? *", self.text)
-        if match is None or (match[3] and not self.may_show_fractions):
+        if match is None or (match[3] and not self.is_programs):
             return None
         return float("".join(match.groups())) if match[3] else int(match[1] + match[2])
 
@@ -110,7 +111,9 @@ class Lcd:
                 break
         for index, byte in enumerate(rest, pointer):
             self.memory[index % MEMORY_BYTES] = byte
-        self._hardware.show(self.number)
+        number = self.number
+        has_text = number is None and self.is_on and self.is_programs
+        self._hardware.show(read_text(self.memory) if has_text else number)
 
     def _character(self, digit: tuple[Segment, ...]) -> str:
         return _CHARACTERS.get(sum(self.shows([segment]) << bit for bit, segment in enumerate(digit)), "?")

@@ -92,7 +92,7 @@ class LejosMonitor(Monitor):
 
     def _on_idle(self) -> None:
         if self._has_left_engine:
-            self.is_lingering = self.board.lcd.may_show_fractions = False
+            self.is_lingering = self.board.lcd.is_programs = False
             self.set_running(False)
 
     def _on_number(self) -> None:

@@ -71,7 +71,7 @@ class Monitor:
         if is_running != self.is_running:
             self.is_running = is_running
             if is_running:
-                self.hardware.fault, self.board.lcd.may_show_fractions = None, True
+                self.hardware.fault, self.board.lcd.is_programs = None, True
             self.hardware.tell((Started if is_running else Ended)(self.hardware.now))
 
     def fail(self, error: ProgramError, mark: Mark | None, place: str) -> None:
