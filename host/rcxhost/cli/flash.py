@@ -179,7 +179,7 @@ def _flash_roster(job: _Job, file: Path | None, only: Sequence[str], resume: boo
     is_alone = len(programs) == 1
 
     if simulated:
-        from rcxhost.cli.virtual_desk import VirtualDesk
+        from rcxhost.sim.desk import VirtualDesk
 
         desk = VirtualDesk(job.trace)
         tower = desk.tower

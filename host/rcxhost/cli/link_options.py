@@ -39,7 +39,7 @@ def connect_or_simulate(port: str | None, trace: bool, firmware: Firmware, *, as
     """With the port `sim`, a virtual tower that faces one brick with this firmware."""
     if not is_sim(port):
         return connect(port, trace, ask=ask)
-    from rcxhost.cli.virtual_desk import VirtualDesk
+    from rcxhost.sim.desk import VirtualDesk
 
     desk = VirtualDesk(trace)
     desk.present(firmware)
