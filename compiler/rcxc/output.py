@@ -47,6 +47,7 @@ class Line:
     number: int = 0
     enters_loop: bool = False
     round_of: int = 0  # The line of the loop whose body begins here.
+    is_resumed: bool = False  # A call on this line has returned.
 
 
 @dataclass(frozen=True)

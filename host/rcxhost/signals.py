@@ -32,6 +32,22 @@ def interrupt_on_signals() -> Iterator[None]:
             signal.signal(number, handler)
 
 
+@contextmanager
+def exit_on_signals() -> Iterator[None]:
+    """For the user's code: Ctrl-C is as usual, and other signals end it through its `finally` blocks."""
+    is_main = threading.current_thread() is threading.main_thread()
+    before = {
+        number: signal.signal(number, signal.default_int_handler if number == signal.SIGINT else _exit)
+        for number in _ENDINGS
+        if is_main and not _is_under_nohup(number)
+    }
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
 def call_on_signals(stop: Callable[[], None]) -> None:
     """From now on, each signal calls `stop` and raises nothing."""
     _watch_console()
@@ -67,3 +83,7 @@ def _interrupt(*_: object) -> None:
     for number in _ENDINGS:
         signal.signal(number, signal.SIG_IGN)
     raise KeyboardInterrupt
+
+
+def _exit(number: int, _frame: object) -> None:
+    sys.exit(128 + number)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from rcx._brick import no_brick
+from rcx import _brick
 
 
 class Task:
@@ -11,15 +11,15 @@ class Task:
 
     def start(self) -> None:
         """Run the task from its beginning. If it is running already, it starts again."""
-        no_brick()
+        _brick.no_brick()
 
     def stop(self) -> None:
         """End the task, wherever it is. Motors stay as it left them."""
-        no_brick()
+        _brick.no_brick()
 
     def running(self) -> bool:
         """Whether the task has been started, and has neither ended nor been stopped."""
-        no_brick()
+        _brick.no_brick()
 
 
 def task(function: Callable[[], object] | Callable[[Any], object]) -> Task:

@@ -8,12 +8,12 @@ from rcxhost.cli.console import Console
 from rcxhost.cli.link_options import (
     connect_or_simulate,
     fast_option,
-    is_sim,
     port_option,
     trace_option,
     yes_option,
 )
 from rcxhost.flash import flash_firmware, load_firmware
+from rcxhost.link.towers.ports import is_sim
 from rcxhost.platforms import Firmware
 
 

@@ -20,7 +20,6 @@ from rcxhost.cli.link_options import (
     connect,
     connect_or_simulate,
     fast_option,
-    is_sim,
     port_option,
     trace_option,
     yes_option,
@@ -31,6 +30,7 @@ from rcxhost.flash.remembered import remembered_kinds
 from rcxhost.flash.rosters import Checklist, flash_roster
 from rcxhost.flash.settings import flashed_robots
 from rcxhost.link.towers import Tower
+from rcxhost.link.towers.ports import is_sim
 from rcxhost.platforms import DEFAULT, PLATFORMS, SELF_CONTAINED, Firmware
 from rcxhost.programs import is_image, open_program
 from rcxhost.wire import WallClock

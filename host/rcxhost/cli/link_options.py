@@ -6,7 +6,7 @@ import click
 
 from rcxhost.cli.console import has_terminal
 from rcxhost.link.towers import Tower, open_tower
-from rcxhost.link.towers.ports import SIM, configured_port
+from rcxhost.link.towers.ports import is_sim
 from rcxhost.platforms import Firmware
 from rcxhost.signals import interrupt_on_signals
 
@@ -19,11 +19,6 @@ port_option = click.option("--port", metavar="P", help=PORT_HELP)
 trace_option = click.option("--trace", is_flag=True, help="Show all traffic, with times, on standard error.")
 yes_option = click.option("--yes", "-y", is_flag=True, help="Ask nothing, and agree to install firmware.")
 fast_option = click.option("--fast", is_flag=True, help="Send firmware at 4800 baud, four times as fast.")
-
-
-def is_sim(port: str | None) -> bool:
-    setting = configured_port(port)
-    return setting is not None and setting.text.lower() == SIM
 
 
 def connect(port: str | None, trace: bool, *, ask: bool = True) -> Tower:
@@ -39,11 +34,9 @@ def connect_or_simulate(port: str | None, trace: bool, firmware: Firmware, *, as
     """With the port `sim`, a virtual tower that faces one brick with this firmware."""
     if not is_sim(port):
         return connect(port, trace, ask=ask)
-    from rcxhost.sim.desk import VirtualDesk
+    from rcxhost.sim.desk import tower_facing
 
-    desk = VirtualDesk(trace)
-    desk.present(firmware)
-    return desk.tower
+    return tower_facing(firmware, trace)
 
 
 def _choose(names: Sequence[str]) -> str | None:

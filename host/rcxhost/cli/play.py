@@ -1,6 +1,7 @@
 """`rcxpy play`: a game, on bricks or in the simulator."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,11 +11,12 @@ import click
 from rcxc.options import Options
 from rcxc.targets import Target
 from rcxhost.cli.build_options import checked_option
-from rcxhost.cli.link_options import PORT_HELP, connect, is_sim, trace_option
+from rcxhost.cli.link_options import PORT_HELP, connect, trace_option
 from rcxhost.cli.requests import build_and_warn
 from rcxhost.games.interface import Game, Setup
 from rcxhost.games.options import Number
 from rcxhost.games.registry import all_games, games_by_mode, load_roster
+from rcxhost.link.towers.ports import is_sim
 from rcxhost.roster import find_roster
 
 MOST_TOWERS = 2
@@ -81,6 +83,8 @@ def command(
     roster = roster.with_settings(**settings).choose(
         target, fall_back=setup.is_simulated, options=Options(checked=checked)
     )
+    if setup.is_simulated:
+        roster = replace(roster, calibration={})  # The simulator's floor is not the one that was measured.
     for note in roster.notes:
         setup.tell(note)
     game.play(roster, setup, **options)

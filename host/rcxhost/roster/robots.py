@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Self, get_type_hints
 
@@ -14,6 +14,7 @@ from rcxc.errors import UserError
 from rcxc.kodu import is_kodu, reading_defines
 from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target
+from rcxhost.calibration import Measured, measured_robots
 from rcxhost.platforms import DEFAULT
 from rcxhost.roster.settings import GameTable, Objects
 from rcxhost.tomlfile.tables import AnyCase, Flag, SettingError, Table, Whole, require_choice
@@ -116,6 +117,7 @@ class Roster:
     robots: tuple[Robot, ...]
     notes: tuple[str, ...] = ()  # Lines for the user, on targets that fell back.
     options: Options = DEFAULT_OPTIONS  # For building each robot.
+    calibration: Mapping[str, Measured] = field(default_factory=dict)  # Of the real floor, by robot.
 
     @classmethod
     def sections(cls) -> dict[str, type[Table]]:
@@ -136,7 +138,8 @@ class Roster:
             )
             for name, robot in table.robots.items()
         )
-        return cls(path=path, robots=robots, **{name: getattr(table, name) for name in cls.sections()})
+        sections = {name: getattr(table, name) for name in cls.sections()}
+        return cls(path=path, robots=robots, calibration=measured_robots(path), **sections)
 
     def with_settings(self, **settings: object) -> Self:
         """With other values for these keys of `[game]`."""
@@ -186,6 +189,8 @@ class Roster:
     def _request(self, robot: Robot) -> Request:
         defines: Defines = {} if robot.role == GUEST else {"NUMBER": robot.number}
         defines |= self.defines(robot)
+        if measured := self.calibration.get(robot.name):
+            defines |= measured.defines
         for thing, readings in self.objects if is_kodu(robot.program) else ():
             if readings is not None:
                 defines |= reading_defines(thing, readings.low, readings.high)

@@ -10,10 +10,16 @@ class VirtualDesk:
     def __init__(self, trace: bool) -> None:
         timeline = Timeline()
         self._air = Air(timeline)
-        self._brick: Brick | None = None
+        self.brick: Brick | None = None
         self.tower = Tower(VirtualTower(self._air), timeline, name=SIM, trace=trace)
 
     def present(self, firmware: Firmware) -> None:
-        if self._brick is not None:
-            self._brick.switch_off()
-        self._brick = Brick(self._air, firmware=firmware)
+        if self.brick is not None:
+            self.brick.switch_off()
+        self.brick = Brick(self._air, firmware=firmware)
+
+
+def tower_facing(firmware: Firmware, trace: bool = False) -> Tower:
+    desk = VirtualDesk(trace)
+    desk.present(firmware)
+    return desk.tower

@@ -3,17 +3,20 @@
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
+from rcx import Button
 from rcxc.artifact import Artifact
 from rcxc.errors import UserError
 from rcxhost.live.loop import SessionLoop
 from rcxhost.sim.air import Air
 from rcxhost.sim.brick.brick import Brick
-from rcxhost.sim.brick.happenings import Faulted, Happening, Notice, Sound, Tone, Wrote
+from rcxhost.sim.brick.happenings import Faulted, Happening, Notice, Printed, Sound, Tone, Wrote
+from rcxhost.sim.buttons import Fingers
+from rcxhost.sim.debugger import Debugger
 from rcxhost.sim.launch import launch
 from rcxhost.sim.outing import Outing
 from rcxhost.sim.timeline import Timeline
@@ -31,6 +34,8 @@ class Built(NamedTuple):
     program: Artifact
     worlds: Mapping[str, Plan]  # Those that the page offers. The run begins in the first.
     others: Mapping[str, Artifact]  # The programs of their robots.
+    sources: Mapping[str, Sequence[str]]  # The lines of the program's files. An image has none.
+    is_traced: bool
 
 
 class Solo(SessionLoop):
@@ -43,6 +48,7 @@ class Solo(SessionLoop):
         self._speed = 1
         self._runs = 0
         self._frame_due = 0.0
+        self._breakpoints: set[tuple[str, int]] = set()
         self._begin(built, next(iter(built.worlds)))
         self._publish()
 
@@ -51,7 +57,21 @@ class Solo(SessionLoop):
 
     def set_speed(self, speed: int) -> None:
         """In simulated seconds for each real one. 0 pauses."""
-        self._speed = speed
+        self.submit(lambda: self._go_on(speed))
+
+    def step_line(self) -> None:
+        """Run until any task comes to its next line."""
+        self.submit(lambda: self._go_on(self._speed or 1, is_stepping=True))
+
+    def set_breakpoint(self, file: str, line: int, is_on: bool) -> None:
+        def change() -> None:
+            if 0 < line <= len(self._built.sources.get(file, ())):
+                (self._breakpoints.add if is_on else self._breakpoints.discard)((file, line))
+
+        self.submit(change)
+
+    def press(self, button: Button, is_down: bool) -> None:
+        self.submit(lambda: self._fingers.set(button, is_down))
 
     def tap(self, port: int | None = None) -> None:
         self.submit(lambda: self._outing.body.tap(port))
@@ -68,6 +88,11 @@ class Solo(SessionLoop):
 
         return self.submit(carry)
 
+    def _go_on(self, speed: int, is_stepping: bool = False) -> None:
+        self._speed = speed
+        if speed:
+            self._debugger.stopped_at, self._debugger.is_stepping = None, is_stepping
+
     def _begin(self, built: Built, floor: str) -> None:
         """A new world, the same every time, so that a change in what happens comes from the program."""
         if floor not in built.worlds:
@@ -76,12 +101,18 @@ class Solo(SessionLoop):
         brick = Brick(air)
         self._outing = Outing(air, built.worlds[floor], brick, built.program, built.others)
         self._built, self._floor, self._brick, self._timeline = built, floor, brick, air.timeline
+        if self._runs and self._debugger.stopped_at:
+            self._speed = 1
         self._runs += 1
+        self._fingers = Fingers(air, brick)
+        self._debugger: Debugger = Debugger(self._breakpoints)
+        self._numbers: deque[tuple[float, float]] = deque(maxlen=LINES_KEPT)
         self._printed: deque[str] = deque(maxlen=LINES_KEPT)
         self._sounds: deque[dict[str, float]] = deque(maxlen=SOUNDS_KEPT)
         self._print_count = self._sound_count = 0
         self._layout = self._outing.world.layout()
         brick.watch(self._note)
+        brick.watch(self._debugger.watch)
         for other in self._outing.others:
             other.watch(self._note_trouble)
         launch(brick, built.program)
@@ -91,6 +122,8 @@ class Solo(SessionLoop):
             self._print_count += 1
             self._printed.append(happening.line)
             self._output(happening.line)
+        elif isinstance(happening, Printed):
+            self._numbers.append((round(happening.time, 4), happening.value))
         elif isinstance(happening, Tone | Sound):
             self._sound_count += 1
             self._sounds.append({"serial": self._sound_count, **asdict(happening)})
@@ -104,7 +137,9 @@ class Solo(SessionLoop):
             self._tell(f"warning: {happening.text}")
 
     def _step(self) -> None:
-        self._timeline.sleep(FRAME * self._speed)
+        until = self._timeline.now() + FRAME * self._speed
+        if self._timeline.run_until(until, lambda: self._debugger.stopped_at):
+            self._speed = 0
         self._publish()
         now = time.perf_counter()
         self._frame_due = max(self._frame_due + FRAME, now - FRAME)
@@ -133,4 +168,8 @@ class Solo(SessionLoop):
             "printed": list(self._printed),
             "print_count": self._print_count,
             "sounds": list(self._sounds),
+            "numbers": list(self._numbers),
+            "sources": self._built.sources,
+            "has_panel": self._built.program.target.capabilities.has_panel,
+            "debug": self._debugger.view() if self._built.is_traced else None,
         }

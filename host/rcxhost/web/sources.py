@@ -28,6 +28,7 @@ class SourceWatcher(Background):
         self._programs = set(programs)
         self._rebuild = rebuild
         self._tell = tell
+        self._is_asked = False
         self._built = self._seen = _stamps(imported_files(self._programs))
 
     def follow(self, files: Iterable[Path]) -> None:
@@ -35,11 +36,16 @@ class SourceWatcher(Background):
         self._programs = set(files)
         self._built = self._seen = _stamps(imported_files(self._programs)) | self._built
 
+    def ask(self) -> None:
+        """Build at the next poll, though no file has changed."""
+        self._is_asked = True
+
     def poll(self) -> None:
         """An editor may save in several steps, so a change must first have stood still for one poll."""
         before, self._seen = self._seen, _stamps(self._seen)
-        if self._seen == self._built or self._seen != before:
+        if not self._is_asked and (self._seen == self._built or self._seen != before):
             return
+        self._is_asked = False
         self._built = self._seen = _stamps(imported_files(self._programs))
         self.view = self.view | {"is_building": True}
         news = error = None

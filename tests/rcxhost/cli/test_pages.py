@@ -92,6 +92,29 @@ def test_a_watched_kodu_robot_sees_the_apple_that_it_is_put_on(start, open_page,
 
 
 @pytest.mark.needs("chromium")
+def test_the_debugger_stops_steps_and_shows_variables_and_the_page_presses_buttons(
+    start, open_page, tmp_path
+):
+    (tmp_path / "mine.py").write_text(
+        "from rcx import *\ncount = 0\nwhile True:\n    wait_until(buttons.pressed)\n    count += 5\n"
+        "    display.text('<HI>'[1:3])\n    wait(500)\n"
+    )
+    _, url = start("run", "mine.py", "--watch", "--no-browser")
+    page = open_page(url, viewport={"width": 1300, "height": 700})
+    page.click("#source li:nth-child(5) button")
+    expect(page.locator("#debug-help")).to_contain_text("slower")
+    expect(page.locator("#source li[data-tasks=main]")).to_contain_text("wait_until")
+    page.click("text=Prgm")
+    expect(page.locator("#source .stopped")).to_contain_text("count += 5")
+    expect(page.locator("#variables td")).to_have_text("0")
+    page.click("#step")
+    expect(page.locator("#source .stopped")).to_contain_text("'<HI>'")
+    expect(page.locator("#variables td")).to_have_text("5")
+    page.click("#go-on")
+    expect(page.locator("#lcd")).to_have_text("HI")
+
+
+@pytest.mark.needs("chromium")
 def test_a_watched_world_is_drawn_with_its_picture_and_again_when_saved(start, open_page, tmp_path):
     Image.new("RGB", (8, 8), "red").save(tmp_path / "mat.png")
     world = 'version = 1\nsize = [1, 1]\nfloor = "mat.png"\nstart = [0.2, 0.2]\n'

@@ -18,6 +18,7 @@ from rcxc.frontend.evaluate import (
     raising,
     sequences,
     slices,
+    tracing,
     variables,
 )
 from rcxc.frontend.evaluate.arguments import Arguments, bind
@@ -91,7 +92,9 @@ def evaluate_call(cx: Context, node: ast.Call) -> Value:
         )
     if isinstance(callee, Function) and isinstance(node.func, ast.Attribute):
         _check_receiver(callee, arguments, span)
-    return call(cx, callee, arguments, span)
+    result = call(cx, callee, arguments, span)
+    tracing.after_call(cx, callee)
+    return result
 
 
 def _check_receiver(method: Function, arguments: Arguments, span: Span) -> None:

@@ -21,7 +21,7 @@ from rcxc.frontend.state.shapes import as_number
 from rcxc.frontend.state.values import NONE, ArrayList, Choice, Constant, Number, Scalar, Value, options_of
 from rcxc.ir import nodes as ir
 from rcxc.ir.primitives import Effect
-from rcxc.output import END_OF_VALUE, Field, Fixed, Format, Variable
+from rcxc.output import END_OF_VALUE, Field, Fixed, Format, Line, Variable
 
 PRINTER = "print"  # The lock that keeps the lines of two tasks apart.
 
@@ -57,14 +57,19 @@ def log_variable(cx: Context, variable: Variable, pieces: list[Piece], span: Spa
     pieces = [(stabilise(cx, value, span), spec) for value, spec in pieces]
     with library.locked(cx, PRINTER, span):
         if any(isinstance(value, ArrayList | Choice) for value, _ in pieces):
-            begin(cx, (variable,), span)
+            _begin(cx, (variable,), span)
             _emit_parts(cx, pieces, span)
-            begin(cx, (END_OF_VALUE,), span)
+            _begin(cx, (END_OF_VALUE,), span)
         else:
             _log(cx, pieces, span, variable)
 
 
-def begin(cx: Context, form: Format, span: Span) -> None:
+def log_line(cx: Context, line: Line, span: Span) -> None:
+    with library.locked(cx, PRINTER, span) if cx.inputs.capabilities.is_preemptive else nullcontext():
+        _begin(cx, (line,), span)
+
+
+def _begin(cx: Context, form: Format, span: Span) -> None:
     """Log the number of a format. The values for its fields must follow."""
     number = cx.cache.formats.setdefault(form, len(cx.cache.formats))
     cx.emit(ir.Do(Effect.BEGIN_PRINT, (ir.Const(number),), span))
@@ -121,7 +126,7 @@ def _log(cx: Context, pieces: list[Piece], span: Span, variable: Variable | None
         form = [variable, *form, END_OF_VALUE]
     if not any(form):
         return
-    begin(cx, tuple(piece for piece in form if piece != ""), span)
+    _begin(cx, tuple(piece for piece in form if piece != ""), span)
     shown = None if cx.state.is_tracing else shown
     for place, expr in enumerate(logged):
         is_shown = shown is not None and shown[1] == place and not is_real(shown[0])

@@ -12,7 +12,7 @@ from rcxc.frontend.evaluate import printing, text, variables
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Binding, Cell
 from rcxc.frontend.state.errors import AlreadyReportedError
-from rcxc.frontend.state.values import Instance, Value, class_of
+from rcxc.frontend.state.values import Function, Instance, Method, Value, class_of
 from rcxc.ir import nodes as ir
 from rcxc.options import Tracing
 from rcxc.output import CALIBRATION, Line, Variable
@@ -28,12 +28,12 @@ _DECLARATIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.
 
 def calibrate(cx: Context) -> None:
     for _ in range(2 if cx.inputs.tracing else 0):
-        printing.begin(cx, (CALIBRATION,), cx.main.task.span)
+        printing.log_line(cx, CALIBRATION, cx.main.task.span)
 
 
 def end_of(cx: Context, task: ir.Task) -> None:
     if cx.inputs.tracing and cx.env.is_reachable:
-        printing.begin(cx, (Line(_name_of(cx, task)),), task.span)
+        printing.log_line(cx, Line(_name_of(cx, task)), task.span)
 
 
 def before(cx: Context, node: ast.stmt, body: list[ast.stmt], around: ast.stmt | None) -> None:
@@ -59,6 +59,14 @@ def after(cx: Context, node: ast.stmt, body: list[ast.stmt], around: ast.stmt | 
             _log_line(cx, around)
 
 
+def after_call(cx: Context, callee: Value) -> None:
+    """The rest of the caller's line must not count as the callee's last."""
+    function = callee.function if isinstance(callee, Method) else callee
+    is_users = isinstance(function, Function) and function.scope.file.origin is Origin.USER
+    if is_users and cx.frame.statement and _is_traced(cx, Tracing.LINES):
+        _log_line(cx, cx.frame.statement, is_resumed=True)
+
+
 def _is_traced(cx: Context, level: Tracing) -> bool:
     state = cx.state
     return (
@@ -69,11 +77,13 @@ def _is_traced(cx: Context, level: Tracing) -> bool:
     )
 
 
-def _log_line(cx: Context, node: ast.stmt, enters_loop: bool = False, round_of: int = 0) -> None:
+def _log_line(
+    cx: Context, node: ast.stmt, enters_loop: bool = False, round_of: int = 0, is_resumed: bool = False
+) -> None:
     span = cx.span(node)
     cx.routine.is_private = True  # Its lines name the task, so each task needs its own copy.
-    line = Line(_name_of(cx, cx.routine.task), span.source.name, span.line, enters_loop, round_of)
-    printing.begin(cx, (line,), span)
+    line = Line(_name_of(cx, cx.routine.task), span.source.name, span.line, enters_loop, round_of, is_resumed)
+    printing.log_line(cx, line, span)
 
 
 def _name_of(cx: Context, task: ir.Task) -> str:

@@ -132,3 +132,8 @@ def _read_config(path: Path) -> str:
 
 def _unquote(text: str) -> str:
     return text.strip().strip("\"'").strip()
+
+
+def is_sim(port: str | None) -> bool:
+    setting = configured_port(port)
+    return setting is not None and setting.text.lower() == SIM

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rcxc.diagnostics import did_you_mean
 from rcxc.errors import UserError
+from rcxhost.calibration import read_calibration
 from rcxhost.sim.world import tables
 from rcxhost.sim.world.floor import Floor, Mark, Paint
 from rcxhost.sim.world.light import Lighting
@@ -68,9 +69,12 @@ class _Reader:
         self._names: set[str] = set()
         self._segments = 0
         light = world.light
-        self._measured = (
-            Lighting(light.lux, light.white, light.black) if light.white and light.black else None
-        )
+        white, black = light.white, light.black
+        if light.calibration:
+            path = file.require_file(("light", "calibration"), file.path.parent / light.calibration)
+            self._files.append(path)
+            white, black = read_calibration(path).white_and_black()
+        self._measured = Lighting(light.lux, white, black) if white and black else None
         self._obstacles = (
             *(
                 Obstacle(w.name or "wall", self._line(w, ("wall", n)), w.colour)

@@ -151,9 +151,12 @@ class LightTable(WorldsTable):
     lux: Number = Field(default=ROOM_LUX, ge=0, le=100_000)
     white: Raw | None = None
     black: Raw | None = None
+    calibration: FileName | None = None
 
     @model_validator(mode="after")
     def _black_is_darker(self) -> Self:
+        if self.calibration and (self.white or self.black):
+            raise SettingError(("calibration",), "gives white and black too", "leave out those two, or this")
         if (self.white is None) != (self.black is None):
             raise SettingError(("black" if self.white else "white",), "is missing", "give both readings")
         if self.white and self.black and self.white >= self.black:

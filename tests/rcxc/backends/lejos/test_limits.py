@@ -104,7 +104,7 @@ def refusal(folder, text):
 def two_lists(length):
     return f"""
         one = RotationSensor(Port.S1).steps() + 1
-        big = [0] * 4000  # here
+        big = [0] * 2000  # here
         other = [0] * {length}
         big[-one] = other[-one] = 3000
         print(big[-one] & other[{length} - one])
@@ -112,12 +112,12 @@ def two_lists(length):
 
 
 def test_lists_must_leave_room_for_the_image_and_the_largest_that_do_so_run(tmp_path):
-    diagnostic = refusal(tmp_path, two_lists(2500))
-    assert diagnostic.span.line == line_of(two_lists(2500))
+    diagnostic = refusal(tmp_path, two_lists(1250))
+    assert diagnostic.span.line == line_of(two_lists(1250))
     total, *parts, limit = map(int, re.findall(r"\d+", diagnostic.message))
     assert total == sum(parts) > limit == MEMORY_BYTES
 
-    artifact = build_one(tmp_path, two_lists(2500 - (total - limit + 1) // 2))
+    artifact = build_one(tmp_path, two_lists(1250 - (total - limit + 3) // 4))
     assert artifact.usage[1].used > MEMORY_BYTES - 40
     assert printed(artifact) == [3]
 

@@ -5,6 +5,10 @@ import { ArenaView } from "/shared/arena/view.js";
 import { connect } from "/shared/connection.js";
 import { byId, choice, element, refill, setText } from "/shared/dom.js";
 import { muteWith, note, tune } from "/shared/sound.js";
+import { addButtons } from "./buttons.js";
+import { CodeView } from "./code.js";
+import { enableDragging } from "./dragging.js";
+import { Plots } from "./plots.js";
 
 const FLOORS = { game: "Game floor", kodu: "Kodu floor" };
 const SIDES = [" left", " right"];
@@ -18,6 +22,9 @@ let speeds;
 let before;
 
 const arena = new ArenaView(byId("arena"));
+
+const plots = new Plots(byId("plots"));
+const code = new CodeView((message) => send(message));
 
 const send = connect({
   hello(greeting) {
@@ -33,12 +40,17 @@ const send = connect({
     arena.show({ ...state.arena, time: performance.now() / 1000 });
     showBrick(state);
     showOutput(state);
+    plots.add(state);
+    code.show(state);
+    arena.extendTrail(state.arena.robots.find(({ name }) => name === state.robot));
     refill(byId("speeds"), state.speed, (speed) => choice(speeds, String(speed), (to) => send({ type: "speed", speed: Number(to) })));
     before = state;
   },
 });
 
-function setUp({ layout, arena: scene, floor, floors, touch_ports: ports }) {
+function setUp({ layout, arena: scene, floor, floors, touch_ports: ports, has_panel }) {
+  plots.clear();
+  byId("panel").hidden = byId("remote").hidden = !has_panel;
   arena.setUp(layout, robotColours(scene.robots));
   arena.tags = new Map(scene.robots.length > 1 ? scene.robots.map(({ name }) => [name, name]) : []);
   byId("floors").hidden = floors.length < 2;
@@ -73,8 +85,8 @@ function showBrick({ sensors, sensor_kinds: kinds, motors, wheel_motors: wheels,
   setText(byId("lcd"), display ?? "");
 }
 
-function showOutput({ build, fault, is_running, target, arena: scene, printed, print_count, run }) {
-  const state = build.is_building ? "Building…" : fault ? "Stopped by a fault" : is_running ? "Running" : "Ended";
+function showOutput({ build, fault, is_running, target, arena: scene, printed, print_count, run, speed }) {
+  const state = build.is_building ? "Building…" : fault ? "Stopped by a fault" : !is_running ? "Ended" : speed ? "Running" : "Paused";
   setText(byId("status"), `${state} · ${scene.time.toFixed(1)} s · ${target}`);
   const error = build.error ? `${build.error}\n\nThe robot keeps its last good program.` : fault;
   byId("error").hidden = !error;
@@ -88,4 +100,5 @@ function showOutput({ build, fault, is_running, target, arena: scene, printed, p
 
 muteWith(byId("mute"));
 byId("restart").onclick = () => send({ type: "restart" });
-byId("arena").onclick = (event) => send({ type: "carry", ...arena.placeOf(event) });
+enableDragging(byId("arena"), arena, send, () => before?.arena.robots.find(({ name }) => name === before.robot));
+addButtons(send);

@@ -9,6 +9,9 @@ import { drawGlow, drawThing } from "./things.js";
 const POP_SECONDS = 1.3;
 const THUD_SECONDS = 0.35;
 const MOST_EFFECTS = 24;
+const TRAIL_POINTS = 3000;
+const TRAIL_STEP = 0.005; // Metres between its points.
+const CARRIED = 0.2; // After a longer step the robot was carried, and its trail begins again.
 const STRUCK = 0.85; // Of the swing. The very bottom may fall between two snapshots.
 
 const seconds = () => performance.now() / 1000;
@@ -26,6 +29,7 @@ export class ArenaView {
   #floor = document.createElement("canvas");
   #motion = new Motion();
   #effects = [];
+  #trail = [];
   #isStale = true;
 
   /** The canvas keeps the arena's shape, as large as fits its parent. */
@@ -44,6 +48,7 @@ export class ArenaView {
     this.#colours = colours;
     this.#motion = new Motion();
     this.#picture = undefined;
+    this.#trail = [];
     this.#fit();
     if (layout.picture) this.#decodePicture(layout);
   }
@@ -64,6 +69,12 @@ export class ArenaView {
     const look = (of) => JSON.stringify([of?.robots, of?.things, of?.targets]);
     this.#isStale ||= this.#effects.length > 0 || look(scene) !== look(before);
     this.#motion.add(scene, seconds());
+  }
+
+  extendTrail({ x, y }) {
+    const last = this.#trail.at(-1);
+    const step = last ? Math.hypot(x - last.x, y - last.y) : Infinity;
+    if (step > TRAIL_STEP) this.#trail = [...(step > CARRIED ? [] : this.#trail.slice(-TRAIL_POINTS)), { x, y }];
   }
 
   /** Let words rise from `{ robot: name }` or from `{ target: number }`. */
@@ -128,6 +139,10 @@ export class ArenaView {
     pen.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
     pen.drawImage(this.#floor, 0, 0);
     this.#inMetres(this.#canvas);
+    Object.assign(pen, { strokeStyle: "#e0407f", lineWidth: 0.007 });
+    pen.beginPath();
+    for (const { x, y } of this.#trail.map(flip)) pen.lineTo(x, y);
+    pen.stroke();
     this.#layout.targets?.forEach((target, place) => drawTarget(pen, flip(target), scene.targets[place], clock));
     this.#layout.things.forEach((thing, place) => drawThing(pen, thing, flip(scene.things[place])));
 
