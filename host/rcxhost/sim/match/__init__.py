@@ -1,0 +1,1 @@
+"""A game on virtual bricks: the table, its faults, and a referee for matches that nobody watches."""
