@@ -1,4 +1,4 @@
-"""Where the stock robots and their roster are."""
+"""Where the stock robots and the example game are: inside an installed package, or else in the checkout."""
 
 from pathlib import Path
 
@@ -6,6 +6,13 @@ ROSTER_NAME = "game.toml"
 
 
 def stock_folder() -> Path:
+    return _find("stock_robots", "firmware_src")
+
+
+def game_template() -> Path:
+    return _find("game_template", "examples/race")
+
+
+def _find(installed: str, in_checkout: str) -> Path:
     package = Path(__file__).parent
-    installed = package / "stock_robots"
-    return installed if installed.is_dir() else package.parents[1] / "firmware_src"
+    return package / installed if (package / installed).is_dir() else package.parents[1] / in_checkout

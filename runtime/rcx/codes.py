@@ -68,12 +68,23 @@ LONGEST_STUN: Final = 15
 USUAL_POWER: Final = 70  # What a robot goes by until the PC says otherwise.
 USUAL_STUN: Final = 5
 
-# A report is this opcode, which LEGO's firmware ignores, and three bytes:
+# A game's own commands. Each robot has a block of these too, and keeps the last that it was given.
+COMMAND: Final = STUN + LONGEST_STUN + 1
+COMMANDS: Final = (256 - COMMAND) // COMPACT_ROBOTS
+
+
+def first_command(number: int) -> int:
+    return COMMAND + (number - 1) * COMMANDS
+
+
+# A report is an opcode which LEGO's firmware ignores, and three bytes:
 #   16 * (number - 1) + 4 * phase + flags;  hits modulo 256;  4 * life + condition.
-REPORT: Final = 0x53
+# A game's second and third counters follow, each in a byte. The opcode gives the length.
+REPORTS: Final = (0x53, 0xD4, 0xF5)
+COUNTERS: Final = len(REPORTS)
 # Every second one has the toggle bit: LEGO's firmware may answer if it hears one opcode twice in a row.
-TOGGLED_REPORT: Final = 0x5B
-REPORT_LENGTH: Final = 4
+TOGGLE: Final = 0x08
+REPORT_LENGTH: Final = 4  # With one counter.
 NUMBER_UNIT: Final = 16
 PHASE_UNIT: Final = 4
 RESTARTED: Final = 1  # A new life, which the PC has not acknowledged.

@@ -11,10 +11,33 @@ _HITS_PLACE: Final = 2
 _CONDITION_PLACE: Final = 3
 
 
-class GameLink:
-    """Make one, and call `serve` last of all. `classic` chooses the protocol, and needs leJOS."""
+class _Counter:
+    """Only the task that counts writes `_count`, and only a reset `_at_reset`, so they need no lock."""
 
-    def __init__(self, number: int, classic: bool = False) -> None:
+    def __init__(self, place: int) -> None:
+        self._place = place
+        self._count = self._at_reset = 0
+
+    def add_one(self) -> None:
+        self._count = (self._count + 1) & (codes.HIT_COUNTS - 1)
+        _brick.load_packet(self._place, self._count - self._at_reset + codes.FIRST_HIT_COUNT)
+
+    def reset(self) -> None:
+        self._at_reset = self._count
+
+    def load_zero(self) -> None:
+        _brick.load_packet(self._place, codes.FIRST_HIT_COUNT)
+
+
+class GameLink:
+    """Make one, and call `serve` last of all. `classic` chooses the protocol, and needs leJOS or native.
+
+    A game may have up to three `counters`. With `commands`, `command` is the last that its rules gave.
+    """
+
+    def __init__(self, number: int, classic: bool = False, counters: int = 1, commands: bool = False) -> None:
+        if not 1 <= counters <= codes.COUNTERS:
+            raise ValueError("a report has room for three counters", "give 1, 2 or 3")
         if not 1 <= number <= (codes.CLASSIC_ROBOTS if classic else codes.COMPACT_ROBOTS):
             raise ValueError("there is no such robot number", "compact takes 1 to 8, and classic 1 to 4")
         self._number = number
@@ -26,16 +49,17 @@ class GameLink:
         self.power = codes.USUAL_POWER  # For a bug's wheels, in percent.
         self.stun_time = codes.USUAL_STUN * 1000  # In milliseconds.
         self._order = codes.FREE
-        self._hits = 0
+        self._counters = tuple(_Counter(_CONDITION_PLACE + n if n else _HITS_PLACE) for n in range(counters))
+        self._takes_commands = commands
+        self.command = 0
         self._has_news = False
-        self._hits_at_reset = 0
         self._status = 0
-        self._opcode = codes.REPORT
+        self._opcode = self._plain_opcode = codes.REPORTS[counters - 1]
         self._life = codes.LIFE_UNIT * _brick.random(codes.LIVES - 1)
         self._is_timing_out = False
 
         # The report is kept loaded, so that a request is answered at once.
-        _brick.load_packet(0, codes.REPORT)
+        _brick.load_packet(0, self._plain_opcode)
         self._start_afresh()
         self._load_status()
         ir.long_range()
@@ -65,10 +89,16 @@ class GameLink:
 
     def count_hit(self, urgent: bool = False) -> None:
         """Add one to the hits that are reported. The PC hears of an `urgent` one right after a strike."""
-        self._hits = (self._hits + 1) & (codes.HIT_COUNTS - 1)
-        _brick.load_packet(_HITS_PLACE, self._hits - self._hits_at_reset + codes.FIRST_HIT_COUNT)
+        self._counters[0].add_one()
         if urgent:
             self._has_news = True
+
+    def count(self, counter: int = 0) -> None:
+        """Add one to a counter, from 0. The rules hear of it exactly once. Count from only one task."""
+        for number, each in enumerate(self._counters):
+            if counter == number:
+                each.add_one()
+        self._has_news = True
 
     def report(self, condition: Condition) -> None:
         """Set the condition that the operator sees."""
@@ -121,9 +151,9 @@ class GameLink:
                 self._order = order
                 return True
         elif code == self._first_code + codes.REQUEST or (code == codes.CALL and self._has_news):
-            _brick.send_packet(codes.REPORT_LENGTH)
+            _brick.send_packet(codes.REPORT_LENGTH - 1 + len(self._counters))
             self._has_news = False
-            self._opcode = codes.REPORT + codes.TOGGLED_REPORT - self._opcode
+            self._opcode = 2 * self._plain_opcode + codes.TOGGLE - self._opcode
             _brick.load_packet(0, self._opcode)
         elif code >= codes.PHASE:
             return self._take_setting(code)
@@ -149,16 +179,25 @@ class GameLink:
             self.power = (code - codes.POWER + 1) * codes.POWER_STEP
         elif code <= codes.STUN + codes.LONGEST_STUN:
             self.stun_time = (code - codes.STUN) * 1000
+        elif self._takes_commands:
+            command = code - codes.first_command(self._number)
+            if 0 <= command < codes.COMMANDS and command != self.command:
+                self.command = command
+                return True
         return False
 
     def _start_afresh(self) -> None:
         """A new life, with no hits. It is never the same as the last."""
-        self._hits_at_reset = self._hits
+        for counter in self._counters:
+            counter.reset()
+        if self._takes_commands:
+            self.command = 0
         step = codes.LIFE_UNIT * (1 + _brick.random(codes.LIVES - 2))
         self._life = (self._life + step) & (codes.LIFE_UNIT * codes.LIVES - 1)
         self._status = codes.NUMBER_UNIT * (self._number - 1) + codes.RESTARTED
         # Late, so that a `count_hit` which was under way in another task has written its count by now.
-        _brick.load_packet(_HITS_PLACE, codes.FIRST_HIT_COUNT)
+        for counter in self._counters:
+            counter.load_zero()
         self.report(Condition.FINE)
 
     def _load_status(self) -> None:

@@ -36,10 +36,7 @@ class Layer:
 
     def is_subsumed(self) -> bool:
         """Whether a higher layer has a claim."""
-        for layer in self._above:  # noqa: SIM110 (a brick has no generators)
-            if layer._value != _NO_CLAIM:
-                return True
-        return False
+        return any(layer._value != _NO_CLAIM for layer in self._above)
 
 
 class Behaviour:

@@ -26,6 +26,7 @@ VERBS = (
     "brick",
     "dacta",
     "play",
+    "scores",
 )
 
 

@@ -8,18 +8,29 @@ from typing import Any
 
 import click
 
+from rcxc.errors import UserError
 from rcxc.options import Options
 from rcxc.targets import Target
 from rcxhost.cli.build_options import checked_option
 from rcxhost.cli.link_options import PORT_HELP, connect, trace_option
 from rcxhost.cli.requests import build_and_warn
+from rcxhost.games.blame import blame
 from rcxhost.games.interface import Game, Setup
 from rcxhost.games.options import Number
-from rcxhost.games.registry import all_games, games_by_mode, load_roster
+from rcxhost.games.registry import all_games, games_by_mode, installed, load_roster
 from rcxhost.link.towers.ports import is_sim
 from rcxhost.roster import find_roster
 
 MOST_TOWERS = 2
+
+
+class Mode(click.Choice[str]):
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        """The mode of a game that failed to load is not known, but it most likely has the game's name."""
+        failures, name = installed().failures, str(value).lower()
+        if failures and name not in self.choices:
+            raise failures.get(name) or next(iter(failures.values()))
+        return super().convert(value, param, ctx)
 
 
 @click.command()
@@ -30,9 +41,7 @@ MOST_TOWERS = 2
 )
 @click.option("--target", type=click.Choice(Target, case_sensitive=False), help="In place of the roster's.")
 @checked_option
-@click.option(
-    "--mode", type=click.Choice(games_by_mode(), case_sensitive=False), help="In place of the roster's."
-)
+@click.option("--mode", type=Mode(games_by_mode(), case_sensitive=False), help="In place of the roster's.")
 @click.option("--http-port", type=click.IntRange(0, 65535), metavar="N", help="Where the page is served.")
 @click.option("--no-browser", is_flag=True, help="Do not open the page.")
 @click.option("--lan", is_flag=True, help="Let phones on this network join as controllers.")
@@ -76,6 +85,8 @@ def command(
         build=build_and_warn,
     )
     games = games_by_mode()
+    if game_options.get("world") is not None and not setup.is_simulated:
+        raise click.UsageError("--world needs --sim.")
     roster = load_roster(find_roster(roster_path, games[mode].stock_roster if mode else None), mode)
     game = games[roster.game.mode]
     options = _own_options(game, roster.game.mode, game_options)
@@ -85,9 +96,16 @@ def command(
     )
     if setup.is_simulated:
         roster = replace(roster, calibration={})  # The simulator's floor is not the one that was measured.
-    for note in roster.notes:
+    for note in (*roster.notes, *(f"warning: {each.message}" for each in installed().failures.values())):
         setup.tell(note)
-    game.play(roster, setup, **options)
+    try:
+        game.play(roster, setup, **options)
+    except (UserError, click.ClickException, click.Abort, click.exceptions.Exit, BrokenPipeError):
+        raise
+    except Exception as error:
+        if game not in installed().plug_ins:
+            raise
+        raise blame(installed().plug_ins[game], "in play", error) from None
 
 
 command.params += dict.fromkeys(option for game in all_games() for option in game.options)

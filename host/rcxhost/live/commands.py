@@ -76,6 +76,22 @@ class SetTiming(BaseCommand):
     value: int
 
 
+class SetTeam(BaseCommand):
+    """The team that a robot plays for from the next match on. Empty for none."""
+
+    type: Literal["team"] = "team"
+    robot: Name
+    team: Name
+
+
+class SetPlayer(BaseCommand):
+    """Give a robot to a player, or leave it to itself again."""
+
+    type: Literal["player"] = "player"
+    robot: Name
+    is_player: bool
+
+
 class Flash(BaseCommand):
     """Put a robot's program on a spare brick, between matches."""
 
@@ -95,7 +111,8 @@ class Fault(BaseCommand):
 def command_parser(own: Any) -> Callable[[object], BaseCommand]:
     """Reads the commands above, and those of the union `own`, from plain data such as {"type": "start"}."""
     commands: Any = Annotated[
-        Press | Control | Steer | SetTiming | Flash | Fault | own, Field(discriminator="type")
+        Press | Control | Steer | SetTiming | SetTeam | SetPlayer | Flash | Fault | own,
+        Field(discriminator="type"),
     ]
     adapter: TypeAdapter[BaseCommand] = TypeAdapter(commands)
 

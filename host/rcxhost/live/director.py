@@ -7,13 +7,14 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 
 from pydantic import ValidationError
 
 from rcx import codes
 from rcx.codes import Condition
 from rcxc.errors import UserError
-from rcxhost.live.commands import BaseCommand, Control, Hand, Keys, Press, SetTiming, Steer
+from rcxhost.live.commands import BaseCommand, Control, Hand, Keys, Press, SetTeam, SetTiming, Steer
 from rcxhost.live.events import EventLog
 from rcxhost.live.problems import Problem, Problems
 from rcxhost.live.protocol.classic import ClassicLink
@@ -23,6 +24,7 @@ from rcxhost.live.protocol.link import Link, Orders
 from rcxhost.live.protocol.proxy import Proxy
 from rcxhost.live.protocol.reports import read_report
 from rcxhost.live.protocol.tally import Tally
+from rcxhost.names import clean_name
 from rcxhost.roster.linked import LinkedRoster, LinkTimings
 
 REVIEW_SECONDS = 0.25
@@ -47,11 +49,13 @@ class Director(ABC):
         self.problems = Problems(proxies, self.events, self._diagnose)
         self.flow = Flow(proxies, self._on_stage)
         self.hands = {name: Hand() for name in steered}
+        self.teams = {robot.name: robot.team for robot in roster.robots}  # For the next match.
+        self.teams_in_match = dict(self.teams)
         self.operator_hand = Hand()
         self.operator_steers: Proxy | None = None
         self.matches = 0
         self.now = 0.0
-        self._tallies = {proxy: Tally() for proxy in proxies}
+        self._tallies = {proxy: [Tally() for _ in range(codes.COUNTERS)] for proxy in proxies}
         self._reviewed_at = -math.inf
 
     @cached_property
@@ -93,14 +97,19 @@ class Director(ABC):
             return None
         last_heard = proxy.heard_at
         since = now if self.link.is_prompt_answer(proxy) else last_heard
-        news = self._tallies[proxy].hear(report, self.stage)
+        counted = [
+            tally.hear(report._replace(hits=count), self.stage)
+            for tally, count in zip(self._tallies[proxy], (report.hits, *report.more_counts), strict=False)
+        ]
+        news = counted[0]
         self.problems.hear_robot(proxy, news, now)
         proxy.hear(report, now)
         self.link.hear_report(proxy, report, now)
         if news.has_restarted and last_heard > -math.inf:
             self.events.add("restart", f"{proxy.name} has restarted, and rejoins", robot=proxy.name)
-        if news.hits:
-            self._count_hits(proxy, news.hits, since)
+        for counter, each in enumerate(counted):
+            if each.hits:
+                self._count_hits(proxy, counter, each.hits, since)
         return proxy
 
     def proxy(self, name: str) -> Proxy:
@@ -123,7 +132,7 @@ class Director(ABC):
         """So much more time has been played. Says whether the match is over."""
 
     @abstractmethod
-    def _count_hits(self, proxy: Proxy, hits: int, since: float) -> None:
+    def _count_hits(self, proxy: Proxy, counter: int, hits: int, since: float) -> None:
         """New hits of this match, each told once. They came at `since` or later."""
 
     @abstractmethod
@@ -137,6 +146,10 @@ class Director(ABC):
     def _power_and_stun(self) -> tuple[int, int]:
         """For the robots that roam: percent, and seconds."""
         return codes.USUAL_POWER, codes.USUAL_STUN
+
+    def _commands(self) -> dict[int, int]:
+        """The game's own, for each robot's number. A game has them always, or never."""
+        return {}
 
     def _diagnose(self, proxy: Proxy, condition: Condition) -> Problem | None:
         """What it means, if anything, that a robot keeps reporting this condition."""
@@ -153,6 +166,11 @@ class Director(ABC):
                 self.operator_hand.press(keys, self.now)
             case SetTiming(name=name, value=value):
                 self._set_timing(name, value)
+            case SetTeam(robot=name, team=team):
+                self.require_break("a team can be changed")
+                self.teams[self.proxy(name).name] = clean_name(team) if team.strip() else ""
+                if self.stage is Stage.WAITING:
+                    self.teams_in_match = dict(self.teams)
 
     def _press(self, name: str, keys: Keys) -> None:
         if (hand := self.hands.get(name)) is None:
@@ -171,14 +189,18 @@ class Director(ABC):
     def _on_stage(self, before: Stage) -> None:
         stage = self.stage
         self.matches += stage is Stage.GET_READY
+        if stage is Stage.GET_READY:
+            self.teams_in_match = dict(self.teams)
         self._enter(stage)
-        for tally in self._tallies.values():
+        for tally in chain.from_iterable(self._tallies.values()):
             tally.enter(stage, before)
         if stage is not Stage.FINAL:
             self.events.add("stage", _NEWS[stage], stage=stage, before=before)
             return
         silent = self.flow.missing
-        in_doubt = [p for p in self.proxies if self._tallies[p].is_in_doubt and p not in silent]
+        in_doubt = [
+            p for p in self.proxies if any(t.is_in_doubt for t in self._tallies[p]) and p not in silent
+        ]
         self.flow.missing = [proxy for proxy in self.proxies if proxy in silent or proxy in in_doubt]
         text = self._result()
         if silent:
@@ -199,4 +221,10 @@ class Director(ABC):
             proxy.number: self.operator_hand.order(self.now) if proxy is steered else self._order(proxy)
             for proxy in self.proxies
         }
-        return Orders(self.stage.phase, steered.number if steered else 0, *self._power_and_stun(), robots)
+        return Orders(
+            self.stage.phase,
+            steered.number if steered else 0,
+            *self._power_and_stun(),
+            robots,
+            self._commands(),
+        )

@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
-from rcx import codes
 from rcxc.artifact import Artifact
 from rcxc.errors import UserError
 from rcxhost.flash import Reporter, flash_program
@@ -12,6 +11,7 @@ from rcxhost.link.towers import Tower
 from rcxhost.live.commands import BaseCommand, Fault
 from rcxhost.live.director import Director
 from rcxhost.live.problems import Problem
+from rcxhost.live.protocol import reports
 from rcxhost.live.protocol.proxy import Proxy
 from rcxhost.live.radio import Radio
 from rcxhost.live.towers import TowerPool
@@ -102,5 +102,4 @@ class Rig(Generic[GameT]):
 
     def _answers(self, tower: Tower, proxy: Proxy) -> bool:
         request = self.game.link.request(proxy)
-        reply = dict.fromkeys((codes.REPORT, codes.TOGGLED_REPORT), codes.REPORT_LENGTH)
-        return any(tower.ask(request, reply, ROLL_CALL_PATIENCE) for _ in range(ROLL_CALLS))
+        return any(tower.ask(request, reports.LENGTHS, ROLL_CALL_PATIENCE) for _ in range(ROLL_CALLS))

@@ -1,6 +1,8 @@
 """What the display and the operator see of any game that a `Director` runs, as plain data."""
 
 import math
+from collections import Counter
+from collections.abc import Mapping
 from typing import Any
 
 from rcxhost.live.director import Director
@@ -16,6 +18,15 @@ def display_view(game: Director) -> dict[str, Any]:
         "missing": [proxy.name for proxy in game.flow.missing],
         "steerable": list(game.hands),
     }
+
+
+def team_scores(game: Director, scores: Mapping[str, int]) -> dict[str, int]:
+    """The sums of the players' scores, the best team first."""
+    sums: Counter[str] = Counter()
+    for robot, score in scores.items():
+        if team := game.teams_in_match[robot]:
+            sums[team] += score
+    return dict(sums.most_common())
 
 
 def operator_view(game: Director) -> dict[str, Any]:
@@ -37,6 +48,7 @@ def _robot_view(game: Director, proxy: Proxy) -> dict[str, Any]:
         "role": proxy.robot.role,
         "target": proxy.robot.target.value,
         "is_player": proxy.name in game.hands,
+        "team": game.teams[proxy.name],
         "keys": [key for key, is_held in hand.keys if is_held] if hand else [],
         "quality": round(proxy.quality, 2) if proxy.requests else None,
         "last_reply": None if math.isinf(proxy.heard_at) else round(max(0.0, game.now - proxy.heard_at), 1),

@@ -1,11 +1,12 @@
 """From a file as someone saved it to a `Roster`, or to errors that point at its lines."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from pydantic import create_model
 
+from rcxc.errors import UserError
 from rcxhost.roster.robots import VERSION, Roster, RosterTable
 from rcxhost.stock import ROSTER_NAME, stock_folder
 from rcxhost.tomlfile.reading import TomlFile, look_up
@@ -20,11 +21,21 @@ def find_roster(path: Path | None, stock: Path | None = None) -> Path:
     return Path(stock.name) if Path(stock.name).exists() else stock
 
 
-def read_roster(path: Path, kinds: Sequence[type[Roster]], mode: str | None = None) -> Roster:
-    """As the kind that offers `mode` sees it. By default that is the file's, or else the very first."""
+def read_roster(
+    path: Path,
+    kinds: Sequence[type[Roster]],
+    mode: str | None = None,
+    broken: Mapping[str, UserError] | None = None,
+) -> Roster:
+    """As the kind that offers `mode` sees it. By default that is the file's, or else the very first.
+
+    `broken` says why the modes with those names cannot be played.
+    """
     file = TomlFile(path, "roster", VERSION, "`rcxpy new DIR` makes a roster")
     kind_of = {mode: kind for kind in kinds for mode in kind.modes}
     game = look_up(file.document, "game", {})
+    if broken and (failure := broken.get(str(look_up(game, "mode", "")).strip().lower())):
+        raise failure
     try:
         written = require_choice(look_up(game, "mode", kinds[0].modes[0]), kind_of)
     except SettingError as error:

@@ -15,6 +15,7 @@ from rcxc.kodu import is_kodu, reading_defines
 from rcxc.options import DEFAULT_OPTIONS, Options
 from rcxc.targets import Target
 from rcxhost.calibration import Measured, measured_robots
+from rcxhost.names import LONGEST_NAME, clean_name
 from rcxhost.platforms import DEFAULT
 from rcxhost.roster.settings import GameTable, Objects
 from rcxhost.tomlfile.tables import AnyCase, Flag, SettingError, Table, Whole, require_choice
@@ -33,12 +34,21 @@ class RobotTable(Table):
     number: Annotated[Whole, Field(ge=1)] | None = None
     target: Annotated[Target, AnyCase] | None = None
     player: Flag = False
+    team: str = Field(default="", strict=True)
     defines: dict[str, Any] = Field(default_factory=dict)
 
     @field_validator("role", mode="before")
     @classmethod
     def _check_role(cls, role: object, info: ValidationInfo) -> str:
         return require_choice(role, [*(info.context or ()), GUEST])
+
+    @field_validator("team")
+    @classmethod
+    def _check_team(cls, team: str) -> str:
+        try:
+            return team and clean_name(team)
+        except UserError:
+            raise SettingError((), f"must have 1 to {LONGEST_NAME} letters") from None
 
     @field_validator("defines")
     @classmethod
@@ -102,6 +112,7 @@ class Robot:
     target: Target
     is_player: bool  # The roster says `player = true`.
     defines: Defines
+    team: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -135,6 +146,7 @@ class Roster:
                 robot.target or table.game.target,
                 robot.player,
                 robot.defines,
+                robot.team,
             )
             for name, robot in table.robots.items()
         )

@@ -1,41 +1,46 @@
-"""The game's pages: the display, the operator's view and the controller for phones."""
+"""A game's pages: the display, the operator's view and the controller for phones."""
 
 import asyncio
+from abc import abstractmethod
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 from rcxc.errors import UserError
-from rcxhost.games.hammer import commands
-from rcxhost.games.hammer.game import Game
-from rcxhost.games.hammer.page.scorekeeper import Scorekeeper
 from rcxhost.live.commands import BaseCommand, Keys, Press, Steer
 from rcxhost.live.controls import Controls
 from rcxhost.live.events import Event
 from rcxhost.live.session import Session
+from rcxhost.names import LONGEST_NAME
 from rcxhost.roster.linked import LinkTimings
-from rcxhost.web.scores import LONGEST_NAME
+from rcxhost.web.scorekeeper import Scorekeeper
 from rcxhost.web.server import Client, Site
 from rcxhost.web.server.site import Message
 from rcxhost.web.sources import SourceWatcher
 
 TICK = 0.05
-# What players hear and see. The other events may name files and ports, so they are the operator's.
-PUBLIC_EVENTS = ("stage", "target", "stun", "bump", "life", "tone", "your_turn")
+GAME_FILES = Path(__file__).parent / "static" / "game"
 
 
 class GameSite(Site):
-    files = Path(__file__).parent / "static"
+    """A file in a game's `files` takes the place of the usual one with its name."""
+
+    files = GAME_FILES
+    usual_files = (GAME_FILES,)
+    # What players hear and see. The other events may name files and ports, so they are the operator's.
+    public_events: tuple[str, ...] = ("stage",)
+    players_commands: tuple[type[BaseCommand], ...] = (Press,)
     players_page = "/pad"
     operators_page = "/operator"
 
-    def __init__(self, session: Session[Game], scores_path: Path, tell: Callable[[str], None]) -> None:
+    def __init__(self, session: Session[Any], scores: Scorekeeper, tell: Callable[[str], None]) -> None:
         """`tell` is given the lines for the terminal."""
         super().__init__()
         self._session = session
         self._controls = Controls(session.send)
-        self._scores = Scorekeeper(session, scores_path, tell)
+        self._scores = scores
         self._sources = SourceWatcher(
             (robot.program for robot in session.game.roster.robots), self._rebuild, tell
         )
@@ -62,8 +67,6 @@ class GameSite(Site):
         greeting = {
             "layout": self._session.layout,
             "robots": [{"name": robot.name, "role": robot.role} for robot in roster.robots],
-            "targets": roster.game.targets,
-            "points": roster.points.model_dump(),
             "longest_name": LONGEST_NAME,
         }
         if client.is_operator:
@@ -93,13 +96,19 @@ class GameSite(Site):
             case {"type": "remove_score", "id": str(entry_id)}:
                 client.require_operator()
                 self._scores.remove(entry_id)
+            case {"type": "export_scores"}:
+                client.require_operator()
+                client.follow(self._scores.export(), lambda text: {"type": "scores_csv", "text": text})
             case {"type": "name" | "remove_score"}:
                 raise UserError("a score's 'id' and 'name' must be text")
             case _:
-                self._command(client, commands.parse_command(message))
+                self._command(client, self._parse(message))
 
     def release(self, client: Client) -> None:
         self._controls.release(client)
+
+    @abstractmethod
+    def _parse(self, message: Message) -> BaseCommand: ...
 
     @property
     def _steerable(self) -> list[str]:
@@ -107,7 +116,7 @@ class GameSite(Site):
         return names
 
     def _command(self, client: Client, command: BaseCommand) -> None:
-        if not isinstance(command, commands.PlayerCommand):
+        if not isinstance(command, self.players_commands):
             client.require_operator()
         match command:
             case Press(robot=robot) if robot in self._steerable:
@@ -123,7 +132,7 @@ class GameSite(Site):
     def _announce(self, event: Event) -> None:
         message = {"type": "event", **asdict(event)}
         for client in self.clients:
-            if client.is_operator or event.kind in PUBLIC_EVENTS:
+            if client.is_operator or event.kind in self.public_events:
                 client.send(message)
 
     def _rebuild(self) -> str:

@@ -1,39 +1,40 @@
 """Takes each match's result from the game into the high scores. The file is used on a thread of its own."""
 
 import time
+from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
 from rcxc.errors import UserError
-from rcxhost.games.hammer.game import Game
-from rcxhost.games.hammer.page.leagues import league_of
-from rcxhost.games.hammer.roster import Difficulty, Mode
 from rcxhost.live.events import Event
 from rcxhost.live.protocol.flow import Stage
 from rcxhost.live.session import Session
-from rcxhost.web.scores import Entry, HighScores, League, clean_name
+from rcxhost.names import clean_name
+from rcxhost.web.scores import Entry, HighScores, League
+from rcxhost.web.scores_csv import as_csv
 
 SHOWN = 10
 
 
-class Scorekeeper:
-    def __init__(self, session: Session[Game], path: Path, tell: Callable[[str], None]) -> None:
+class Scorekeeper(ABC):
+    def __init__(self, session: Session[Any], path: Path, tell: Callable[[str], None]) -> None:
         self.view: dict[str, Any] = {
             "match": 0,
             "league": None,
             "best": [],
             "latest": [],
             "earlier": [],
+            "teams": [],
             "warning": None,
         }
         self._session = session
         self._scores = HighScores(path, lambda text: tell(f"warning: {text}"))
         self._worker = ThreadPoolExecutor(1, "scores")
-        self._difficulties: set[str] = set()  # Of the match that is on.
         self._followed: tuple[Stage, League] | None = None
         self._menu_at_end: League | None = None
         self._shown: League | None = None
@@ -53,7 +54,7 @@ class Scorekeeper:
         stage = Stage(state["display"]["stage"])
         if not stage.is_between_matches:
             self._followed = None
-        elif (coming := (stage, self._league(state, state["display"]["difficulty"]))) != self._followed:
+        elif (coming := (stage, self._coming_league(state))) != self._followed:
             self._followed = coming
             self._worker.submit(self._follow, *coming)
 
@@ -72,34 +73,33 @@ class Scorekeeper:
         self._latest.pop(entry_id, None)
         self._worker.submit(self._change, self._scores.remove, entry)
 
+    def export(self) -> Future[str]:
+        """All lists, as CSV."""
+        return self._worker.submit(lambda: as_csv(self._scores.everything()))
+
+    @abstractmethod
+    def _coming_league(self, state: dict[str, Any]) -> League:
+        """That of a match under the settings in this snapshot."""
+
+    def _played_league(self, state: dict[str, Any]) -> League:
+        """That of the match which has just ended."""
+        return self._coming_league(state)
+
+    def _is_ranked(self, league: League) -> bool:
+        return True
+
     def _on_event(self, event: Event) -> None:
         state = self._session.snapshot()
         display = state["display"]
-        if event.kind == "stage" and display["stage"] == Stage.GET_READY:
-            self._difficulties = set()
-        elif event.data.get("points"):
-            self._difficulties.add(display["difficulty"])
-        elif event.kind == "stage" and display["stage"] == Stage.FINAL:
-            easiest = next((d for d in Difficulty if d in self._difficulties), display["difficulty"])
-            league, menu = self._league(state, easiest), self._league(state, display["difficulty"])
+        if event.kind == "stage" and display["stage"] == Stage.FINAL:
+            league, menu = self._played_league(state), self._coming_league(state)
             entries = [
-                Entry(uuid4().hex, "", player["robot"], player["score"], time.time(), league)
+                Entry(uuid4().hex, "", player["robot"], player["score"], time.time(), league, player["team"])
                 for player in display["players"]
-                if player["score"] > 0 and league.mode != Mode.FREE
+                if player["score"] > 0 and player["robot"] in display["steerable"] and self._is_ranked(league)
             ]
             with suppress(RuntimeError):  # The page has closed before the game.
                 self._worker.submit(self._record, display["match"], league, entries, menu)
-
-    def _league(self, state: dict[str, Any], difficulty: str) -> League:
-        """Of the match that is on, or of the next: the mode and the players change only between them."""
-        return league_of(
-            self._session.game.roster,
-            Mode(state["display"]["next_mode"]),
-            Difficulty(difficulty),
-            steered=state["display"]["steerable"],
-            has_box=state["operator"]["box"] is not None,
-            is_simulated=self._session.is_simulated,
-        )
 
     def _record(self, match: int, league: League, entries: list[Entry], menu: League) -> None:
         for entry in entries:
@@ -133,6 +133,7 @@ class Scorekeeper:
             "best": _rows(ranking[:SHOWN]),
             "latest": [row for row in _rows(of_latest) if row["id"] in latest],
             "earlier": _rows(earlier[:SHOWN]),
+            "teams": _team_totals(ranking),
             "warning": self._scores.warning,
         }
 
@@ -140,5 +141,13 @@ class Scorekeeper:
 def _rows(ranking: Sequence[Entry]) -> list[dict[str, Any]]:
     return [
         {"id": entry.id, "place": place, "name": entry.name, "robot": entry.robot, "score": entry.score}
+        | ({"team": entry.team} if entry.team else {})
         for place, entry in enumerate(ranking, 1)
     ]
+
+
+def _team_totals(ranking: Sequence[Entry]) -> list[dict[str, Any]]:
+    totals: Counter[str] = Counter()
+    for entry in ranking:
+        totals[entry.team] += entry.score
+    return [{"team": team, "score": score} for team, score in totals.most_common() if team][:SHOWN]

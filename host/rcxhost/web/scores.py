@@ -1,7 +1,6 @@
 """The high scores, in a file that survives a kill and is never overwritten."""
 
 import sqlite3
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from itertools import chain, count
@@ -13,7 +12,6 @@ from platformdirs import user_data_path
 from rcxc.errors import UserError
 
 FORMAT_VERSION = 2
-LONGEST_NAME = 32
 LOCK_PATIENCE = 2.0
 
 # The statements that lead from each format to the next, beginning with an empty file.
@@ -28,12 +26,12 @@ _MIGRATIONS = (
     [
         "ALTER TABLE scores ADD COLUMN rules TEXT NOT NULL DEFAULT ''",
         "ALTER TABLE scores ADD COLUMN line_up TEXT NOT NULL DEFAULT ''",
+        "ALTER TABLE scores ADD COLUMN team TEXT NOT NULL DEFAULT ''",
     ],
 )
-_SELECT = """
-SELECT id, name, robot, score, played_at, {} FROM scores
-WHERE mode = ? AND difficulty = ? AND seconds = ? AND is_simulated = ?"""
-_ROW_TYPES = (str, str, str, int, float, str, str)
+_SELECT = "SELECT id, name, robot, score, played_at, mode, difficulty, seconds, is_simulated, {} FROM scores"
+_IN_LEAGUE = " WHERE mode = ? AND difficulty = ? AND seconds = ? AND is_simulated = ?"
+_ROW_TYPES = (str, str, str, int, float, str, str, float, int, str, str, str)
 # What SQLite says of a file that is no database, is torn, or has lost our table.
 _DAMAGE_CODES = (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR)
 
@@ -62,6 +60,7 @@ class Entry(NamedTuple):
     score: int
     played_at: float
     league: League
+    team: str = ""
 
 
 class _DamagedError(Exception):
@@ -70,17 +69,6 @@ class _DamagedError(Exception):
 
 def scores_path() -> Path:
     return user_data_path("rcxpy", appauthor=False) / "scores.sqlite"
-
-
-def clean_name(text: str) -> str:
-    """One line, with no characters that would steer a terminal or turn the writing round."""
-    kept = (
-        c for c in text if c.isspace() or c in "\u200c\u200d" or unicodedata.category(c) not in ("Cc", "Cf")
-    )
-    name = " ".join(unicodedata.normalize("NFC", "".join(kept)).split())
-    if not 0 < len(name) <= LONGEST_NAME:
-        raise UserError(f"a name has 1 to {LONGEST_NAME} letters")
-    return name
 
 
 class HighScores:
@@ -121,13 +109,22 @@ class HighScores:
         listed = (entry for entry in entries if entry and league.admits(entry.league))
         return sorted(listed, key=lambda entry: (-entry.score, entry.played_at))
 
+    def everything(self) -> list[Entry]:
+        """List by list, best first. It only reads, so trouble with the file is an error here."""
+        try:
+            stored = self._exchange(None) if self._path.exists() else []
+        except (_DamagedError, sqlite3.Error, OSError, UserError) as error:
+            reason = error.message if isinstance(error, UserError) else error
+            raise UserError(f"cannot read the high scores in {self._path}: {reason}") from None
+        return sorted(stored, key=lambda entry: (entry.league, -entry.score, entry.played_at))
+
     def _set_warning(self, text: str) -> None:
         if text != self.warning:
             self.warning = text
             self._warn(text)
 
-    def _exchange(self, league: League) -> list[Entry]:
-        """Write what is unsaved and read one league, in one transaction."""
+    def _exchange(self, league: League | None) -> list[Entry]:
+        """Write what is unsaved and read one league, or all, in one transaction."""
         self._path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with closing(
@@ -144,7 +141,7 @@ class HighScores:
         self._unsaved.clear()
         return entries
 
-    def _write_and_read(self, database: sqlite3.Connection, league: League) -> Iterator[Entry]:
+    def _write_and_read(self, database: sqlite3.Connection, league: League | None) -> Iterator[Entry]:
         (version,) = database.execute("PRAGMA user_version").fetchone()
         if version == 0 and database.execute("SELECT 1 FROM sqlite_master").fetchone() is None:
             if not self._unsaved:
@@ -165,13 +162,16 @@ class HighScores:
             database.execute("DELETE FROM scores WHERE id = ?", (entry_id,))
             if entry is not None:
                 database.execute(
-                    "INSERT INTO scores VALUES (?,?,?,?,?,?,?,?,?,?,?)", (*entry[:-1], *entry.league)
+                    "INSERT INTO scores VALUES (?,?,?,?,?,?,?,?,?,?,?,?)",
+                    (*entry[:5], *entry.league, entry.team),
                 )
-        select = _SELECT.format("'', ''" if version == 1 else "rules, line_up")
-        for row in database.execute(select, league[:4]).fetchall():
+        select = _SELECT.format("'', '', ''" if version == 1 else "rules, line_up, team")
+        for row in database.execute(
+            select + _IN_LEAGUE * bool(league), league[:4] if league else ()
+        ).fetchall():
             if not all(map(isinstance, row, _ROW_TYPES)):
                 raise _DamagedError("a row is not a score")
-            yield Entry._make((*row[:5], league._replace(rules=row[5], line_up=row[6])))
+            yield Entry._make((*row[:5], League._make((*row[5:8], bool(row[8]), *row[9:11])), row[11]))
 
     def _set_aside(self) -> Path:
         path = self._path

@@ -7,6 +7,7 @@ from rcxhost.games.hammer.sim.arena import Arena
 from rcxhost.sim import Air, Brick, Timeline
 from rcxhost.sim.brick.happenings import MotorChanged
 from rcxhost.sim.world import bundled_world
+from rcxhost.sim.world.fitting import BUG
 from tests.rcxc.kodu.programs import SAMPLE, saved
 
 GRIPPER = 1
@@ -18,7 +19,7 @@ def gripper_log(artifact, seed, seconds=600):
     timeline = Timeline(seed)
     arena = Arena(timeline, seed, plan=bundled_world("kodu"))
     brick = Brick(Air(timeline), uptime=seed * 1.237)
-    bug = arena.add_bug("kodu", brick, bumper=True)
+    bug = arena.add_bug("kodu", brick, chassis=BUG)
     log = {}
 
     def note(happening):

@@ -8,7 +8,7 @@ import pytest
 from click.testing import CliRunner
 
 from rcxhost.cli import rcxpy as cli
-from rcxhost.games.hammer.sim.table import SimulatedTable
+from rcxhost.games.hammer.sim.table import HammerTable
 from rcxhost.sim.serve import HAS_PTYS, Server
 from rcxhost.stock import stock_folder
 from tests.rcxhost.games.hammer.sim.rigs import artifacts, roster_on
@@ -24,19 +24,20 @@ bug = { program = "bug.py", role = "bug", number = 2 }
 WITHOUT_A_PAGE = """
 import sys
 from rcxhost.cli import main
-from rcxhost.games.hammer import command
+from rcxhost.games import Setup
 from rcxhost.live.protocol import flow
 from rcxhost.live.commands import Control
 from rcxhost.live.commands import Keys, Press
 
-def show(session, setup):
+def show(setup, site):
+    session = site._session
     session.subscribe(lambda event: print(event.text, flush=True))
     session.send(Press(robot="hammer", keys=Keys(left=True)))
     for button in sys.stdin:
         session.send(Control(type=button.strip()))
 
 flow.GET_READY_SECONDS = 0.2
-command.show = show
+Setup.serve = show
 main()
 """
 
@@ -106,7 +107,7 @@ def test_wrong_usage_and_wrong_input_get_a_message(folder, arguments, status, me
 @pytest.mark.skipif(not HAS_PTYS, reason="needs pseudo-terminals")
 def test_a_match_in_real_time_through_pyserial_and_a_signal_in_the_next(folder):
     roster = roster_on(bugs=1)
-    table = SimulatedTable(roster)
+    table = HammerTable(roster)
     for name, artifact in artifacts(roster).items():
         table.bricks[name].load(artifact)
         table.start(name)

@@ -7,8 +7,9 @@ from contextlib import closing
 import pytest
 
 from rcxc.errors import UserError
+from rcxhost.names import clean_name
 from rcxhost.web import scores
-from rcxhost.web.scores import Entry, HighScores, League, clean_name
+from rcxhost.web.scores import Entry, HighScores, League
 from tests.rcxhost.games.hammer.page.live import RELEASE_1_SCORES
 
 LEAGUE = League("timed", "normal", 240, False)

@@ -8,7 +8,7 @@ import aiohttp
 import pytest
 
 from rcxc.errors import UserError
-from rcxhost.games.hammer.page.site import GameSite
+from rcxhost.web.game_site import GameSite
 from rcxhost.web.server import Access, Server, Site, client, limits, running
 from tests.rcxhost.games.hammer.page.live import PATIENCE, wait_for
 from tests.rcxhost.web.browser import lan_on_loopback

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from rcxhost.games.hammer.roster import Difficulty, Mode
-from rcxhost.live.commands import BaseCommand, Name, Press, command_parser
+from rcxhost.live.commands import BaseCommand, Name, command_parser
 
 
 class Choose(BaseCommand):
@@ -27,14 +27,4 @@ class SetMode(BaseCommand):
     mode: Mode
 
 
-class SetPlayer(BaseCommand):
-    """Give a bug to a player, or let it roam again."""
-
-    type: Literal["player"] = "player"
-    robot: Name
-    is_player: bool
-
-
-PlayerCommand = Press | Choose
-
-parse_command = command_parser(Choose | LampTest | SetDifficulty | SetMode | SetPlayer)
+parse_command = command_parser(Choose | LampTest | SetDifficulty | SetMode)

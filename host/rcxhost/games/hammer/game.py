@@ -9,9 +9,9 @@ from rcxc.errors import UserError
 from rcxhost.games.hammer import commands
 from rcxhost.games.hammer.match import Match
 from rcxhost.games.hammer.players import Life
-from rcxhost.games.hammer.roster import HammerRoster, Mode, Role
+from rcxhost.games.hammer.roster import BUGS, HammerRoster, Mode, Role
 from rcxhost.games.hammer.targets import new_sequence
-from rcxhost.live.commands import BaseCommand, Hand, Keys
+from rcxhost.live.commands import BaseCommand, Hand, Keys, SetPlayer
 from rcxhost.live.director import Director
 from rcxhost.live.problems import Problem
 from rcxhost.live.protocol.flow import Stage
@@ -36,7 +36,7 @@ class Game(Director):
         robots = [robot for robot in roster.robots if robot.role in roster.roles]
         super().__init__(
             roster,
-            [Proxy(robot, answers_calls=robot.role == Role.BUG) for robot in robots],
+            [Proxy(robot, answers_calls=robot.role in BUGS) for robot in robots],
             [robot.name for robot in robots if robot.role == Role.HAMMER or robot.is_player],
         )
         self.has_box = self.box_is_connected = has_box
@@ -94,7 +94,7 @@ class Game(Director):
 
     def _set_player(self, proxy: Proxy, is_player: bool) -> None:
         self.require_break("a bug can change hands")
-        if proxy.robot.role != Role.BUG:
+        if proxy.robot.role not in BUGS:
             raise UserError(f"{proxy.name} is a hammer, so it always has a player")
         if is_player:
             self.hands.setdefault(proxy.name, Hand())
@@ -118,7 +118,7 @@ class Game(Director):
                 self.require_break("the mode can be changed")
                 self.mode = check_mode(self.roster, mode, self.has_box)
                 self._prepare_match()
-            case commands.SetPlayer(robot=name, is_player=is_player):
+            case SetPlayer(robot=name, is_player=is_player):
                 self._set_player(self.proxy(name), is_player)
             case _:
                 super()._carry_out(command)
@@ -135,8 +135,10 @@ class Game(Director):
         self.match.advance(seconds, timeout, self.box_is_connected)
         return self.match.outcome is not None
 
-    def _count_hits(self, proxy: Proxy, hits: int, since: float) -> None:
-        if proxy.robot.role == Role.BUG:
+    def _count_hits(self, proxy: Proxy, counter: int, hits: int, since: float) -> None:
+        if counter:
+            return
+        if proxy.robot.role in BUGS:
             self.match.stun(proxy.name, hits, since)
         else:
             self.match.bump(proxy.name, hits)
@@ -146,7 +148,7 @@ class Game(Director):
 
     def _diagnose(self, proxy: Proxy, condition: Condition) -> Problem | None:
         if condition is Condition.STUCK:
-            part = "shield" if proxy.robot.role == Role.BUG else "bumper"
+            part = "shield" if proxy.robot.role in BUGS else "bumper"
             cure = "free it" if part == "shield" else "back it away from what it touches, or free it"
             advice = f"{cure}. No new hits are counted until it opens"
             return Problem("stuck", proxy.name, f"the {part} of {proxy.name} is stuck closed", advice)

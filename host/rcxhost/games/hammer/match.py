@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from random import Random
 
 from rcxhost.games.hammer.players import Life, Player
-from rcxhost.games.hammer.roster import HammerRoster, Mode, Role
+from rcxhost.games.hammer.roster import BUGS, HammerRoster, Mode
 from rcxhost.games.hammer.targets import MovingLight, Simon
 from rcxhost.live.events import EventLog
 
@@ -30,7 +30,7 @@ class Match:
             self.points = roster.points.model_copy(update={"bug": 0, "bump": 0})
         self.score = 0  # Of all hammers together.
         self.target_hits = self.bumps = 0
-        self.bug_hits = {robot.name: 0 for robot in roster.robots if robot.role == Role.BUG}
+        self.bug_hits = {robot.name: 0 for robot in roster.robots if robot.role in BUGS}
         self.outcome: str | None = None
         self.targets = (
             Simon(roster.simon, roster.game.targets, random, events)

@@ -17,6 +17,10 @@ MOST_TARGETS = 8  # The control box has so many inputs and outputs.
 class Role(StrEnum):
     HAMMER = "hammer"
     BUG = "bug"
+    HUNTER = "hunter"
+
+
+BUGS = (Role.BUG, Role.HUNTER)  # The rules treat them alike.
 
 
 class Mode(StrEnum):

@@ -4,6 +4,7 @@ from typing import Any
 
 from rcxhost.games.hammer.game import Game
 from rcxhost.games.hammer.players import Life, Player
+from rcxhost.games.hammer.roster import BUGS, Role
 from rcxhost.games.hammer.targets import Simon
 from rcxhost.live import views
 
@@ -21,7 +22,8 @@ def display_view(game: Game) -> dict[str, Any]:
         "target_hits": match.target_hits,
         "bug_hits": sum(match.bug_hits.values()),
         "full_health": game.roster.game.health if match.health_counts else None,
-        "players": [_player_view(player) for player in match.players.values()],
+        "players": [_player_view(p) | {"team": game.teams_in_match[p.name]} for p in match.players.values()],
+        "teams": views.team_scores(game, {p.name: p.score for p in match.players.values()}),
         "lamps": sorted(game.lamps),
         "simon": match.targets.view() if isinstance(match.targets, Simon) else None,
     }
@@ -31,7 +33,13 @@ def operator_view(game: Game) -> dict[str, Any]:
     view = views.operator_view(game)
     for robot in view["robots"]:
         robot["hits"] = game.match.bug_hits.get(robot["name"])
+        robot["role"] = shown_role(robot["role"])
     return view | {"can_test_lamps": game.can_test_lamps}
+
+
+def shown_role(role: str) -> str:
+    """To the pages, a hunter is a bug."""
+    return Role.BUG if role in BUGS else role
 
 
 def _player_view(player: Player) -> dict[str, Any]:

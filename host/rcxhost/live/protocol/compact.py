@@ -58,6 +58,7 @@ class CompactLink(Link):
         self._calm_at = self._quarry_calm_at = -math.inf  # When the robots have dealt with the last packet.
         self._next_call, self._last_call = math.inf, -math.inf
         self._calling_since = math.inf
+        self._called_at = 0.0
         self._suspects: dict[Proxy, int] = {}  # To be asked as soon as may be, at most so many times.
         self._retries: list[Proxy] = []
         self._asked_at = self._refreshed_at = self._key_sent_at = -math.inf
@@ -98,6 +99,12 @@ class CompactLink(Link):
         return bytes([Op.MESSAGE, request_code(proxy)])
 
     def _choose(self, now: float) -> Packet | None:
+        if (
+            self.orders.phase is Phase.PLAY
+            and now - self._called_at >= self.call_period
+            and not self._suspects
+        ):
+            self._next_call = min(self._next_call, now)
         periods = (now - self._asked_at) * 1000 / self.timings.request_ms if self.proxies else 0.0
         if periods >= OVERDUE:
             return self._request(self._whose_turn(), now)
@@ -192,6 +199,7 @@ class CompactLink(Link):
         if any(map(self._is_striking, self._strikers)):
             # A held key strikes again and again.
             self._last_call = max(self._last_call, now + self.timings.strike_ms / 1000)
+        self._called_at = now
         self._next_call = now + CALL_GAP if now + CALL_GAP <= self._last_call else math.inf
         return self._packet(codes.CALL, now)._replace(asks=self._quarry, is_call=True)
 

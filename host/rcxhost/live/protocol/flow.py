@@ -67,9 +67,10 @@ class Flow:
         self.now = self.entered_at = 0.0
         self.cue: int = STAY
         self.is_forced = False
+        self.settling = 0.0  # Seconds after the last robot has stopped in which hits may still be counted.
         self.missing: list[Proxy] = []  # Who has yet to answer; at the end, whose count is not sure.
 
-        kinds = {Stage.GET_READY: _GetReady, Stage.GAME_OVER: _Synchronising}
+        kinds = {Stage.GET_READY: _GetReady, Stage.GAME_OVER: _GameOver}
         states = {stage: kinds.get(stage, _InStage)(self, stage) for stage in Stage}
         builder = MachineBuilder()
         for state in states.values():
@@ -140,3 +141,17 @@ class _Synchronising(_InStage):
 class _GetReady(_Synchronising):
     def is_done(self) -> bool:
         return self.flow.countdown == 0 and (self.flow.is_forced or not self.flow.missing)
+
+
+class _GameOver(_Synchronising):
+    """A robot that has yet to hear of the end may hit one that has reported. Then all must report again."""
+
+    def setup(self) -> None:
+        super().setup()
+        self._has_settled = not self.flow.settling
+
+    def loop(self) -> None:
+        super().loop()
+        if not self.flow.missing and not self._has_settled:
+            self._has_settled, self.flow.entered_at = True, self.flow.now + self.flow.settling
+            super().loop()

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,17 +31,19 @@ class Orders(NamedTuple):
     power: int
     stun_seconds: int
     robots: dict[int, int]  # An order for each robot's number.
+    commands: Mapping[int, int] = {}  # Likewise, if the game has commands of its own.
 
     def has_action(self, number: int) -> bool:
         return codes.ACTION <= self.robots[number] < codes.FREE
 
     def settings(self) -> dict[str, int]:
-        """The code of each item that is for all robots."""
+        """The code of each item but the orders."""
         return {
             "phase": codes.PHASE + self.phase,
             "operator": codes.OPERATOR + self.operator,
             "power": codes.POWER + self.power // codes.POWER_STEP - 1,
             "stun": codes.STUN + self.stun_seconds,
+            **{f"command {n}": codes.first_command(n) + command for n, command in self.commands.items()},
         }
 
 
@@ -71,6 +73,7 @@ class Link(ABC):
         self.timings = timings
         self.orders = orders
         self.awaited: Sequence[Proxy] = ()  # Those whose report the game is waiting for.
+        self.call_period = math.inf  # In play, so often it asks whether any robot has counted something.
         self._quiet_until = -math.inf
         self._question: _Question | None = None
         self._acknowledgements: dict[Proxy, float] = {}  # With the time of the report that asked.

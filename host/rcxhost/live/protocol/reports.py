@@ -8,6 +8,11 @@ from rcx.codes import Condition, Phase
 
 # A count this far behind the last one is an old report heard again, and not some 250 new hits.
 LONGEST_ECHO = 8
+LENGTHS = {  # Of a report, by its opcode.
+    opcode + toggle: codes.REPORT_LENGTH + extra
+    for extra, opcode in enumerate(codes.REPORTS)
+    for toggle in (0, codes.TOGGLE)
+}
 
 
 class Report(NamedTuple):
@@ -18,18 +23,19 @@ class Report(NamedTuple):
     life: int
     condition: Condition
     by_reset: bool = False  # Its life is known to have begun with a reset.
+    more_counts: tuple[int, ...] = ()  # A game's other counters, which are kept as `hits` is.
 
 
 def read_report(body: bytes) -> Report | None:
     """The report in a packet's body, if that is what it holds."""
-    if len(body) != codes.REPORT_LENGTH or body[0] not in (codes.REPORT, codes.TOGGLED_REPORT):
+    if not body or len(body) != LENGTHS.get(body[0]):
         return None
-    _, status, hits, state = body
+    _, status, hits, state, *more_counts = body
     index, flags = divmod(status, codes.NUMBER_UNIT)
     life, condition = divmod(state, codes.LIFE_UNIT)
     phase = Phase(flags // codes.PHASE_UNIT)
     restarted, by_reset = bool(flags & codes.RESTARTED), bool(flags & codes.BY_RESET)
-    return Report(index + 1, phase, restarted, hits, life, Condition(condition), by_reset)
+    return Report(index + 1, phase, restarted, hits, life, Condition(condition), by_reset, tuple(more_counts))
 
 
 @dataclass

@@ -7,21 +7,18 @@ from typing import Any, NamedTuple
 from rcxc.artifact import Artifact
 from rcxc.diagnostics import did_you_mean
 from rcxc.errors import UserError
-from rcxhost.games.hammer.sim.bodies import Bug
-from rcxhost.games.hammer.sim.stranger import Stranger
-from rcxhost.games.hammer.sim.table import SimulatedTable
 from rcxhost.live.events import EventLog
 from rcxhost.sim.air import LONG_REACH, Position
 from rcxhost.sim.brick.brick import Brick
-from rcxhost.sim.timeline import Appointment
+from rcxhost.sim.match.stranger import Stranger
+from rcxhost.sim.match.table import SimulatedTable
 
 HEAVY_LOSS = 0.3
-TAP_PERIOD = 0.7
 
 
 class FaultKind(NamedTuple):
     label: str
-    robots: str | None = None  # "any" or "bug", if it befalls one robot.
+    robots: str | None = None  # "any" or a kind of body, if it befalls one robot.
 
 
 KINDS = {
@@ -30,18 +27,17 @@ KINDS = {
     "switched_off": FaultKind("A spectator switches the robot off", "any"),
     "erased": FaultKind("A stranger's tower erases the firmware", "any"),
     "deaf": FaultKind("The robot stops responding", "any"),
-    "stuck_shield": FaultKind("The shield sticks closed", "bug"),
-    "counter_wraps": FaultKind(
-        "A spectator taps the shield again and again, so the hit counter wraps", "bug"
-    ),
     "twin": FaultKind("A second robot carries the same number", "any"),
     "tower": FaultKind("The tower is unplugged"),
-    "box": FaultKind("The control box is unplugged"),
     "host": FaultKind("The PC stops dead"),
 }
 
 
 class Faults:
+    """A game may add kinds of its own in a subclass."""
+
+    kinds: Mapping[str, FaultKind] = KINDS
+
     def __init__(
         self,
         table: SimulatedTable,
@@ -57,13 +53,12 @@ class Faults:
         self._active: dict[tuple[str, str], None] = {}
         self._usual_loss = 0.0
         self._positions: dict[str, Position | None] = {}
-        self._taps: dict[str, Appointment] = {}
         self._twins: dict[str, Brick] = {}
         self._strangers: dict[str, Stranger] = {}
 
     def set(self, name: str, robot: str | None, on: bool) -> None:
-        if (kind := KINDS.get(name)) is None:
-            hint = did_you_mean(name, KINDS) or f"they are {', '.join(KINDS)}"
+        if (kind := self.kinds.get(name)) is None:
+            hint = did_you_mean(name, self.kinds) or f"they are {', '.join(self.kinds)}"
             raise UserError(f"there is no fault called '{name}'", hint)
         if kind.robots and robot is None:
             raise UserError(f"the fault '{name}' befalls one robot", "name it")
@@ -113,7 +108,7 @@ class Faults:
                 "robots": victims(kind),
                 "on": [robot for active, robot in self._active if active == name],
             }
-            for name, kind in KINDS.items()
+            for name, kind in self.kinds.items()
         ]
 
     def _apply(self, name: str, robot: str, on: bool) -> None:
@@ -133,16 +128,10 @@ class Faults:
                 self._reflash(robot)
             case "deaf":
                 self._deafen(table.bricks[robot], on)
-            case "stuck_shield":
-                table.bug(robot).stuck_shield = on
-            case "counter_wraps":
-                self._tap(table.bug(robot), on)
             case "twin":
                 self._twin(robot, on)
             case "tower":
                 table.towers[0].unplug() if on else table.towers[0].plug_in()
-            case "box":
-                table.box.set_adapter(not on)
             case "host":
                 self.is_host_dead = on
 
@@ -155,12 +144,6 @@ class Faults:
             )
         else:
             brick.infrared.position = self._positions.pop(brick.name)
-
-    def _tap(self, bug: Bug, on: bool) -> None:
-        if on:
-            self._taps[bug.name] = self._table.timeline.every(TAP_PERIOD, bug.hit_shield)
-        else:
-            self._taps.pop(bug.name).cancel()
 
     def _twin(self, robot: str, on: bool) -> None:
         """The twin lies beside the field."""

@@ -1,6 +1,7 @@
 """A round robot on two wheels, driven by a brick's motors."""
 
 import math
+from functools import partial
 from typing import Any
 
 import pymunk
@@ -141,7 +142,7 @@ class Body(Mover):
         }
         if self.kind == "rover":  # The other kinds have pictures of their own.
             state["track"] = self.chassis.track
-            state["eyes"] = [list(eye.mount[2:]) for eye in self.eyes]
+            state["eyes"] = [list(eye.mount[2:5]) for eye in self.eyes]
             state["bumpers"] = [[each.mount.facing, each.mount.arc, each.closed] for each in self.switches]
         return state | ({"brightness": self.brightness} if self.chassis.lamp else {})
 
@@ -205,7 +206,8 @@ class Body(Mover):
         if isinstance(mount, EyeMount):
             port.eye = Eye(self, mount)
         elif isinstance(mount, BumperMount):
-            port.switches.append(Switch(port, mount, timeline))
+            on_press = partial(self.world.announce, Kind.PRESS, self.name, mount.port)
+            port.switches.append(Switch(port, mount, timeline, on_press))
         else:
             port.encoder = Encoder(self._shafts[mount.motor], mount.gearing, timeline)
         port.connect()

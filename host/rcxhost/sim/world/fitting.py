@@ -110,3 +110,11 @@ def _encoders(
     free_motors = [motor for motor in motors if all(motor != each.motor for each in given)]
     free_ports = [port for port in ports if all(port != each.port for each in given)]
     return given + [EncoderMount(*pair) for pair in zip(free_ports, free_motors, strict=False)]
+
+
+def hooded_eyes(left: int, right: int, ahead: float) -> tuple[EyeMount, EyeMount]:
+    """A pair on these ports that can tell which way a lamp is, in a lit room."""
+    return (
+        EyeMount("left eye", left, ahead, EYES_ASIDE / 2, EYES_SPLAY, is_hooded=True),
+        EyeMount("right eye", right, ahead, -EYES_ASIDE / 2, -EYES_SPLAY, is_hooded=True),
+    )

@@ -21,6 +21,7 @@ class EyeMount(NamedTuple):
     ahead: float  # From the middle of the axle.
     left: float
     facing: float | None = None  # Anticlockwise from straight ahead. Without it, the sensor looks down.
+    is_hooded: bool = False  # A tube keeps most of the room's light from a sensor that looks level.
 
 
 class BumperMount(NamedTuple):
@@ -106,4 +107,5 @@ class Plan:
     start: Pose | None = None  # Of the user's robot.
     body: BodyPlan = field(default_factory=BodyPlan)
     robots: tuple[RobotPlan, ...] = ()  # The others.
+    starts: tuple[Pose, ...] = ()  # For the robots of a game, in the roster's order.
     files: tuple[Path, ...] = ()  # Those that it was read from.

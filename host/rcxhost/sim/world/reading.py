@@ -95,6 +95,7 @@ class _Reader:
             self._start(("start",), world.start),
             _body(world.body),
             tuple(self._robots()),
+            tuple(filter(None, (self._start(("starts",), start) for start in world.starts))),
             tuple(self._files),
         )
 
@@ -198,5 +199,9 @@ def _mount(sensor: tables.SensorTable, usual_look: tables.Look) -> Mount:
         return BumperMount(sensor.port, facing, math.radians(sensor.arc), sensor.raw)
     look = sensor.look or (tables.Look.AHEAD if "facing" in sensor.model_fields_set else usual_look)
     return EyeMount(
-        f"eye {sensor.port}", sensor.port, *sensor.at, facing if look is tables.Look.AHEAD else None
+        f"eye {sensor.port}",
+        sensor.port,
+        *sensor.at,
+        facing if look is tables.Look.AHEAD else None,
+        sensor.hood,
     )

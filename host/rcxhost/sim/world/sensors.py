@@ -1,6 +1,7 @@
 """The sensors on a body, and the ports that they share."""
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rcxhost.sim.brick.devices.inputs import HIGHEST_RAW, Sensor
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 NOISE, MOST_BIAS = 1.0, 2.0  # Of a light sensor's raw reading.
 BUMPER_SECONDS = 0.15  # Its rubber band takes so long to open it again.
 STEPS_PER_TURN = 16
+HOOD_SHADE = 0.9
 
 
 class Eye:
@@ -33,7 +35,8 @@ class Eye:
         """The reading without noise. Unlike `read`, this does not change the run."""
         body, world = self._body, self._world
         if self.mount.facing is not None:
-            return facing_reading(world.lux_at(self.position, body.pose.heading + self.mount.facing, body))
+            lux = world.lux_at(self.position, body.pose.heading + self.mount.facing, body)
+            return facing_reading(lux - self.mount.is_hooded * HOOD_SHADE * world.lighting.lux)
         # Held in the air, the sensor gets none of its own light back.
         return world.lighting.reading(1.0 if body.lifted else world.floor.darkness(*self.position))
 
@@ -44,7 +47,10 @@ class Eye:
 class Switch:
     """A touch sensor that several things can hold closed at once."""
 
-    def __init__(self, port: "SensorPort", mount: BumperMount, timeline: Timeline) -> None:
+    def __init__(
+        self, port: "SensorPort", mount: BumperMount, timeline: Timeline, on_press: Callable[[], None]
+    ) -> None:
+        self._on_press = on_press
         self.mount = mount
         self._port, self._timeline = port, timeline
         self._holds = 0
@@ -55,8 +61,11 @@ class Switch:
         return self._holds > 0
 
     def hold(self) -> None:
+        was_open = not any(switch.closed for switch in self._port.switches)
         self._holds += 1
         self._port.connect()
+        if was_open:
+            self._on_press()
 
     def release(self, after: float = BUMPER_SECONDS) -> None:
         self._timeline.call_later(after, self._let_go)

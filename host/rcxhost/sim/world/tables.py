@@ -76,7 +76,7 @@ class SensorKind(StrEnum):
 
 
 SENSOR_KEYS = {
-    SensorKind.LIGHT: ("at", "look", "facing"),
+    SensorKind.LIGHT: ("at", "look", "facing", "hood"),
     SensorKind.TOUCH: ("facing", "arc", "raw"),
     SensorKind.ROTATION: ("motor", "gearing"),
 }
@@ -103,6 +103,7 @@ class SensorTable(WorldsTable):
     at: Annotated[tuple[Metres, Metres], _count(2, like="[ahead, left]")] = (0.07, 0.0)
     look: Annotated[Look | None, AnyCase] = None
     facing: Number = 0.0
+    hood: Flag = False
     arc: Number = Field(default=180.0, ge=0, le=360)
     raw: Whole = Field(default=RAW_CLOSED, ge=1, le=1022)
     motor: MotorPort | None = None
@@ -248,6 +249,7 @@ class WorldTable(WorldsTable):
     border: Annotated[Metres, Field(ge=0)] = 0.0
     fence: Flag = True
     start: Start | None = None
+    starts: list[Start] = Field(default=[], max_length=MOST_ENTRIES)
     light: LightTable = LightTable()
     body: BodyTable = BodyTable()
     patch: list[PatchTable] = Field(default=[], max_length=MOST_ENTRIES)

@@ -27,6 +27,7 @@ MOST_START_ROWS = 50
 
 class Kind(StrEnum):
     WHEELS = "wheels"  # A wheel's motor has changed.
+    PRESS = "press"  # A touch sensor has closed on a port that was open. The detail is the port.
     BUMP = "bump"  # The detail names what the robot met.
 
 

@@ -5,7 +5,8 @@ import json
 import math
 import time
 from collections import deque
-from concurrent.futures import Future
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future
 from contextlib import suppress
 from typing import Any
 
@@ -42,13 +43,15 @@ class Client:
         if not self.is_operator:
             raise UserError("only the operator can do that", "open the link that holds the operator's key")
 
-    def follow(self, future: Future[Any]) -> None:
-        """If work on another thread ends in a `UserError`, the client is told."""
+    def follow(self, future: Future[Any], reply: Callable[[Any], Message] | None = None) -> None:
+        """If work on another thread ends in a `UserError`, the client is told. `reply` words its result."""
 
         def report(done: Future[Any]) -> None:
-            if not done.cancelled() and isinstance(error := done.exception(), UserError):
-                with suppress(RuntimeError):  # The server has closed.
+            with suppress(RuntimeError, CancelledError):  # The server has closed.
+                if isinstance(error := done.exception(), UserError):
                     self._loop.call_soon_threadsafe(self._refuse, error)
+                elif reply:
+                    self._loop.call_soon_threadsafe(self.send, reply(done.result()))
 
         future.add_done_callback(report)
 

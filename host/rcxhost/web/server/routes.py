@@ -41,7 +41,8 @@ class Routes:
         self.app.on_response_prepare.append(_add_headers)
         self.app.router.add_get("/ws", self._connect)
         self.app.router.add_get("/admission", self._tell_admission)
-        for route, path in (*_files(site.files, "/static"), *_files(SHARED_FILES, "/shared")):
+        own = (each for folder in (*site.usual_files, site.files) for each in _files(folder, "/static"))
+        for route, path in dict((*own, *_files(SHARED_FILES, "/shared"))).items():
             self.app.router.add_get(route, partial(_send, path.read_bytes(), CONTENT_TYPES[path.suffix]))
 
     @web.middleware

@@ -14,6 +14,7 @@ class Site(ABC):
     """Every method is called on the server's thread, and must return at once."""
 
     files: Path  # `index.html` is served at `/`, `name.html` at `/name`, and the rest under `/static/`.
+    usual_files: tuple[Path, ...] = ()  # More folders, for the names that `files` lacks.
     players_page = "/"  # Where the link for phones leads.
     operators_page = "/"
 

@@ -52,7 +52,7 @@ class PaperRobot:
             return None
         self.news = False
         status = codes.NUMBER_UNIT * (self.number - 1) + codes.PHASE_UNIT * self.phase + self.restarted
-        return bytes([codes.REPORT, status, self.hits, codes.LIFE_UNIT * self.life + self.condition])
+        return bytes([codes.REPORTS[0], status, self.hits, codes.LIFE_UNIT * self.life + self.condition])
 
 
 class PaperGame:

@@ -4,6 +4,7 @@ import json
 from collections.abc import Collection
 
 from rcxhost.games.hammer.roster import (
+    BUGS,
     Difficulty,
     GameSettings,
     HammerRoster,
@@ -25,11 +26,12 @@ def league_of(
     has_box: bool,
     is_simulated: bool,
 ) -> League:
-    bugs = [robot for robot in roster.robots if robot.role == Role.BUG]
-    steered_bugs = sum(bug.name in steered for bug in bugs)
+    steered_bugs = sum(robot.name in steered for robot in roster.robots if robot.role in BUGS)
+    roaming = [robot.role for robot in roster.robots if robot.name not in steered]
     counts = {
         "hammer": sum(robot.role == Role.HAMMER for robot in roster.robots),
-        "bug": len(bugs) - steered_bugs,
+        "bug": roaming.count(Role.BUG),
+        "hunter": roaming.count(Role.HUNTER),
         "steered bug": steered_bugs,
         "target": roster.game.targets if has_box else 0,
     }

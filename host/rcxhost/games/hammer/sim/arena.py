@@ -4,11 +4,20 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rcxhost.games.hammer.sim.bodies import PRESS_SECONDS, Bug, Deed, Hammer, Target
+from rcxhost.games.hammer.sim.bodies import (
+    HAMMER,
+    HAMMERS_LAMP,
+    PRESS_SECONDS,
+    SHIELDED_BUG,
+    Bug,
+    Deed,
+    Hammer,
+    Target,
+)
 from rcxhost.sim.box import VirtualBox
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.timeline import Timeline
-from rcxhost.sim.world import Plan, World, bundled_world
+from rcxhost.sim.world import Chassis, Plan, World, bundled_world
 from rcxhost.sim.world.floor import Mark
 from rcxhost.sim.world.shapes import Disc, grown
 
@@ -49,14 +58,15 @@ class Arena(World):
         for target in self.targets:
             self.physics.add_fixed(f"target {target.number}", Disc(*target[1:]))
 
-    def add_bug(self, name: str, brick: Brick, fresh_batteries: bool = False, bumper: bool = False) -> Bug:
-        """With `bumper`, the touch sensor also closes when the bug runs into something."""
-        bug = Bug(self, name, brick, bumper)
+    def add_bug(
+        self, name: str, brick: Brick, fresh_batteries: bool = False, chassis: Chassis = SHIELDED_BUG
+    ) -> Bug:
+        bug = Bug(self, name, brick, chassis)
         bug.fresh_batteries = fresh_batteries
         return bug
 
-    def add_hammer(self, name: str, brick: Brick) -> Hammer:
-        return Hammer(self, name, brick, self._strike)
+    def add_hammer(self, name: str, brick: Brick, has_lamp: bool = False) -> Hammer:
+        return Hammer(self, name, brick, replace(HAMMER, lamp=HAMMERS_LAMP * has_lamp), self._strike)
 
     def is_lit(self, number: int) -> bool:
         return self.box is not None and self.box.is_on(number)

@@ -13,6 +13,7 @@ from rcxhost.games.hammer.targets import Simon
 from rcxhost.live.commands import Keys, Press
 from rcxhost.live.protocol.flow import Stage
 from rcxhost.sim.world import Body, Pose
+from rcxhost.sim.world.routes import Routes
 from rcxhost.sim.world.shapes import Disc
 
 SHORTEST_HOLD, LONGEST_HOLD = 0.25, 1.0
@@ -39,6 +40,7 @@ class Autopilot:
         self._body = rig.arena.robots[name]
         self._random = rig.timeline.random(f"autopilot {name}")
         self._targets = {target.number: Disc(*target[1:]) for target in rig.arena.targets}
+        self._routes = Routes(rig.arena.plan, self._body.radius)
         self._keys = Keys()
         self._pressed_at = self._moved_at = self._struck_at = self._chase_ends = -math.inf
         self._anchor = (0.0, self._body.pose)
@@ -104,6 +106,8 @@ class Autopilot:
         standoff = STANDOFF if isinstance(body, Hammer) else 0.0
         if escape := self._way_out(now):
             goal, standoff = escape, 0.0
+        if waypoint := self._routes.waypoint(pose[:2], goal[:2], standoff + goal.radius):
+            goal, standoff = Disc(*waypoint, 0.0), 0.0
         others = [self._disc(other) for other in self._rig.arena.robots.values() if other is not body]
         if not isinstance(body, Hammer):
             others = [other for other in others if other != goal]  # A bug scores by ramming.

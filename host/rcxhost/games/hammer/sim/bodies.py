@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from rcxhost.sim.brick.brick import Brick
 from rcxhost.sim.world.body import Body
-from rcxhost.sim.world.fitting import BUG
+from rcxhost.sim.world.fitting import BUG, hooded_eyes
 from rcxhost.sim.world.physics import STEP
-from rcxhost.sim.world.plan import S1, S2, B, BumperMount, Chassis
+from rcxhost.sim.world.plan import S1, S2, S3, B, BumperMount, Chassis
 from rcxhost.sim.world.shapes import Pose
 from rcxhost.sim.world.wheels import motor_duty
 from rcxhost.sim.world.world import World
@@ -18,6 +18,8 @@ from rcxhost.sim.world.world import World
 HAMMER = Chassis("hammer", radius=0.12, track=0.24, top_speed=0.35, mass=1.4, sensors=(BumperMount(S2),))
 # Only a blow closes this one's touch sensor.
 SHIELDED_BUG = replace(BUG, sensors=(BUG.sensors[0], BumperMount(S2, arc=0.0), BUG.sensors[2]))
+HUNTER = replace(SHIELDED_BUG, sensors=(*hooded_eyes(S1, S3, 0.07), BumperMount(S2, arc=0.0)))
+HAMMERS_LAMP = 40.0  # Lux at a metre. It carries one if there are hunters.
 REACH, HEAD_RADIUS = 0.22, 0.04
 DOWN_SECONDS, UP_SECONDS = 0.15, 0.25
 SWING_COUNTS = 5
@@ -39,15 +41,19 @@ class Target(NamedTuple):
 
 
 class Bug(Body):
-    def __init__(self, world: World, name: str, brick: Brick, has_bumper: bool) -> None:
-        super().__init__(world, name, brick, BUG if has_bumper else SHIELDED_BUG)
+    def __init__(self, world: World, name: str, brick: Brick, chassis: Chassis) -> None:
+        super().__init__(world, name, brick, chassis)
         [self.shield] = self.switches
         self._depths: dict[str, float] = {}
         self._stuck_shield = False
 
     @property
     def on_black(self) -> tuple[bool, bool]:
-        left, right = (self.world.floor.depth_in_border(*eye.position) > 0 for eye in self.eyes)
+        """Of the eyes that look down."""
+        left, right = (
+            eye.mount.facing is None and self.world.floor.depth_in_border(*eye.position) > 0
+            for eye in self.eyes
+        )
         return left, right
 
     @property
@@ -82,7 +88,7 @@ class Bug(Body):
         for side, eye in zip(("left", "right"), self.eyes, strict=True):
             depth = self.world.floor.depth_in_border(*eye.position)
             before, self._depths[side] = self._depths.get(side, depth), depth
-            if before <= 0 < depth:
+            if before <= 0 < depth and eye.mount.facing is None:
                 self.world.announce(Deed.DARK, self.name, side, ago=STEP * depth / (depth - before))
         return is_busy
 
@@ -94,8 +100,10 @@ class Bug(Body):
 
 
 class Hammer(Body):
-    def __init__(self, world: World, name: str, brick: Brick, on_strike: Callable[["Hammer"], None]) -> None:
-        super().__init__(world, name, brick, HAMMER)
+    def __init__(
+        self, world: World, name: str, brick: Brick, chassis: Chassis, on_strike: Callable[["Hammer"], None]
+    ) -> None:
+        super().__init__(world, name, brick, chassis)
         self.missed_counts = 0.02  # The share of steps that the rotation sensor does not see.
         self.arm = 0.0  # From 0, up, to 1, down.
         self._on_strike = on_strike

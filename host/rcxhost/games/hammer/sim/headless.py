@@ -1,27 +1,26 @@
 """Matches with nobody watching: the autopilot plays, and the meters report."""
 
-import math
-from collections.abc import Callable
 from typing import Any
 
+from rcxhost.games.hammer.game import Game
 from rcxhost.games.hammer.roster import Mode
 from rcxhost.games.hammer.sim.autopilot import Autopilot
 from rcxhost.games.hammer.sim.meters import Meters, summary
 from rcxhost.games.hammer.sim.rig import SimulatedRig
 from rcxhost.games.hammer.targets import Simon
-from rcxhost.live.commands import Control
 from rcxhost.live.protocol.flow import Stage
+from rcxhost.live.views import team_scores
+from rcxhost.sim.match.referee import BaseReferee
 
-PATIENCE = 60.0  # Seconds that the referee waits for the robots before it forces the game on.
 
+class Referee(BaseReferee[Game]):
+    """It gives each player's robot to an autopilot."""
 
-class Referee:
-    """Stands in for the operator, and gives each player's robot to an autopilot."""
+    rig: SimulatedRig
 
     def __init__(self, rig: SimulatedRig) -> None:
-        self.rig = rig
+        super().__init__(rig)
         self.meters = Meters(rig)
-        self.unsynchronised: list[str] = []
         for name in rig.game.hands:
             Autopilot(rig, name, self.meters.note_move)
 
@@ -35,36 +34,11 @@ class Referee:
         self.finish()
         return self.report()
 
-    def start(self) -> None:
-        game = self.rig.game
-        self.rig.apply(Control(type="start"))
-        self.unsynchronised = []
-        if not self.wait_until(lambda: game.stage is Stage.PLAY, PATIENCE):
-            self.unsynchronised = [proxy.name for proxy in game.flow.missing]
-            self.rig.apply(Control(type="force_start"))
-            self.wait_until(lambda: game.stage is Stage.PLAY)
-
-    def finish(self) -> None:
-        self.rig.apply(Control(type="end"))
-        if not self.wait_until(lambda: self.rig.game.stage is Stage.FINAL, PATIENCE):
-            self.rig.apply(Control(type="force_end"))
-
-    def wait_until(self, done: Callable[[], object], timeout: float = math.inf) -> bool:
-        deadline = self.rig.timeline.now() + timeout
-        while not done():
-            if self.rig.timeline.now() >= deadline:
-                return False
-            self.rig.step()
-        return True
-
     def report(self) -> dict[str, Any]:
         game, meters = self.rig.game, self.meters
-        match, targets = game.match, {robot.target.value for robot in game.roster.robots}
-        report: dict[str, Any] = {
-            "target": targets.pop() if len(targets) == 1 else "mixed",
-            "protocol": game.roster.game.protocol.value,
+        match = game.match
+        report = super().report() | {
             "mode": match.mode.value,
-            "seed": self.rig.timeline.seed,
             "outcome": match.outcome,
             "score": match.score,
             "health": max((hammer.health for hammer in match.hammers), default=0),
@@ -79,9 +53,9 @@ class Referee:
             "longest_stuck_seconds": round(meters.longest_stuck, 1),
             "share_on_black": round(meters.black_share, 3),
             "players": {p.name: {"score": p.score, "health": p.health} for p in match.players.values()},
-            "unsynchronised": self.unsynchronised,
-            "unreported": [proxy.name for proxy in game.flow.missing],
         }
+        if teams := team_scores(game, {player.name: player.score for player in match.players.values()}):
+            report["teams"] = teams
         if isinstance(match.targets, Simon):
             report |= {"sequence": match.targets.sequence, "won": match.outcome == "won"}
         return report
@@ -98,6 +72,8 @@ def describe(report: dict[str, Any]) -> str:
     ]
     if len(report["players"]) > 1:
         lines.append("Players: " + ", ".join(f"{name} {p['score']}" for name, p in report["players"].items()))
+    if "teams" in report:
+        lines.append("Teams: " + ", ".join(f"{team} {score}" for team, score in report["teams"].items()))
     if "sequence" in report:
         lines.append(f"Sequence: {' '.join(map(str, report['sequence']))}")
     lines.append(f"Reaction times on {report['target']} with the {report['protocol']} protocol:")

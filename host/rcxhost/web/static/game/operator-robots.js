@@ -3,7 +3,8 @@
 import { portrait } from "/shared/arena/robots.js";
 import { byId, element, refill, setText } from "/shared/dom.js";
 import { KEYBOARDS } from "./input.js";
-import { isBetweenMatches } from "./words.js";
+import { standing } from "./operator-game.js";
+import { isBetweenMatches } from "./stages.js";
 
 const COLUMNS = ["who", "link", "reply", "state", "score", "keys", "deeds"];
 const UNHEARD = ["silent", "silence", "towers"]; // Problems during which a robot's last report is no guide.
@@ -46,17 +47,6 @@ export function showRobots(display, { robots, steering, steers_here, flashing, r
     if (flashing) return [element("progress", { value: flashing.share }), ` ${flashing.robot}: ${flashing.title}`];
     return rebuilt.length > 0 && rebuilt_waits_for && `New programs wait for ${rebuilt_waits_for}: ${rebuilt.join(", ")}`;
   });
-}
-
-function standing({ name, hits }, { players, full_health }) {
-  const player = players.find(({ robot }) => robot === name);
-  const parts = [
-    player && `${player.score} points`,
-    player?.role === "hammer" && full_health && `♥\ufe0e ${player.health}`,
-    player && player.life !== "alive" && player.life,
-    hits != null && `hit ${hits}×`,
-  ];
-  return parts.filter(Boolean).join(", ");
 }
 
 function flash(robot, { layout, send }) {

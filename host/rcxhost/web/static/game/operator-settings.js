@@ -1,7 +1,7 @@
 // What the operator can set: the way to play, the link's timings, and the simulator's faults.
 
-import { byId, choice, element, refill } from "/shared/dom.js";
-import { DIFFICULTIES, isBetweenMatches, MODES } from "./words.js";
+import { byId, element, refill } from "/shared/dom.js";
+import { isBetweenMatches } from "./stages.js";
 
 // What each timing means, and the one protocol that has it, if only one has.
 const TIMINGS = {
@@ -12,22 +12,30 @@ const TIMINGS = {
   reply_wait_ms: ["Wait for a reply (0: automatic)"],
 };
 
-const row = (words, ...controls) => element("div", { class: "row" }, element("span", {}, words), ...controls);
+export const row = (words, ...controls) => element("div", { class: "row" }, element("span", {}, words), ...controls);
 
-function toggle(words, isOn, set, disabled = false) {
+export function toggle(words, isOn, set, disabled = false) {
   return element("button", { "aria-pressed": String(isOn), disabled, onclick: () => set(!isOn) }, words);
 }
 
-export function showSettings(display, { robots }, { send }) {
-  const isLocked = !isBetweenMatches(display);
-  const bugs = robots.filter(({ role }) => role === "bug").map(({ name, is_player }) => [name, is_player]);
-  const handOver = ([robot, isPlayer]) => toggle(robot, isPlayer, (is_player) => send({ type: "player", robot, is_player }), isLocked);
-  refill(byId("settings"), [display.next_mode, display.difficulty, isLocked, bugs], () => [
-    row("Difficulty", choice(DIFFICULTIES, display.difficulty, (difficulty) => send({ type: "difficulty", difficulty }))),
-    row("Way to play", choice(MODES, display.next_mode, (mode) => send({ type: "mode", mode }), isLocked)),
-    bugs.length > 0 && row("Players steer", element("div", { class: "choice", id: "bugs" }, bugs.map(handOver))),
-    element("small", {}, "A bug cannot tell who hit it: its points go to the hammers that had just struck, but not to one that keeps swinging at nothing."),
-  ]);
+/** Buttons that give each of these robots to a player, or take it back. */
+export function handOvers(robots, isLocked, send) {
+  const button = ({ name: robot, is_player: isPlayer }) =>
+    toggle(robot, isPlayer, (is_player) => send({ type: "player", robot, is_player }), isLocked);
+  return robots.length > 0 && row("Players steer", element("div", { class: "choice", id: "bugs" }, robots.map(button)));
+}
+
+export function showTeams(display, { robots }, { send, longest_name }) {
+  const players = robots.filter(({ is_player }) => is_player);
+  const field = (robot) => {
+    const onchange = ({ target }) => send({ type: "team", robot, team: target.value.toWellFormed?.() ?? target.value });
+    return element("label", { class: "row" }, element("span", {}, `Team of ${robot}`), element("input", { maxlength: longest_name, onchange }));
+  };
+  refill(byId("teams"), players.map(({ name }) => name), (names) => names.map(field));
+  byId("teams").querySelectorAll("input").forEach((input, place) => {
+    input.disabled = !isBetweenMatches(display);
+    if (input !== document.activeElement) input.value = players[place].team;
+  });
 }
 
 export function setUpTimings({ timings, send }) {

@@ -5,11 +5,13 @@ import { ArenaView } from "/shared/arena/view.js";
 import { connect, linkTo } from "/shared/connection.js";
 import { byId, element, invitationCode, refill, setText } from "/shared/dom.js";
 import { Input } from "./input.js";
+import { setUpGame, showGame } from "./operator-game.js";
 import { showRobots } from "./operator-robots.js";
-import { setUpTimings, showFaults, showSettings, showTimings } from "./operator-settings.js";
-import { countTo, lamp, scoreRows, scoreTable, showBuild } from "./parts.js";
+import { setUpTimings, showFaults, showTeams, showTimings } from "./operator-settings.js";
+import { scoreRows, scoreTable, showBuild } from "./parts.js";
+import { STAGES } from "./stages.js";
 import { addTouchButtons } from "./touch.js";
-import { clockFace, STAGES } from "./words.js";
+import { clockFace } from "./words.js";
 
 const LOG_LINES = 200;
 // Each button, and the stages in which it does something.
@@ -39,6 +41,8 @@ const send = connect({
     byId("floor").hidden = !game.layout;
     if (game.layout) arena.setUp(game.layout, game.colours);
     arena.tags = new Map(game.robots.map(({ name }) => [name, name]));
+    document.title = `Operator · ${game.title}`;
+    setUpGame(game);
     setUpTimings(game);
     showInvitation(game.invitation);
     byId("log").replaceChildren();
@@ -52,14 +56,16 @@ const send = connect({
     showBuild(byId("build"), build);
     showSteering(operator);
     showRobots(display, operator, game);
-    showSettings(display, operator, game);
-    showHardware(display, operator);
+    showGame(display, operator, game);
+    showTeams(display, operator, game);
+    showHardware(operator);
     showTimings(operator);
     showFaults(operator.faults, game);
-    refill(byId("scores"), scores, () => [scoreTable(scores, Infinity, removeButton), earlierScores(scores)]);
+    refill(byId("scores"), scores, () => [scoreTable(scores, Infinity, removeButton), earlierScores(scores), exportButton()]);
     if (scene) arena.show(scene);
   },
   event: log,
+  scores_csv: ({ text }) => download(text),
   closed: () => take(null),
 });
 
@@ -87,7 +93,7 @@ function showStage(display) {
   const { stage, missing, score, match } = display;
   document.body.dataset.stage = stage;
   setText(byId("stage"), { waiting: "WAITING", final: "FINAL" }[stage] ?? STAGES[stage]);
-  const facts = [`Match ${match}`, clockFace(display), `score ${score}`];
+  const facts = [`Match ${match}`, clockFace(display), ...(score == null ? [] : [`score ${score}`])];
   if (missing.length) facts.push(`${stage === "final" ? "hits may be missing from" : "waiting for"} ${missing.join(", ")}`);
   setText(byId("summary"), facts.join(" · "));
   CONTROLS.forEach(([type, , stages]) => (byId(type).disabled = !stages.includes(stage)));
@@ -100,22 +106,24 @@ function showProblems(problems, warning) {
   ]);
 }
 
-function showHardware({ lamps }, { box, towers, flashing, can_test_lamps }) {
-  const inputs = box?.connected ? box.inputs : [];
-  refill(byId("targets"), [lamps, inputs], () =>
-    countTo(game.targets).map((number) => {
-      const { pressed, raw } = inputs[number - 1] ?? {};
-      const state = raw == null ? "no input" : pressed ? "pressed" : "open";
-      return element("div", { class: pressed && "pressed" }, lamp(number, lamps.includes(number)), state, element("small", {}, raw));
-    }),
-  );
+function showHardware({ box, towers }) {
   const device = (kind, { name, connected }) =>
     element("p", { class: connected ? "up" : "down" }, `${kind}: ${name}`, connected ? "" : " (not connected)");
   refill(byId("hardware"), [towers, box?.connected], () => [
     ...towers.map((tower) => device("Tower", tower)),
-    box ? device("Box", box) : element("p", { class: "down" }, "No control box"),
+    box ? device("Box", box) : box === null && element("p", { class: "down" }, "No control box"),
   ]);
-  byId("lamp-test").disabled = !can_test_lamps || Boolean(flashing);
+}
+
+function exportButton() {
+  return element("button", { id: "export", onclick: () => send({ type: "export_scores" }) }, "Save all scores as CSV");
+}
+
+/** Without the byte order mark, Excel would not take it for UTF-8. */
+function download(text) {
+  const href = URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }));
+  element("a", { href, download: "scores.csv" }).click();
+  URL.revokeObjectURL(href);
 }
 
 function showInvitation(invitation) {
@@ -153,5 +161,4 @@ byId("controls").append(
     element("button", { id: type, class: type === "start" && "go", onclick: () => send({ type }) }, words),
   ),
 );
-byId("lamp-test").onclick = () => send({ type: "lamp_test" });
 byId("to-display").href = linkTo("/");

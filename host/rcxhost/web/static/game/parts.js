@@ -35,7 +35,7 @@ export function scoreRows(rows, latest, extra = () => null) {
   return element("ol", {}, rows.map(line));
 }
 
-export function scoreTable({ league, best, latest }, most, extra) {
+export function scoreTable({ league, best, latest, teams }, most, extra) {
   if (!league || league.mode === "free") return null;
   const conditions = [league.line_up, league.rules].filter(Boolean).join(" · ");
   return element(
@@ -45,6 +45,7 @@ export function scoreTable({ league, best, latest }, most, extra) {
     element("p", { class: "league" }, leagueName(league)),
     element("p", { class: "conditions", title: conditions }, conditions),
     best.length ? scoreRows(best.slice(0, most), latest, extra) : element("p", { class: "nobody" }, "None yet. Be the first!"),
+    teams.length > 0 && element("p", { class: "league teams" }, `Teams: ${teams.map(({ team, score }) => `${team} ${score}`).join(" · ")}`),
   );
 }
 

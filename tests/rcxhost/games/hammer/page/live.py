@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from rcxhost.games.hammer.commands import parse_command
-from rcxhost.games.hammer.page.site import GameSite
+from rcxhost.games.hammer.page.site import HammerSite
 from rcxhost.games.hammer.sim import SimulatedRig
 from rcxhost.live.session import Session
 from rcxhost.sim.world import Pose
@@ -34,7 +34,7 @@ class LiveGame:
         self.rig.timeline.speed = speed
         self.scores_path = scores_path
         self.session = stack.enter_context(Session(self.rig))
-        self.site = GameSite(self.session, scores_path, print)
+        self.site = HammerSite(self.session, scores_path, print)
         self.server = stack.enter_context(Server(self.site, access, 0))
 
     @property

@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from rcxc.targets import Target
-from rcxhost.games.hammer.page.site import GameSite
+from rcxhost.games.hammer.page.site import HammerSite
 from rcxhost.games.hammer.roster import SimonSettings
 from rcxhost.games.registry import load_roster
 from rcxhost.live.programs import build_robots
@@ -132,7 +132,7 @@ def test_a_dropped_connection_releases_the_keys_and_comes_back(start_game, open_
     game.play()
 
     def site():
-        return GameSite(game.session, game.scores_path, print)
+        return HammerSite(game.session, game.scores_path, print)
 
     with Server(site(), Access(), 0) as server:
         page = open_page(server.url)

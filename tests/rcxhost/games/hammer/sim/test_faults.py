@@ -3,9 +3,9 @@ import pytest
 from bench.soak import play_with_faults
 from rcx import codes
 from rcxc.errors import UserError
-from rcxhost.games.hammer.sim.stranger import Stranger
 from rcxhost.live.commands import Control
 from rcxhost.platforms import Firmware
+from rcxhost.sim.match.stranger import Stranger
 from tests.rcxhost.games.hammer.sim.rigs import Game, roster_on
 
 

@@ -18,6 +18,7 @@ export function showPlayers(parent, display, game, input) {
     score.style.setProperty("--digits", String(player.score).length);
     showHealth(node.querySelector(".health"), player.health, player.role === "hammer" ? display.full_health : null);
     setText(node.querySelector(".aim"), player.role === "bug" ? aims("bug", display.next_mode, game) : "");
+    setText(node.querySelector(".caption"), player.team ? `${player.robot} · ${player.team}` : player.robot);
     const held = input.keysOf(player.robot);
     for (const cap of node.querySelectorAll(".keys kbd")) cap.classList.toggle("held", held.includes(cap.dataset.key));
     const isShown = player.life !== "alive" && !isBetweenMatches(display);

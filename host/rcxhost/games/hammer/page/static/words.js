@@ -1,13 +1,9 @@
 // How the game's state is put to its players.
 
-export const STAGES = {
-  waiting: "LET'S PLAY!",
-  get_ready: "GET READY",
-  play: "PLAY!",
-  paused: "PAUSED",
-  game_over: "GAME OVER",
-  final: "GAME OVER",
-};
+import { isBetweenMatches, minutes, STAGES, teamVerdict } from "./stages.js";
+
+export { isBetweenMatches, STAGES };
+
 export const MODES = { timed: "Timed game", free: "Free drive", simon: "Memory game" };
 export const DIFFICULTIES = { easy: "Easy", normal: "Normal", hard: "Hard" };
 export const OUTCOMES = {
@@ -20,12 +16,7 @@ export const OUTCOMES = {
   "too slow": "Too slow!",
 };
 
-export const isBetweenMatches = ({ stage }) => stage === "waiting" || stage === "final";
 export const isDown = ({ life }) => life === "dead" || life === "choosing";
-
-function minutes(seconds) {
-  return `${Math.floor(seconds / 60)}:${String(Math.floor(seconds % 60)).padStart(2, "0")}`;
-}
 
 /** The time that is left, or where there is no limit, the time that has passed. */
 export function secondsShown({ seconds, time_limit, simon, stage }) {
@@ -67,7 +58,8 @@ export function result({ missing, players, score }) {
 }
 
 /** Who has won, if there were rivals. */
-export function verdict({ players }) {
+export function verdict({ players, teams }) {
+  if (teamVerdict({ teams })) return teamVerdict({ teams });
   const [first, second] = [...players].sort((a, b) => b.score - a.score);
   return second ? (first.score > second.score ? `${first.robot} wins!` : "It's a draw!") : "";
 }

@@ -142,7 +142,7 @@ export function portrait(kind, colour) {
   const scale = 192 / 0.27;
   pen.setTransform(scale, 0, 0, scale, 96, 96);
   pen.rotate(-TAU / 4);
-  const robot = { wheels: [0, 0], arm: 0, reach: 0.22, head_radius: 0.04 };
-  (kind === "hammer" ? drawHammer : drawBug)(pen, robot, { colour, clock: 0, eyes: "open" });
+  const robot = { wheels: [0, 0], arm: 0, reach: 0.22, head_radius: 0.04, radius: 0.1, track: 0.16, eyes: [], bumpers: [] };
+  ({ hammer: drawHammer, bug: drawBug, guest: drawBug }[kind] ?? drawRover)(pen, robot, { colour, clock: 0, eyes: "open" });
   return canvas;
 }

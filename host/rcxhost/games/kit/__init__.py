@@ -1,0 +1,1 @@
+"""Makes a whole game of a subclass of `Rules`: its roster, its link, its pages and its simulator."""

@@ -1,0 +1,1 @@
+"""The stock cars in the simulator."""
