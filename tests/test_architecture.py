@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 IO = ("time", "socket", "serial", "usb", "threading", "asyncio", "subprocess", "select", "sqlite3", "aiohttp")
 UNIX_ONLY = ("termios", "tty", "pty", "fcntl", "grp", "pwd", "resource")
 
-GAMES = sorted(path.parent.name for path in (ROOT / "host/rcxhost/games").glob("*/__init__.py"))
+GAMES = sorted(path.parent.name for path in (ROOT / "host/rcxhost/games").glob("*/command.py"))
 SIMULATOR = ("rcxhost.sim", "rcxhost.testing", "pymunk")
 SERVER = ("rcxhost.web", "aiohttp")
 ANY_GAME = rf"rcxhost\.games\.({'|'.join(GAMES)})"
@@ -47,6 +47,7 @@ RULES = {
         *IO,
         *(f"rcxhost.games.{game}.{part}" for game in GAMES for part in ("command", "sim", "page")),
     ),
+    r"rcxhost\.games\.kit\.(rules|director)": (*SIMULATOR, *SERVER, *IO),
     rf"{ANY_GAME}\.page\b.*": SIMULATOR,
     rf"{ANY_GAME}\.sim\b.*": SERVER,
     **{rf"(?!rcxhost\.games\.{game}\b).*": (f"rcxhost.games.{game}",) for game in GAMES},

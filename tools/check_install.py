@@ -41,14 +41,30 @@ def check(way: str) -> str:
         bare |= {"PATH": str(scripts), "HOME": str(home)}
         run(scripts / "rcxpy", "new", "robots", folder=home, environment=bare)
         play = (scripts / "rcxpy", "play", "--sim")
-        report = run(
-            *play, "--headless", "--seconds", "60", "--json", folder=home / "robots", environment=bare
-        )
+        headless = (*play, "--headless", "--json", "--seconds")
+        report = run(*headless, "20", "--target", "native", folder=home / "robots", environment=bare)
         score = json.loads(report)["score"]
         if score <= 0:
             sys.exit(f"installed from {way}, a match did not score: {report}")
+        follower = (
+            scripts / "rcxpy",
+            "run",
+            CHECKOUT / "examples/line_follower.py",
+            "--world",
+            "line",
+            "--json",
+        )
+        path = json.loads(run(*follower, "--seconds", "5", folder=home, environment=bare))["path"]
+        if path[-1][1:] == path[0][1:]:
+            sys.exit(f"installed from {way}, a robot did not move in its world")
+        run(scripts / "rcxpy", "new", "tag", "--game", folder=home, environment=bare)
+        run(scripts / "python", *PIP, "install", CHECKOUT / "examples/race", home / "tag", folder=home)
+        for mode in ("race", "tag"):
+            report = run(*headless, "15", "--mode", mode, folder=home, environment=bare)
+            if not json.loads(report)["winner"]:
+                sys.exit(f"installed from {way}, the game {mode} had no winner: {report}")
         check_page([*play, "--no-browser", "--http-port", "0"], home / "robots", bare)
-    return f"Installed from {way}: a match scored {score}, and the page is served."
+    return f"Installed from {way}: a match scored {score}; a world, two plug-ins and the page work."
 
 
 def check_data_files(installed: Path) -> None:

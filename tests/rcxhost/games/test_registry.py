@@ -1,26 +1,19 @@
-"""A game that rcxpy has never heard of needs one line in the registry, and nothing else."""
+"""A game that rcxpy has never heard of needs an entry point, and nothing else."""
 
-import importlib
 import json
+import re
 import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
-
-from rcxhost.cli import play, rcxpy
-from rcxhost.games import registry
 
 GAME = """
 from __future__ import annotations
 from dataclasses import dataclass
 from pathlib import Path
 import click
-from rcxhost.games.interface import Game
+from rcxhost.games import Game, GameTable, Roster, Table
 from rcxhost.games.options import SECONDS
-from rcxhost.roster import Roster
-from rcxhost.roster.settings import GameTable
-from rcxhost.tomlfile.tables import Table
 
 class Settings(GameTable):
     seconds: float = 60
@@ -50,19 +43,13 @@ robots.ada = { program = "runner.py", role = "runner", number = 2 }
 
 
 @pytest.fixture
-def run(tmp_path, monkeypatch):
+def run(tmp_path, install):
     (tmp_path / "relay.py").write_text(GAME, encoding="utf-8")
     (tmp_path / "relay.toml").write_text(ROSTER, encoding="utf-8")
     (tmp_path / "runner.py").write_text(
         "from typing import Final\nNUMBER: Final = 1\nprint(NUMBER)\n", "utf-8"
     )
-    with monkeypatch.context() as patch:
-        patch.syspath_prepend(tmp_path)
-        patch.setattr(registry, "_BUNDLED", (*registry._BUNDLED, "relay:GAME"))
-        importlib.reload(play)
-        yield lambda *arguments: CliRunner().invoke(rcxpy, list(map(str, arguments)), catch_exceptions=False)
-    del sys.modules["relay"]
-    importlib.reload(play)
+    return install(tmp_path, relay="relay:GAME")
 
 
 def test_it_gets_its_mode_roster_and_options(run):
@@ -88,3 +75,34 @@ def test_listing_the_games_loads_no_simulator_and_no_server():
     code = "import sys, rcxhost.cli.play; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"rcxhost.sim", "rcxhost.web", "rcxhost.live", "aiohttp", "pymunk"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("x = 1\nimport no_such_module", "broken.py:2: ModuleNotFoundError"),
+        ("def f(:", "broken.py:1: SyntaxError"),
+        ("import sys\nsys.exit(3)", "broken.py:2: SystemExit"),
+        ("GAME = 3", "must name a rcxhost.games.Game"),
+        ("from rcxhost.games.stockcar.command import GAME", "has the mode 'stockcar' already"),
+    ],
+)
+def test_a_game_that_fails_to_load_is_named_and_the_others_still_work(run, install, tmp_path, text, words):
+    (tmp_path / "broken.py").write_text(text)
+    run = install(tmp_path, relay="relay:GAME", broken="broken:GAME")
+    result = run("play", "--sim", "--mode", "broken")
+    assert (
+        result.exit_code == 1
+        and "the game 'broken' failed to load" in result.stderr
+        and words in result.stderr
+    )
+    result = run("play", "--sim", "--headless", "--json", "--mode", "relay")
+    assert result.exit_code == 0 and "warning: the game 'broken'" in result.stderr
+
+
+def test_an_exception_in_its_play_gives_its_name_and_line(install, run, tmp_path):
+    (tmp_path / "faulty.py").write_text(GAME.replace('setup.report(report, "")', "report['nothing']"))
+    result = install(tmp_path, faulty="faulty:GAME")("play", "--sim", "--headless", "--mode", "relay")
+    assert result.exit_code == 1 and re.search(
+        r"'faulty' failed in play at .*faulty.py:\d+: KeyError", result.stderr
+    )
