@@ -216,5 +216,7 @@ def join(states: list[CellState | None]) -> CellState:
     if first.wide and not all(other.wide for other in bindings):
         first = first._replace(wide=None)
     if any(other.variables != first.variables for other in bindings):  # One has been narrowed by a test.
-        return without_constant(first.wide) if first.wide else Unusable(Problem.CONFLICT, (first, first))
+        if first.wide:
+            return without_constant(first.wide)
+        return Unusable(Problem.CONFLICT, tuple(binding.wide or binding for binding in bindings))
     return first if all(other.constant == first.constant for other in bindings) else without_constant(first)
