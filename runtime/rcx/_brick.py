@@ -72,7 +72,7 @@ def release(guarded: object, /) -> None: pass
 # Questions for the compiler, so that what is unused costs nothing.
 def is_float(value: float, /) -> bool: no_brick()
 def is_constant(value: object, /) -> bool: no_brick()
-def largest_int() -> int: no_brick()
+def largest_int() -> int: return 2**31 - 1  # On the PC too, since modules ask as they are imported.
 def is_mentioned(attribute: str, /) -> bool: no_brick()
 def is_stacked(port: int, /) -> bool: no_brick()  # Whether a touch and a light sensor share it.
 

@@ -117,9 +117,6 @@ class Primitives:
     def is_mentioned(self, attribute: str) -> bool:
         return True
 
-    def largest_int(self) -> int:
-        return 2**31 - 1
-
     def sign_bit(self, value: float) -> bool:
         return value < 0
 
