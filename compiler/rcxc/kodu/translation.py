@@ -41,7 +41,7 @@ def too_many_rules(error: CompileError, program: Program) -> CompileError:
     return error_at(
         span,
         f"these rules do not fit the brick: {message}",
-        "use fewer rules, timers and 'once' tiles; the lejos target has the most room",
+        "use fewer rules, timers and 'once' tiles; lejos and native have the most room",
     )
 
 

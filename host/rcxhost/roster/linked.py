@@ -55,7 +55,7 @@ class LinkedRoster(Roster):
                 raise UserError(
                     f"{self.path}: the classic protocol needs leJOS on every robot, but {robot.name} is "
                     f"built for {robot.target}: LEGO's firmware would execute each packet and answer it",
-                    "use the compact protocol, or the lejos target for all robots",
+                    "use the compact protocol, or the lejos or native target for all robots",
                 )
             if robot.number > codes.CLASSIC_ROBOTS:
                 raise UserError(

@@ -158,7 +158,7 @@ def _check_tasks(program: Program) -> None:
             program.tasks[limits.TASKS].span,
             f"the program needs {len(program.tasks)} tasks, counting its top-level code, "
             f"and the brick has {limits.TASKS}",
-            "do the work of two tasks in one loop, or use the lejos target",
+            "do the work of two tasks in one loop, or use the lejos or native target",
         )
 
 

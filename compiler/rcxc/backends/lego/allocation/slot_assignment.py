@@ -17,7 +17,7 @@ LOCAL_SLOTS = range(limits.GLOBALS, limits.SLOTS)
 COUNTER_STEPS = {(Op.SET, 0): Op.CLEAR_COUNTER}
 COUNTER_STEPS |= dict.fromkeys([(Op.ADD, 1), (Op.SUBTRACT, -1)], Op.INCREMENT_COUNTER)
 COUNTER_STEPS |= dict.fromkeys([(Op.ADD, -1), (Op.SUBTRACT, 1)], Op.DECREMENT_COUNTER)
-HINT = "use fewer variables or shorter lists (a constant tuple takes no slots), or the lejos target"
+HINT = "use fewer variables or shorter lists (a constant tuple takes no slots), or the lejos or native target"
 
 
 def counter_step(instr: Instr) -> Op | None:

@@ -138,7 +138,7 @@ class Expressions:
             raise error_at(
                 self._out.span,
                 "LEGO's firmware cannot listen to the classic protocol: it runs each packet as a command",
-                "use the compact protocol, or the lejos target",
+                "use the compact protocol, or the lejos or native target",
             )
         return Input(SOURCES[expr.reading], expr.argument)
 

@@ -51,7 +51,7 @@ class Storage:
             raise error_at(
                 array.span,
                 f"the list '{array.name}' needs {array.length} slots, and a task can reach {limits.SLOTS}",
-                "make it shorter; or use a tuple, which takes no slots, or the lejos target",
+                "make it shorter; or use a tuple, which takes no slots, or the lejos or native target",
             )
         regs = self.regs(array, [f"{array.name}[{index}]" for index in range(max(array.length, 1))])
         return regs[0].array or self._new_array(array, regs)
