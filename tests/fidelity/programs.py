@@ -10,6 +10,7 @@ from rcxc.artifact import Artifact
 from rcxc.build import Request, build_all
 from rcxc.capabilities import SMALLEST
 from rcxc.kodu import is_kodu, translate
+from rcxc.options import Tracing
 from rcxc.targets import Target
 from rcxhost.sim import Air, Brick, Timeline
 from rcxhost.sim.brick.happenings import Ended, Faulted, MotorChanged, Printed, Sent, Sound, Tone
@@ -52,7 +53,7 @@ def examples(target):
 
 def _seeded(path, folder):
     """A copy that draws the same random numbers on every brick."""
-    texts = translate(path, path.stem, {}, SMALLEST).texts if is_kodu(path) else {}
+    texts = translate(path, path.stem, {}, SMALLEST, Tracing.NONE).texts if is_kodu(path) else {}
     source = texts.get(f"{path.stem}.py") or path.read_text("utf-8")
     if is_kodu(path) or "import random" in source:
         source = f"import random; random.seed(1)\n{source}"

@@ -70,14 +70,14 @@ def test_a_headless_match_reports_every_field_and_falls_back_without_a_jdk(folde
 
 
 def test_with_every_packet_lost_the_match_ends_and_names_the_robots(folder, monkeypatch):
-    monkeypatch.setattr("rcxhost.games.hammer.sim.headless.PATIENCE", 4)
+    monkeypatch.setattr("rcxhost.sim.match.referee.PATIENCE", 4)
     result = play("--sim", "--headless", "--seconds", "1", "--loss", "1", "--target", "direct")
     assert "Final score 0" in result.stdout
     assert "no answer before the start from hammer, bug" in result.stderr
 
 
 def test_a_robot_that_crashes_is_reported_with_its_line(folder, monkeypatch):
-    monkeypatch.setattr("rcxhost.games.hammer.sim.headless.PATIENCE", 4)
+    monkeypatch.setattr("rcxhost.sim.match.referee.PATIENCE", 4)
     source = (folder / "hammer.py").read_text(encoding="utf-8")
     crash = source.replace("    chassis.drive(", "    assert not link.playing\n    chassis.drive(")
     (folder / "hammer.py").write_text(crash, encoding="utf-8")

@@ -26,7 +26,7 @@ class FirstToThree(Director):
     def _advance(self, seconds):
         return self.hits >= 3
 
-    def _count_hits(self, proxy, hits, since):
+    def _count_hits(self, proxy, counter, hits, since):
         self.hits += hits
 
     def _order(self, proxy):

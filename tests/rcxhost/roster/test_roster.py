@@ -76,7 +76,7 @@ def test_an_unmarked_encoding_is_refused_where_it_matters(load, encoding):
         ('role = "hammer"', 'roel = "hammer"', r"\A[^\n]*'robots.hammer.roel'.*did you mean 'role'\?\Z"),
         ('role = "bug"', 'role = "bugg"', "'robots.bug1.role' must be 'hammer', .*did you mean 'bug'"),
         ('"timed"', '"timed"\nMode = "free"', "'game.Mode' is given twice"),
-        ('"timed"', "[3]", r"5:1: error: 'game.mode' must be .* or 'xiangqi', not \[3\]"),
+        ('"timed"', "[3]", r"5:1: error: 'game.mode' must be .* or 'stockcar', not \[3\]"),
         ('"timed"', '"timd"', "'game.mode' must be .*did you mean 'timed'"),
         ("health = 100", 'health = "100"', "'game.health' must be a whole number, not \"100\""),
         ("health = 100", "health = true", "must be a whole number, not true"),
