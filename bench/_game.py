@@ -13,7 +13,7 @@ from rcxhost.live.programs import build_robots
 from rcxhost.roster.linked import Protocol
 from rcxhost.stock import ROSTER_NAME, stock_folder
 
-MIXED = (Target.LEJOS, Target.DIRECT, Target.NQC, Target.LEJOS)
+MIXED = (Target.LEJOS, Target.DIRECT, Target.NQC, Target.NATIVE)
 
 
 @cache

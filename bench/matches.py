@@ -8,12 +8,14 @@ from rcxc.targets import Target
 from rcxhost.roster.linked import Protocol
 
 LEJOS, DIRECT, NQC = ((target,) * 4 for target in (Target.LEJOS, Target.DIRECT, Target.NQC))
+NATIVE = (Target.NATIVE,) * 4
 # The robots' targets, the protocol, the share of packets lost each way, and the number of seeds.
 SETUPS = (
     (NQC, Protocol.COMPACT, 0.0, 20),
     (DIRECT, Protocol.COMPACT, 0.0, 3),
     (LEJOS, Protocol.COMPACT, 0.0, 3),
     (LEJOS, Protocol.CLASSIC, 0.0, 2),
+    (NATIVE, Protocol.COMPACT, 0.0, 1),
     (MIXED, Protocol.COMPACT, 0.0, 2),
     (NQC, Protocol.COMPACT, 0.3, 2),
     (DIRECT, Protocol.COMPACT, 0.3, 2),
@@ -37,7 +39,7 @@ def row(targets: tuple[Target, ...], protocol: Protocol, loss: float, seeds: int
         sum(abs(report["bug_hits"] - report["bug_stuns"]) for report in reports),
         f"{max(report['longest_stuck_seconds'] for report in reports):.1f}",
         f"{sum(report['share_on_black'] for report in reports) / seeds:.1%}",
-        f"{speed:.0f}",
+        f"{speed:.2g}" if speed < 10 else f"{speed:.0f}",
     ]
 
 

@@ -13,6 +13,7 @@ SECONDS = 120
 METERS = ("key_to_motor_ms", "hit_to_score_ms", "dark_to_turn_ms")
 SETUPS = (
     (Protocol.CLASSIC, Target.LEJOS, 4, 0.0),
+    (Protocol.COMPACT, Target.NATIVE, 4, 0.0),
     (Protocol.COMPACT, Target.LEJOS, 4, 0.0),
     (Protocol.COMPACT, Target.DIRECT, 4, 0.0),
     (Protocol.COMPACT, Target.NQC, 4, 0.0),
