@@ -20,7 +20,7 @@ WITH_CHECKS = $(call switch,--unchecked,$(call given,UNCHECKED))
 WITH_ROBOT = $(call option,--robot,ROBOT)
 WITH_FIRMWARE = $(call option,--firmware,FIRMWARE)
 
-.PHONY: demo build flash play test lint check-install bench differential fidelity tools clean
+.PHONY: demo build flash play test lint docs check-install bench differential fidelity tools clean
 
 demo: .venv/installed
 	$(BIN)/rcxpy play $(ROSTER) --sim $(WITH_TARGET) $(WITH_CHECKS) $$($(BIN)/python tools/headless_flag.py)
@@ -45,6 +45,10 @@ lint: .venv/developer node_modules/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	node_modules/.bin/eslint
+
+docs: .venv/developer
+	$(BIN)/python -m tools.manual
+	$(BIN)/mkdocs build
 
 check-install: .venv/pyvenv.cfg
 	$(BIN)/python tools/check_install.py

@@ -61,6 +61,8 @@ class Pressed:
 
 
 class Buttons:
+    """Only on `lejos` and `native`. Run and On-Off stay the brick's own."""
+
     def pressed(self) -> Pressed:
         """Which of View and Prgm are down, as in `Button.PRGM in buttons.pressed()`."""
         return Pressed(_brick.buttons() << _REMOTE_KEYS)
@@ -68,12 +70,12 @@ class Buttons:
 
 class RemoteButtons:
     def pressed(self) -> Pressed:
-        """Which keys are down. If the remote control is out of sight, none is."""
+        """Which keys are down. After 150 ms without a signal, none is."""
         return Pressed(_brick.remote())
 
 
 class Remote:
-    """LEGO's remote control, number 9738."""
+    """LEGO's remote control, number 9738. Only on `lejos` and `native`."""
 
     buttons: Final = RemoteButtons()
 

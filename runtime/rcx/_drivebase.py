@@ -61,7 +61,8 @@ class DriveBase:
     def drive(self, power: float, turn: float = 0) -> None:
         """Drive at `power` percent, and steer right by `turn` percent, or left if that is negative.
 
-        `drive(0, 100)` spins on the spot. With the sizes given, they are millimetres and degrees a second.
+        The left wheel gets `power + turn` and the right one `power - turn`, so `drive(0, 100)` spins on the
+        spot. With the sizes given, the two are millimetres and degrees a second, as in Pybricks.
         """
         if self._axle is not None:
             _brick.acquire(self)

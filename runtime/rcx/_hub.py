@@ -44,7 +44,7 @@ class Speaker:
 
 class Display:
     def number(self, number: Real, decimals: int | None = None) -> None:
-        """Show a number; the display has room for four digits. Unlike `print`, this is not output.
+        """Show a number; the display has room for -9999 to 9999. Unlike `print`, this is not output.
 
         `decimals`, 0 to 3, puts a point among the digits of an int: 8400 with 3 shows as 8.400. A float is
         rounded to so many decimals, or else to as many as fit.
@@ -60,7 +60,10 @@ class Display:
                 break
 
     def text(self, text: str) -> None:
-        """Show up to five letters or digits, as well as seven segments can. Only on `lejos` and `native`."""
+        """Show up to five characters, as well as seven segments can. Only on `lejos` and `native`.
+
+        The text is a constant, or one of several: letters, digits, spaces and `-_=?`.
+        """
         _brick.text(text)
 
     def off(self) -> None:
@@ -90,7 +93,10 @@ class Infrared:
             _brick.wait(_MESSAGE_TIME)
 
     def send_packet(self, *data: int, wait: bool = True) -> None:
-        """Send one to five bytes, each 0-255, to a PC. Other bricks ignore the packet."""
+        """Send one to five bytes, each 0-255, to a PC. Other bricks ignore the packet.
+
+        Its opcode is `41`, `e2`, `53`, `d4` or `f5`, by its length, plus 8 if the last one had the same.
+        """
         if not 1 <= len(data) <= len(_IGNORED_OPCODES):
             raise ValueError("a packet holds one to five bytes", "send longer data in several packets")
         _brick.acquire(self)
@@ -108,7 +114,10 @@ class Infrared:
         _brick.release(self)
 
     def receive(self) -> int:
-        """Take the newest message, or 0 if none has come since the last one was taken. It never waits."""
+        """Take the newest message, or 0 if none has come since the last one was taken.
+
+        It never waits, and there is no queue.
+        """
         _brick.acquire(_INBOX)
         message = _brick.message()
         if message != 0:
@@ -135,7 +144,7 @@ ir: Final = Infrared()
 
 
 class RCXBrick:
-    """The brick as one object, as Pybricks has it. Its parts are the ones that `rcx` also offers by name."""
+    """The brick as one object, as Pybricks has it. It has `speaker`, `display`, `buttons` and `battery`."""
 
     speaker: Final = speaker
     display: Final = display

@@ -69,7 +69,8 @@ class Motor:
     def dc(self, duty: float) -> None:
         """Run at `duty` percent of full power, -100 to 100, until told otherwise. 0 coasts.
 
-        The brick has eight levels of power. More than 100 counts as 100.
+        The brick has eight levels, 13 percent apart. More counts as 100, and a constant beyond 120 gets a
+        warning, since Pybricks' speeds are in other units.
         """
         if _is_far_outside(duty):
             _brick.warn(_TOO_MUCH, _UNITS)

@@ -44,11 +44,11 @@ class TouchSensor(_Sensor):
         super().__init__(port, TOUCH, _EDGES if _brick.is_mentioned("presses") else _BOOLEAN)
 
     def pressed(self) -> bool:
-        """Whether the button is down now."""
+        """Whether the button is down now: the raw value is below 512, or on a shared port below 250."""
         return self.raw() < (_STACKED_PRESSED_BELOW if _brick.is_stacked(self._port) else _PRESSED_BELOW)
 
     def presses(self) -> int:
-        """How often the button has gone down, also while the program was not looking."""
+        """How often it has gone down, also while the program was not looking. Not on a shared port."""
         if _brick.is_stacked(self._port):
             raise ValueError(
                 "the brick cannot count presses on a light sensor's port", "count with pressed()"
@@ -68,7 +68,10 @@ class LightSensor(_Sensor):
         super().__init__(port, LIGHT, _PERCENT)
 
     def reflection(self) -> int:
-        """How much light comes back, from 0 (none) to 100 percent."""
+        """How much light comes back, from 0 (none) to 100 percent: `min((1023 - raw) * 25 // 156, 100)`.
+
+        A comparison with a constant costs one test of the raw value.
+        """
         # From the raw value, since sources disagree on the ROM's own percentages.
         return min((_HIGHEST_RAW - self.raw()) * 25 // 156, 100)
 

@@ -23,5 +23,8 @@ class Task:
 
 
 def task(function: Callable[[], object] | Callable[[Any], object]) -> Task:
-    """Make a task of a function with no parameters, or of a method with only `self`."""
+    """Write `@task` above a function with no parameters, or a method with only `self`, to make it a `Task`.
+
+    Each object has its own task for such a method.
+    """
     return Task()

@@ -25,7 +25,8 @@ def wait_until(condition: Callable[[], object], timeout: float | None = None) ->
     """Pause this task until `condition()` is true, or `timeout` milliseconds have passed.
 
     Give the function itself, as in `wait_until(bumper.pressed)`, or a lambda. The result says whether the
-    condition came true.
+    condition came true. A constant timeout may be nine hours long. It is tested after each false answer, so a
+    slow condition is never cut short.
     """
     if timeout is None:
         while not condition():
@@ -61,7 +62,7 @@ def _wait_long(condition: Callable[[], object], timeout: int) -> bool:
 
 
 class StopWatch:
-    """Measures time from the moment that it is made."""
+    """Measures time from the moment that it is made, and stays right when the brick's clock wraps."""
 
     # `_held` is written last in a pause and a resume, so a task that is stopped in one has changed nothing.
 
@@ -78,7 +79,8 @@ class StopWatch:
     def time(self) -> int:
         """Milliseconds so far. It stays at the largest `int`: on LEGO's firmware 32767, about half a minute.
 
-        A comparison with a constant, as in `watch.time() < 40_000`, is right beyond that too.
+        A comparison with a constant, as in `watch.time() < 40_000`, is right beyond that too, for 23 hours.
+        `watch.time() - start` stops the program there, as an overflow does: `reset()` the watch instead.
         """
         if not self._can_pause:
             return _brick.elapsed(self._watch)
@@ -110,7 +112,7 @@ class StopWatch:
         _brick.release(self)
 
     def pause(self) -> None:
-        """Hold the time until `resume`."""
+        """Hold the time until `resume`. After 32 s on LEGO's firmware, that may drop part of a second."""
         _brick.acquire(self)
         time = self._read_time()
         self._held_seconds = self._read_seconds(time)

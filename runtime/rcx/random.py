@@ -1,6 +1,6 @@
 """What `import random` gives a robot program: CPython's ranges, but not its sequences.
 
-Each brick draws its own sequence unless the program calls `seed`.
+Each brick draws its own sequence unless the program calls `seed`. A draw takes a bounded time.
 """
 
 from collections.abc import Sequence
@@ -77,7 +77,7 @@ def sample(population: Sequence[_Item], k: int) -> list[_Item]:
 
 
 def random() -> float:
-    """A float from 0 to just below 1."""
+    """A float from 0 to just below 1. Only on `lejos` and `native`, as `uniform` is."""
     return (_brick.random(_LARGEST) * 512 + _brick.random(511)) / 2.0**24
 
 
