@@ -117,24 +117,48 @@ def selected(cx: Context, selector: Value, numbers: list[Number], span: Span) ->
 
 def without_none(cx: Context, value: Value, span: Span) -> Value:
     """Drop `None` from a choice, with a run-time check: the program has usually tested for it already."""
-    if not isinstance(value, Choice) or NONE not in value.options or set(value.options) == {NONE}:
+    if not isinstance(value, Choice) or NONE not in options_of(value) or _is_only_none(value):
         return value
-    others = tuple(option for option in value.options if option != NONE)
-    gaps = [place for place, option in enumerate(value.options) if option == NONE]
-    if isinstance(none := value.options[gaps[0]], Constant) and none.origin:
+    none = next((option for option in value.options if option == NONE), None)
+    if isinstance(none, Constant) and none.origin:
         hint = "end it with a 'return' for the case that is left, or test its result with 'is None'"
         raise error_at(none.origin, "this function returns a value on only some paths", hint)
-    selector = expr_of(cx, stabilise(cx, value.selector, span), span)
-    is_none = chain(False, [ir.Compare(ir.Relation.EQUAL, selector, ir.Const(place)) for place in gaps])
+    is_none, rest = _split_none(cx, value, span)
     failure = ir.Fail(ir.Fault.BAD_VALUE, cx.frame.user_call or span, "this is None")
     cx.emit(ir.If(is_none, (failure,), (), span))
+    return rest
+
+
+def _is_only_none(value: Value) -> bool:
+    return all(option == NONE for option in options_of(value))
+
+
+def _split_none(cx: Context, choice: Choice, span: Span) -> tuple[ir.Expr, Value]:
+    """Whether it is `None`, and what it is otherwise."""
+    selector = expr_of(cx, stabilise(cx, choice.selector, span), span)
+    is_gap = [_is_only_none(option) for option in choice.options]
+    tests: list[ir.Expr] = []
+    others: list[Value] = []
+    for place, option in enumerate(choice.options):
+        is_chosen = ir.Compare(ir.Relation.EQUAL, selector, ir.Const(place))
+        if is_gap[place]:
+            tests.append(is_chosen)
+        elif isinstance(option, Choice) and NONE in options_of(option):
+            is_none, rest = _split_none(cx, option, span)
+            tests.append(chain(True, [is_chosen, is_none]))
+            others.append(rest)
+        else:
+            others.append(option)
     if len(others) == 1:
-        return others[0]
-    if len(gaps) > 1:
-        places = tuple(accumulate((int(option != NONE) for option in value.options[:-1]), initial=0))
-        return Choice(Number(ir.Element(ir.LookupTable("choice", places), selector, span)), others)
-    gap = ir.Compare(ir.Relation.GREATER, selector, ir.Const(gaps[0])) if gaps[0] else ir.Const(1)
-    return Choice(Number(ir.Binary(ir.BinaryOp.SUBTRACT, selector, gap, span)), others)
+        return chain(False, tests), others[0]
+    if sum(is_gap) > 1:
+        places = tuple(accumulate((int(not each) for each in is_gap[:-1]), initial=0))
+        selector = ir.Element(ir.LookupTable("choice", places), selector, span)
+    elif any(is_gap):
+        gap = is_gap.index(True)
+        is_past = ir.Compare(ir.Relation.GREATER, selector, ir.Const(gap)) if gap else ir.Const(1)
+        selector = ir.Binary(ir.BinaryOp.SUBTRACT, selector, is_past, span)
+    return chain(False, tests), Choice(Number(selector), tuple(others))
 
 
 def as_tested(value: Value) -> Value:

@@ -8,7 +8,6 @@ from rcxc.diagnostics import Span, error_at
 from rcxc.frontend.evaluate import arrays, attributes, library, methods, records, variables
 from rcxc.frontend.evaluate.arguments import Arguments
 from rcxc.frontend.evaluate.numbers import stabilise
-from rcxc.frontend.state.cache import Pool
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.lessons import Need
 from rcxc.frontend.state.values import (
@@ -117,11 +116,7 @@ def _class_defaults(cx: Context, cls: Class, span: Span) -> dict[str, Value]:
 
 def _from_pool(cx: Context, cls: Class, span: Span) -> Value:
     """Nothing is ever given back, so a program that makes them without end stops when the pool is used up."""
-    if cls not in cx.cache.pools:
-        room = ir.Room(cls.name, span, ir.Var("room", span), "objects")
-        cx.cache.pools[cls] = Pool(ir.Var(f"{cls.name}.count", span, is_global=True), room, {})
-        cx.cache.rooms.append(room)
-    count, room, _ = cx.cache.pools[cls]
+    count, room, _ = records.pool_of(cx, cls, span)
     with library.locked(cx, cls, span):
         made = stabilise(cx, Number(ir.Load(count), cls), span)
         assert isinstance(made, Number)

@@ -8,6 +8,7 @@ from rcxc.frontend.analysis.scopes import last_name
 from rcxc.frontend.evaluate import arrays, sequences, variables
 from rcxc.frontend.evaluate.arguments import Arguments
 from rcxc.frontend.evaluate.numbers import numeric, stabilise, string_of
+from rcxc.frontend.state.cache import Pool
 from rcxc.frontend.state.context import Context
 from rcxc.frontend.state.environment import Home
 from rcxc.frontend.state.values import (
@@ -156,18 +157,39 @@ def find_field(cx: Context, value: Value, name: str, span: Span) -> Value | None
         case Record(names=names) | Items(owner=Class(layout=Layout(names=names))) if name in names:
             stable = stabilise(cx, value, span) if any(map(may_fail, parts(value))) else value
             return parts(stable)[names.index(name)]
-        case Number(kind=Class(is_enum=False) as cls) if name in cx.cache.pools[cls].fields:
-            return arrays.read(cx, ArrayList(cx.cache.pools[cls].fields[name]), _index(value), span)
+        case Number(kind=Class(is_enum=False) as cls) if _is_pooled_field(cx, cls, name, span):
+            return arrays.read(cx, _pooled_field(cx, cls, name, span), _index(value), span)
     return None
 
 
 def set_pooled_field(cx: Context, owner: Number, cls: Class, name: str, value: Value, span: Span) -> None:
-    pool = cx.cache.pools[cls]
+    arrays.write(cx, _pooled_field(cx, cls, name, span), _index(owner), value, span)
+
+
+def pool_of(cx: Context, cls: Class, span: Span) -> Pool:
+    if cls not in cx.cache.pools:
+        room = ir.Room(cls.name, span, ir.Var("room", span), "objects")
+        cx.cache.pools[cls] = Pool(ir.Var(f"{cls.name}.count", span, is_global=True), room, {})
+        cx.cache.rooms.append(room)
+    return cx.cache.pools[cls]
+
+
+def _is_pooled_field(cx: Context, cls: Class, name: str, span: Span) -> bool:
+    """In a loop, a field may be read above the line that makes the first object."""
+    if name in pool_of(cx, cls, span).fields or (cls.layout and name in cls.layout.names):
+        return True
+    lineage = cls.lineage()
+    is_in_class = any(base.scope and name in base.scope.cells for base in lineage)
+    return not is_in_class and any(name in base.assigned_fields for base in lineage)
+
+
+def _pooled_field(cx: Context, cls: Class, name: str, span: Span) -> ArrayList:
+    pool = pool_of(cx, cls, span)
     if name not in pool.fields:
         home = Home(0, cx.main, 0)
         pool.fields[name] = Columns((cls, name), f"{cls.name}.{name}", span, home, 0, room=pool.room)
         arrays.use_declared_shape(cx, pool.fields[name])
-    arrays.write(cx, ArrayList(pool.fields[name]), _index(owner), value, span)
+    return ArrayList(pool.fields[name])
 
 
 def compared_fields(cx: Context, value: Value, span: Span) -> Items:
