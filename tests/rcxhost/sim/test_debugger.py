@@ -93,7 +93,10 @@ def test_the_profile_gives_shares_and_the_rate_of_the_plain_build(tmp_path, targ
     assert result.stdout.split() == [str(n) for n in range(1, 41)]
     shares = {line: float(share) for share, line in re.findall(r"([\d.]+)% .*robot.py:(\d)", result.stderr)}
     assert shares["3"] == pytest.approx(72, abs=6) and shares["5"] == pytest.approx(25, abs=4)
-    assert float(re.search(r"([\d.]+) rounds a second", result.stderr)[1]) == pytest.approx(5, rel=0.1)
+    plain = Robot(tmp_path / "robot.py", target)
+    plain.run_to_end()
+    rate = 40 / plain.now
+    assert float(re.search(r"([\d.]+) rounds a second", result.stderr)[1]) == pytest.approx(rate, rel=0.1)
 
 
 def test_events_go_to_standard_error_with_their_times(tmp_path):

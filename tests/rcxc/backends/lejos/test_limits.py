@@ -117,9 +117,9 @@ def test_lists_must_leave_room_for_the_image_and_the_largest_that_do_so_run(tmp_
     total, *parts, limit = map(int, re.findall(r"\d+", diagnostic.message))
     assert total == sum(parts) > limit == MEMORY_BYTES
 
-    artifact = build_one(tmp_path, two_lists(1250 - (total - limit + 3) // 4))
+    [artifact] = lejos.generate_as_given([front_end(tmp_path, two_lists(1250 - (total - limit + 3) // 4))])
     assert artifact.usage[1].used > MEMORY_BYTES - 40
-    assert printed(artifact) == [3]
+    assert printed(artifact) == [3000]
 
 
 def test_too_much_code_is_refused_where_the_memory_runs_out(tmp_path):

@@ -17,7 +17,8 @@ RESERVED = frozenset(
     throws transient true try void volatile while yield
     clone equals finalize getClass hashCode main notify notifyAll toString wait
     Object String Throwable
-    Battery Check Clock Dice Display Ending Failure Heard Motors Py Receiver Sender Sensors Speaker
+    Battery Buttons Check Clock Dice Display Ending Failure Heard Motors Py Receiver Remote Sender Sensors
+    Speaker
     """.split()  # noqa: SIM905 (as a list, this would take a line for each word)
 )
 

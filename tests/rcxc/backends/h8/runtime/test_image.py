@@ -45,7 +45,7 @@ def test_each_entry_links_alone():
 
 def test_every_primitive_has_code():
     effects = [
-        calls.do(effect, [1, 1, 0x40][: CONSTANT_ARGUMENTS.get(effect, 0)])
+        calls.do(effect, ([1, 1, 0x40] * 3)[: CONSTANT_ARGUMENTS.get(effect, 0)])
         for effect in Effect
         if effect is not Effect.NOTE
     ]
