@@ -67,13 +67,14 @@ def count_hits() -> None:
     counted = 0
     while True:
         wait(LOOK)
+        presses = bumpers.presses() & 255  # First, so that a press which it has counted is also in `raw`.
         raw = bumpers.raw()
         if raw < OPEN_ABOVE:
             left, right, rear = abs(raw - LEFT_RAW), abs(raw - RIGHT_RAW), abs(raw - REAR_RAW)
             last_hit = (
                 Bumper.LEFT if left <= min(right, rear) else Bumper.RIGHT if right <= rear else Bumper.REAR
             )
-        if bumpers.presses() & 255 != counted:
+        if presses != counted:
             counted = (counted + 1) & 255
             link.count(last_hit)
             speaker.beep(150, 60, wait=False)
