@@ -1,10 +1,13 @@
-"""The stock roster of release 1, and the images that it built for the direct target."""
+"""The stock roster of release 1, and the images that it built for `direct` and `lejos`."""
 
 import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
 from rcxc.artifact import SourceMap
+from rcxc.targets import Target
 from rcxhost.games.hammer.sim import Referee, SimulatedRig
 from rcxhost.games.registry import load_roster
 from rcxhost.stock import stock_folder
@@ -14,10 +17,12 @@ from tests.rcxhost.games.hammer.sim.rigs import artifacts, roster_on
 SAMPLES = Path(__file__).parent / "game"
 
 
-def old_robots(seed=1, **settings):
-    roster = roster_on(bugs=2, **settings)
+def old_robots(seed=1, target=Target.DIRECT, **settings):
+    roster = roster_on(target, bugs=2, **settings)
     images = {
-        name: replace(artifact, image=(SAMPLES / f"{name}.rcx").read_bytes(), source_map=SourceMap())
+        name: replace(
+            artifact, image=(SAMPLES / f"{name}{target.image_suffix}").read_bytes(), source_map=SourceMap()
+        )
         for name, artifact in artifacts(roster).items()
     }
     return SimulatedRig(roster, images, seed=seed)
@@ -44,8 +49,11 @@ def test_the_roster_opens_whole(tmp_path):
     assert (roster.simon.length, roster.simon.flash_ms, roster.simon.answer_seconds) == (8, 600, 45)
 
 
-def test_its_robots_play_and_are_counted():
-    report = Referee(old_robots(seconds=25)).play()
+@pytest.mark.parametrize(
+    "target", [Target.DIRECT, pytest.param(Target.LEJOS, marks=pytest.mark.needs("javac"))]
+)
+def test_its_robots_play_and_are_counted(target):
+    report = Referee(old_robots(target=target, seconds=25)).play()
     assert report["bug_hits"] == report["bug_stuns"] > 0
     assert report["unsynchronised"] == report["unreported"] == []
 
