@@ -1,102 +1,85 @@
-"""The manual is true: its programs compile, its commands run, and its links lead somewhere.
-
-A `python` block is a whole robot program, saved under the name in its first line if that is a comment such
-as `# blink.py`. The `rcxpy` commands in a page's `sh` blocks run in order, beside those programs, the
-examples and the stock robots. Blocks of other kinds are for reading.
-"""
+"""The manual is true: its programs compile, its commands run, and its links lead somewhere."""
 
 import inspect
-import re
-import shlex
-import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
+from mkdocs.commands.build import build as build_site
+from mkdocs.config import load_config
 
 import rcx
 from rcx import statemachine
-from rcxc.build import build
 from rcxhost.cli import VERBS
+from tests.manual import blocks, pages_to_try, try_page, unknown_options
+from tools.manual import api, generated_files
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCK = re.compile(r"(?ms)^```(\w*)\n(.*?)^```")
+PAGES = {path.name: path.read_text("utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
 
 
-def blocks(page, kind):
-    return [text for found, text in BLOCK.findall(page.read_text(encoding="utf-8")) if found == kind]
+@pytest.mark.parametrize("text", list(pages_to_try(PAGES)))
+def test_programs_compile_and_commands_run(text, tmp_path):
+    try_page(text, ROOT, tmp_path)
 
 
-def commands(page):
-    lines = [shlex.split(line, comments=True) for text in blocks(page, "sh") for line in text.splitlines()]
-    return [words for words in lines if words[:1] in (["rcxpy"], ["cd"])]
+def test_the_commands_that_need_hardware_have_their_options():
+    assert [option for text in PAGES.values() for option in unknown_options(text)] == []
 
 
-def cases():
-    for page in PAGES:
-        if blocks(page, "python") or commands(page):
-            words = {word for command in commands(page) for word in command}
-            tools = [tool for word, tool in (("nqc", "nqc"), ("lejos", "javac")) if word in words]
-            yield pytest.param(page, id=page.name, marks=[pytest.mark.needs(*tools)])
+def test_the_first_robots_test_fails_until_its_mistake_is_mended(tmp_path, monkeypatch):
+    page, names = PAGES["first-robot.md"], {}
+    monkeypatch.chdir(tmp_path)
+    exec(blocks(page, "py")[0], names)
+    laps, program = names["test_it_laps_the_track_within_a_minute"], blocks(page, "python")[-1]
+    Path("follow.py").write_text(program)
+    with pytest.raises(AssertionError):
+        laps()
+    Path("follow.py").write_text(program.replace("edge - eye.reflection()", "eye.reflection() - edge"))
+    laps()
 
 
-@pytest.mark.parametrize("page", list(cases()))
-def test_programs_compile_and_commands_run(page, tmp_path, rcxpy):
-    for folder in ("examples", "firmware_src"):
-        shutil.copytree(ROOT / folder, tmp_path / folder)
-        shutil.copytree(ROOT / folder, tmp_path, dirs_exist_ok=True)
-    for number, text in enumerate(blocks(page, "python")):
-        named = re.match(r"# (\w+\.py)\b", text)
-        path = tmp_path / (named[1] if named else f"block{number}.py")
-        path.write_text(text, encoding="utf-8")
-        assert build(path).warnings == ()
-    folder = tmp_path
-    for verb, *arguments in commands(page):
-        if verb == "cd":
-            folder = folder / arguments[0]
-            continue
-        result = subprocess.run(
-            [*rcxpy, *arguments], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True
-        )
-        assert result.returncode == 0, (arguments, result.stderr.decode())
+def test_the_first_games_test_fails_until_its_rule_is_added(tmp_path, rcxpy):
+    def failures():
+        command = [sys.executable, "-m", "pytest", "-q", "-p", "no:xdist", "-p", "no:hypothesispytest"]
+        return subprocess.run(command, cwd=game, capture_output=True, text=True).stdout.count("FAILED")
+
+    game, (test, rule, setting) = tmp_path / "rally", blocks(PAGES["first-game.md"], "py")
+    subprocess.run([*rcxpy, "new", game, "--game"], check=True, capture_output=True)
+    with (game / "test_rules.py").open("a") as tests:
+        tests.write(test)
+    assert failures() == 1
+    rules, laps = game / "rcxpy_rally/__init__.py", "PositiveInt = 3\n"
+    rules.write_text(rules.read_text().replace(rule.splitlines(True)[0], rule).replace(laps, laps + setting))
+    assert failures() == 0
 
 
-def anchors(page):
-    headings = re.findall(r"(?m)^#+ (.*)", BLOCK.sub("", page.read_text(encoding="utf-8")))
-    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+def test_the_site_builds_with_every_page_a_search_and_no_broken_link(tmp_path):
+    build_site(load_config(str(ROOT / "mkdocs.yml"), site_dir=str(tmp_path)))  # It is strict.
+    assert "run_until_stalled" in (tmp_path / "search/search_index.json").read_text("utf-8")
+    assert (tmp_path / "index.html").is_file()
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    links = re.findall(r"\]\(([^)\s]+)\)", BLOCK.sub("", page.read_text(encoding="utf-8")))
-    for path, _, anchor in (link.partition("#") for link in links if "://" not in link):
-        target = page.parent / path if path else page
-        assert target.exists(), path
-        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+def test_the_api_page_and_the_drawings_are_up_to_date():
+    stale = [path.name for path, text in generated_files().items() if path.read_text("utf-8") != text]
+    assert stale == [], "run 'make docs'"
 
 
 def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [name for name in PAGES if f"(docs/{name})" not in PAGES["README.md"]] == ["README.md"]
 
 
 def test_every_command_is_in_the_manual():
-    text = (ROOT / "docs/commands.md").read_text(encoding="utf-8")
-    assert [verb for verb in VERBS if f"`rcxpy {verb}" not in text] == []
+    assert [verb for verb in VERBS if f"`rcxpy {verb}" not in PAGES["commands.md"]] == []
 
 
-@pytest.mark.parametrize(
-    ("page", "things"),
-    [
-        ("api.md", [getattr(rcx, name) for name in rcx.__all__]),
-        ("state-machines.md", [statemachine.State, statemachine.MachineBuilder, statemachine.Machine]),
-    ],
-)
-def test_every_public_method_is_in_the_manual(page, things):
-    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
-    classes = [thing if inspect.isclass(thing) else type(thing) for thing in things]
-    methods = {
-        name for cls in classes for name, _ in inspect.getmembers(cls, inspect.isfunction) if name[0] != "_"
-    }
-    assert [name for name in sorted(methods) if f"{name}(" not in text] == []
+def test_every_public_name_is_on_the_api_page_with_a_docstring():
+    assert sorted(name for names in api.SECTIONS.values() for name in names) == sorted(rcx.__all__)
+    assert "None |" not in PAGES["api.md"]
+
+
+def test_every_method_of_a_state_machine_is_in_the_manual():
+    classes = (statemachine.State, statemachine.MachineBuilder, statemachine.Machine)
+    methods = {name for cls in classes for name, _ in inspect.getmembers(cls, inspect.isfunction)}
+    assert [name for name in methods if name[0] != "_" and f"{name}(" not in PAGES["state-machines.md"]] == []

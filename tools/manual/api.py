@@ -16,11 +16,13 @@ HEADER = """\
 
 # The robot API
 
-Import these from `rcx`. Times are milliseconds, and power is percent. Names are those of Pybricks where the RCX can do the
-same; for one that it cannot, the error names the nearest. Everything works on every target unless it says otherwise.
+Import these from `rcx`. Times are milliseconds, and power is percent. Names are those of Pybricks where the
+RCX can do the same; for one that it cannot, the error names the nearest. Everything works on every target
+unless it says otherwise. A port takes one kind of sensor, or a touch and a light sensor together.
 
-The libraries have pages of their own: [`rcx.subsumption`](behaviours.md), [`rcx.statemachine`](state-machines.md),
-[`rcx.gamelink`](protocols.md#a-robots-end), [`rcx.sequence`](memory-game.md) and [`rcx.kodu`](kodu.md).
+The libraries have pages of their own: [`rcx.subsumption`](behaviours.md),
+[`rcx.statemachine`](state-machines.md), [`rcx.gamelink`](protocols.md#a-robots-end),
+[`rcx.sequence`](memory-game.md) and [`rcx.kodu`](kodu.md).
 """
 SECTIONS = {
     "Motors": ("Port", "Motor", "Direction", "Stop", "DriveBase"),
