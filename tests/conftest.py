@@ -1,5 +1,6 @@
 """What all tests share: outside tools, the targets, and a home folder of their own."""
 
+import gc
 import os
 import sys
 
@@ -22,6 +23,12 @@ HINTS = INSTALL_HINTS | {
     tool: f"install it (Debian: sudo apt install {package})" for tool, package in DEBIAN_PACKAGES.items()
 }
 MISSING = "missing tool: "
+
+
+def pytest_collection_finish():
+    """As the command line does: looking the many lasting objects over again and again is slow."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def pytest_runtest_setup(item):

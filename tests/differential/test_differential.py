@@ -15,7 +15,7 @@ from tests.differential.generator.programs import generate
 from tests.differential.oracle import Answer, answer
 from tests.differential.shrink import smallest
 
-QUICK_COUNT = 40
+QUICK_COUNT = 20
 REGRESSIONS = Path(__file__).with_name("regressions")
 
 

@@ -7,6 +7,7 @@ import pytest
 from rcx import Port
 from rcxc.build import check
 from rcxc.diagnostics import CompileError
+from rcxc.targets import Target
 from rcxhost.sim.brick.happenings import MotorChanged, Sent, Tone, Wrote
 from rcxhost.testing import Robot
 
@@ -17,7 +18,11 @@ RUNNING = [path for path in sorted(PROGRAMS.glob("*.py")) if path.stem not in AD
 
 
 @pytest.mark.parametrize("path", RUNNING, ids=lambda path: path.stem)
-def test_it_runs_or_names_the_targets_that_would_take_it(path, target):
+@pytest.mark.parametrize(
+    "name", ["direct", "native", pytest.param("lejos", marks=pytest.mark.needs("javac"))]
+)
+def test_it_runs_or_names_the_targets_that_would_take_it(path, name):
+    target = Target(name)
     try:
         robot = Robot(path, target)
     except CompileError as error:
