@@ -92,8 +92,8 @@ def _eyes(sheet: Sheet, eyes: list[EyeMount], radius: float) -> None:
     for eye, (x, y) in zip(eyes, places, strict=True):
         look = "down" if eye.facing is None else f"level, {abs(math.degrees(eye.facing)):.0f}° out"
         if eye.facing is not None:
-            ahead = _towards(eye.facing, 30)
-            sheet.line(((x, y), (x + ahead[0], y + ahead[1])), BLUE, weight=6)
+            tube = _towards(eye.facing, 30)
+            sheet.line(((x, y), (x + tube[0], y + tube[1])), BLUE, weight=6)
         sheet.box((x, y), 16, 16, BLUE)
         at = (math.copysign(radius + 25, x), y + 25) if x else (radius + 25, y + 45)
         sheet.label((x, y), at, f"S{eye.port + 1}: light, {look}")
