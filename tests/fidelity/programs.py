@@ -1,5 +1,6 @@
 """Programs do the same on the real firmware as on the fast model, and in nearly the same time."""
 
+import re
 import shutil
 import tempfile
 from functools import partial
@@ -15,14 +16,13 @@ from rcxc.targets import Target
 from rcxhost.sim import Air, Brick, Timeline
 from rcxhost.sim.brick.happenings import Ended, Faulted, MotorChanged, Printed, Sent, Sound, Tone
 from rcxhost.sim.launch import launch
-from tests.differential.compare import build_each
+from tests.differential.compare import build_each, is_roomy
 from tests.differential.generator import control_loops, programs
 from tests.test_examples import EXAMPLES, PROGRAMS
 
 # The share by which times may differ, and one tick of the firmware's clock: a wait ends on a tick.
 TOLERANCES = {Target.DIRECT: (0.05, 0.01), Target.LEJOS: (0.10, 0.001)}
 EXAMPLE_SECONDS, GENERATED_SECONDS = 6, 20
-GENERATORS = (programs.generate, programs.generate, control_loops.generate)
 # A moment, a port and a raw value. Each example finds its bumper pressed, and its light changed.
 STIMULI = ((0, 0, 760), (1.225, 0, 50), (1.725, 0, 810), (2.225, 2, 50), (2.725, 2, 1023), (4.725, 0, 50))
 PRINTS_MILLISECONDS = {"reaction_timer.py"}  # So what it prints is held to the tolerance of a time.
@@ -65,7 +65,10 @@ def _seeded(path, folder):
 def generated(target, count, seed):
     """The first `count` that the target takes. Every third is a control loop."""
     while count:
-        cases = [GENERATORS[n % len(GENERATORS)](n) for n in range(seed, seed + min(count, 50))]
+        cases = [
+            control_loops.generate(n) if n % 3 == 2 else programs.generate(n, is_roomy(target))
+            for n in range(seed, seed + min(count, 50))
+        ]
         seed += len(cases)
         with tempfile.TemporaryDirectory() as folder:
             paths = [case.write(Path(folder, str(number))) for number, case in enumerate(cases)]
@@ -168,8 +171,8 @@ def _entry(happening):
             return "speaker", number
         case Sent(body=body):
             return "infrared", body.hex()
-        case Faulted(error=error):
-            return "end", str(error).splitlines()[0]
+        case Faulted(error=error):  # Only the model knows the operands' values.
+            return "end", re.sub(r"(error: [^:]*):.*", r"\1", str(error).splitlines()[0])
         case Ended():
             return "end", "the end"
     return None

@@ -24,6 +24,7 @@ def test_it_roams_when_it_has_never_heard_a_pc(target):
     assert Move.STOP not in GameRobot("bug", target).moves(4, step=0.5)[-4:]
 
 
+@pytest.mark.hours
 def test_the_walk_follows_the_table_and_never_goes_backwards(target):
     bug = GameRobot("bug", target, CROSSING_TIME=1_000_000)
     seen = Counter(bug.moves(100, step=0.1))

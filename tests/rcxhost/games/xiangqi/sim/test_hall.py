@@ -31,9 +31,9 @@ def spot(name):
     [
         pytest.param(CHARIOT, "e0e1", 1, id="general"),
         pytest.param(CHARIOT, "i0i2", 2, id="chariot"),
-        pytest.param("3k5/9/9/9/9/9/9/1C7/9/4K4 w", "b2e2", 3, id="cannon"),
+        pytest.param("3k5/9/9/9/9/9/9/1C7/9/4K4 w", "b2e2", 3, id="cannon", marks=pytest.mark.hours),
         pytest.param("3k5/9/9/9/9/9/9/9/9/1N2K4 w", "b0c2", 3, id="horse"),
-        pytest.param("3k5/9/9/1p7/1p7/9/9/1C7/9/4K4 w", "b2b6", 6, id="capture"),
+        pytest.param("3k5/9/9/1p7/1p7/9/9/1C7/9/4K4 w", "b2b6", 6, id="capture", marks=pytest.mark.hours),
     ],
 )
 def test_the_papers_experiments(target, fen, move, crossings):
@@ -67,6 +67,7 @@ def test_lines_are_found_in_any_room(lux):
     FloorGame(Target.DIRECT, CHARIOT, lux=lux).play("i0h0")
 
 
+@pytest.mark.hours
 def test_orders_get_through_half_the_packets_being_lost(target):
     FloorGame(target, CHARIOT, loss=0.5).play("i0h0")
 
