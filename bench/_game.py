@@ -10,9 +10,12 @@ from rcxhost.games.hammer.roster import HammerRoster
 from rcxhost.games.hammer.sim import Referee, SimulatedRig
 from rcxhost.games.registry import load_roster
 from rcxhost.live.programs import build_robots
+from rcxhost.platforms import PLATFORMS
 from rcxhost.roster.linked import Protocol
 from rcxhost.stock import ROSTER_NAME, stock_folder
 
+# Those with a fast model. Hours of play on the emulated processor would take hours.
+MODELLED = [target for target in Target if PLATFORMS[target].virtual_machine and target.is_at_hand]
 MIXED = (Target.LEJOS, Target.DIRECT, Target.NQC, Target.NATIVE)
 
 

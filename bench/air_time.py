@@ -32,15 +32,15 @@ CODE = b"\x24\x00\x02\x01\x00" * (PROGRAM_BYTES // 5)
 PROGRAM = Image((Chunk(Kind.TASK, 0, CODE),))
 
 
-def made_up_firmware() -> bytes:
-    """Random bytes with the checksum of LEGO's 3.32, so that the virtual brick answers afterwards."""
-    (checksum,) = (key for key, release in RELEASES.items() if release == (Firmware.LEGO, 332))
-    rest = random.Random(0).randbytes(FIRMWARE_BYTES - len(PASSWORD) - 258)
+def made_up_firmware(kind: Firmware, version: int, size: int) -> bytes:
+    """Random bytes with the checksum of a published file, so that the virtual brick answers afterwards."""
+    (checksum,) = (key for key, release in RELEASES.items() if release == (kind, version))
+    rest = random.Random(0).randbytes(size - len(PASSWORD) - 258)
     missing = (checksum - FirmwareImage(PASSWORD + bytes(258) + rest).checksum) & 0xFFFF
     return PASSWORD + bytes((missing + index) // 258 for index in range(258)) + rest
 
 
-FIRMWARE = made_up_firmware()
+FIRMWARE = made_up_firmware(Firmware.LEGO, 332, FIRMWARE_BYTES)
 
 
 def srecords(data: bytes) -> str:

@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from random import Random
 
+from bench._game import MODELLED
 from bench._table import print_table
 from rcxc.artifact import Artifact
 from rcxc.targets import Target
@@ -58,6 +59,6 @@ def main() -> None:
     print_table(["Five moves, 32 robots", "Bytes", "Build of 32, s", *results], openings)
     games = (
         [target, seed, *play(images[target], random_moves(seed), seed, LOSS)]
-        for seed, target in enumerate(list(images) * SEEDS_PER_TARGET)
+        for seed, target in enumerate(MODELLED * SEEDS_PER_TARGET)
     )
     print_table([f"{MOVES} random moves, {LOSS:.0%} loss", "Seed", *results], games)

@@ -1,6 +1,6 @@
 """The memory game, played by the autopilot"""
 
-from bench._game import at_hand, built
+from bench._game import MODELLED, built
 from bench._table import print_table
 from rcxc.targets import Target
 from rcxhost.games.hammer.roster import Mode
@@ -19,4 +19,4 @@ def row(target: Target) -> list[object]:
 
 
 def main() -> None:
-    print_table(["Target", "Won", "Longest game, simulated s"], (row(t) for t in Target if at_hand((t,))))
+    print_table(["Target", "Won", "Longest game, simulated s"], map(row, MODELLED))
