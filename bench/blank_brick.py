@@ -16,13 +16,18 @@ from rcxhost.stock import stock_folder
 LEJOS_BYTES = 17_518  # Of version 3.0.
 
 
+class Agreeing(Reporter):
+    def confirm(self, question: str) -> bool:
+        return True
+
+
 def air_time(target: Target, firmware: Path | None = None) -> float:
     timeline = Timeline()
     air = Air(timeline)
     Brick(air, firmware="none")
     file = load_firmware(firmware) if firmware else None
     bug = build(stock_folder() / "bug.py", target)
-    flash_program(Tower(VirtualTower(air), timeline), bug, Reporter(), firmware=file, is_rehearsal=True)
+    flash_program(Tower(VirtualTower(air), timeline), bug, Agreeing(), firmware=file, is_rehearsal=True)
     return air.air_time
 
 
