@@ -28,7 +28,7 @@ def test_the_commands_that_need_hardware_have_their_options():
     assert [option for text in PAGES.values() for option in unknown_options(text)] == []
 
 
-def test_the_first_robots_test_fails_until_its_mistake_is_mended(tmp_path, monkeypatch):
+def test_the_first_robots_test_passes_once_it_is_mended_and_for_the_readmes_robot(tmp_path, monkeypatch):
     page, names = PAGES["first-robot.md"], {}
     monkeypatch.chdir(tmp_path)
     exec(blocks(page, "py")[0], names)
@@ -37,6 +37,8 @@ def test_the_first_robots_test_fails_until_its_mistake_is_mended(tmp_path, monke
     with pytest.raises(AssertionError):
         laps()
     Path("follow.py").write_text(program.replace("edge - eye.reflection()", "eye.reflection() - edge"))
+    laps()
+    Path("follow.py").write_text(blocks(PAGES["README.md"], "python")[0])
     laps()
 
 

@@ -12,9 +12,9 @@ import rcx
 from rcx import random
 
 HEADER = """\
-<!-- `make docs` writes this page from the docstrings in runtime/rcx. -->
-
 # The robot API
+
+<!-- `make docs` writes this page from the docstrings in runtime/rcx. -->
 
 Import these from `rcx`. Times are milliseconds, and power is percent. Names are those of Pybricks where the
 RCX can do the same; for one that it cannot, the error names the nearest. Everything works on every target
