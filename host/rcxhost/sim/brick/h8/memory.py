@@ -127,8 +127,13 @@ class Memory:
     def connect(
         self, address: int, read: Callable[[], int], write: Callable[[int], None] = lambda _: None
     ) -> None:
-        """Put a device's register at an address. A word is two accesses, the high byte first."""
+        """Put a device's register at an address. A word is two accesses, the high byte first.
+
+        It can also take the place of RAM, for code that has yet to be translated.
+        """
         self._readers[address], self._writers[address] = read, write
+        for table in (self._is_data, self._is_plain, *self.lanes.values()):
+            table[address] = 0
 
     def watch(self, addresses: Iterable[int], watcher: Callable[[int], object]) -> None:
         """Call `watcher` with the address after each write to one of these bytes. No other write slows."""
