@@ -11,7 +11,7 @@ TONES: Final = (330, 440, 587)
 
 buttons = (TouchSensor(Port.S1), TouchSensor(Port.S2), TouchSensor(Port.S3))
 rules = TargetSequence((3, 3, 3), LENGTH)
-steps = [0] * LENGTH
+steps: list[int] = []
 
 
 def show(button: int) -> None:
@@ -19,27 +19,27 @@ def show(button: int) -> None:
     speaker.beep(TONES[button], 300)
 
 
-def pressed() -> int:
+def pressed() -> int | None:
     for number, button in enumerate(buttons):
         if button.pressed():
             return number
-    return -1
+    return None
 
 
 def play() -> int:
     """Gives the number of rounds that the player got right."""
     for level in range(LENGTH):
-        steps[level] = rules.draw(random.randrange)
+        steps.append(rules.draw(random.randrange))
         wait(800)
-        for place in range(level + 1):
-            show(steps[place])
+        for step in steps:
+            show(step)
             wait(200)
-        for place in range(level + 1):
-            wait_until(lambda: pressed() >= 0, timeout=5000)
-            if pressed() != steps[place]:
+        for step in steps:
+            wait_until(lambda: pressed() is not None, timeout=5000)
+            if pressed() != step:
                 return level
-            show(steps[place])
-            wait_until(lambda: pressed() < 0)
+            show(step)
+            wait_until(lambda: pressed() is None)
     return LENGTH
 
 

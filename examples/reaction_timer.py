@@ -11,6 +11,6 @@ speaker.beep(1000, 100, wait=False)
 watch = StopWatch()
 
 if wait_until(button.pressed, timeout=5000):
-    print(watch.time())  # Milliseconds.
+    print(f"{watch.time()} ms")  # The display shows the number.
 else:
     speaker.beep(150, 600)  # Too slow!
