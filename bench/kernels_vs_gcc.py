@@ -35,7 +35,7 @@ RESPELLINGS = (
     (r"\bjmp\s+@(\.L\w+)", r"bra \1"),
     (r"\bbhs\b", "bcc"),
     (r"\bblo\b", "bcs"),
-    (r"\b_raw\b", "rt_raw_0"),
+    (r"\b_sensor_reading\b", "rt_raw_0"),
 )
 
 

@@ -1,12 +1,12 @@
 /* What the kernels use of NQC, for a C compiler. */
-extern volatile int raw;
+extern volatile int sensor_reading;
 void print(int value);
 void motor(int power);
 void light_sensor(void);
 
 #define task void
 #define main kernel
-#define SensorValueRaw(port) raw
+#define SensorValueRaw(port) sensor_reading
 #define SetSensorType(port, type) light_sensor()
 #define CreateDatalog(size)
 #define AddToDatalog(value) print(value)
